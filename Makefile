@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PROTO_OUT ?= proto
+
+.PHONY: serve test lint proto install
+
+serve: .venv/runs
+	@exec $(BIN)/facedown serve $(ARGS)
+
+test: install
+	$(BIN)/pytest -n auto $(ARGS)
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/buf lint
+	$(BIN)/buf format --diff --exit-code
+
+proto: install
+	PATH="$(CURDIR)/$(BIN):$$PATH" python -m grpc_tools.protoc -Iproto \
+		--python_out=$(PROTO_OUT) --mypy_out=quiet:$(PROTO_OUT) \
+		--grpc_python_out=$(PROTO_OUT) --mypy_grpc_out=quiet:$(PROTO_OUT) proto/facedown/v1/*.proto
+
+install: .venv/develops
+
+.venv/runs: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e .
+	@touch $@
+
+.venv/develops: .venv/runs
+	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
+	@touch $@

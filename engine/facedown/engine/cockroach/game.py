@@ -1,0 +1,166 @@
+"""A round of Cockroach Poker: a card travels face down until somebody calls the claim."""
+
+from bisect import insort
+from dataclasses import dataclass, field
+from typing import Any
+
+from facedown.engine.choices import Choice, Move, Pick, Seat
+from facedown.engine.cockroach.cards import DECKS, LEXICON, ORDER
+from facedown.engine.cockroach.deal import deal
+from facedown.engine.cockroach.options import PRESETS, CockroachOptions, CockroachSetup
+from facedown.engine.game import Game, Step, View
+from facedown.engine.happenings import Happening
+from facedown.engine.prompts import LegalMove, Turn
+
+ACCEPT, REJECT, PEEK = Choice("accept"), Choice("reject"), Choice("peek")
+
+
+@dataclass(slots=True)
+class Offer:
+    """The travelling card. Each link of the chain has a seat, its target and its claim."""
+
+    card: str
+    seen: list[Seat]
+    chain: list[dict[str, str]] = field(default_factory=list)
+
+
+class Cockroach(Game[CockroachOptions, CockroachSetup]):
+    name = "cockroach"
+    title = "Cockroach Poker"
+    summary = "Slide a card face down and say what it is. Whoever collects four of a rank loses."
+    seat_counts = range(3, 13)
+    lexicon = LEXICON
+    presets = PRESETS
+    options_type = CockroachOptions
+    setup_type = CockroachSetup
+
+    def start(self, setup: CockroachSetup | None = None) -> Step:
+        dice = self.generator.dice("deal")
+        self.hands, self.face_up = deal(self.seats, self.options, setup or CockroachSetup(), dice)
+        self.claim = Pick(
+            "claim", "word", tuple(DECKS[self.options.deck]), prefix="as", rule="A claim is a rank"
+        )
+        self.offer: Offer | None = None
+        self.token = self.loser = ""
+        self.turns = 0
+        dealt = [
+            Happening(
+                "dealt", f"{seat} is dealt {' '.join(hand)}.", seat, cards=tuple(hand), audience=(seat,)
+            )
+            for seat, hand in self.hands.items()
+            if hand
+        ]
+        return self._begin_round(self.seats[0], dealt)
+
+    def play(self, seat: Seat, move: LegalMove) -> Step:
+        if self.offer is None:
+            card = move.one("card")
+            self.hands[seat].remove(card)
+            self.offer = Offer(card, seen=[seat])
+            return Step([self._send(self.offer, seat, move), self._look(self.offer, seat)])
+        if move.verb == "pass":
+            return Step([self._send(self.offer, seat, move)])
+        if move.verb == "peek":
+            self.offer.seen.append(seat)
+            self._ask(seat)
+            return Step([Happening("peeked", f"{seat} peeks.", seat), self._look(self.offer, seat)])
+        return self._call(self.offer, seat, believes=move.verb == "accept")
+
+    def _send(self, offer: Offer, seat: Seat, move: Move) -> Happening:
+        target, claim = move.one("target"), move.one("claim")
+        offer.chain.append({"seat": seat, "target": target, "claim": claim})
+        self._ask(target)
+        kind = "offered" if move.verb == "offer" else "passed"
+        return Happening(kind, f'{seat} tells {target} "{claim}".', seat, target, word=claim)
+
+    def _look(self, offer: Offer, seat: Seat) -> Happening:
+        return Happening("saw", f"The card is {offer.card}.", seat, cards=(offer.card,), audience=(seat,))
+
+    def _call(self, offer: Offer, seat: Seat, believes: bool) -> Step:
+        offerer, claim, card = offer.chain[-1]["seat"], offer.chain[-1]["claim"], offer.card
+        taker = offerer if believes == (claim == card) else seat
+        insort(self.face_up[taker], card, key=ORDER.__getitem__)
+        self.offer = None
+        count = self.face_up[taker].count(card)
+        kind, says = ("accepted", "accepts") if believes else ("rejected", "rejects")
+        story = [
+            Happening(kind, f"{seat} {says}.", seat, offerer, word=claim),
+            Happening("took", f"It is {card}: {taker} takes it.", taker, cards=(card,), amount=count),
+        ]
+        if count >= self.options.losing_count:
+            return self._end(taker, f"{taker} has {count} of {card} and loses.", story)
+        return self._begin_round(taker if self.options.lead == "taker" else self._from(self.token)[1], story)
+
+    def _begin_round(self, first: Seat, story: list[Happening]) -> Step:
+        if self.options.empty_hand == "lose" and not self.hands[first]:
+            return self._end(first, f"{first} has no card to offer and loses.", story)
+        for seat in self._from(first):
+            if self.hands[seat]:
+                self.token = seat
+                self._ask(seat)
+                return Step(story)
+        return self._end("", "Every hand is empty: nobody loses.", story)
+
+    def _end(self, loser: Seat, text: str, story: list[Happening]) -> Step:
+        self.loser, self.token, self.waiting = loser, "", {}
+        return Step([*story, Happening("game-over", text, loser)], {"loser": loser or None})
+
+    def _ask(self, seat: Seat) -> None:
+        self.turns += 1
+        self.waiting = {seat: Turn(self.turns)}
+
+    def _from(self, seat: Seat) -> tuple[Seat, ...]:
+        """All seats clockwise, this one first."""
+        place = self.seats.index(seat)
+        return self.seats[place:] + self.seats[:place]
+
+    def _offer(self, seat: Seat) -> tuple[tuple[Choice, ...], Move]:
+        seen = self.offer.seen if self.offer else [seat]
+        unseen = tuple([other for other in self.seats if other != seat and other not in seen])
+        if seat not in seen:
+            return (ACCEPT, REJECT, PEEK) if unseen else (ACCEPT, REJECT), Move("accept")
+        # The default's target and claim do not depend on its card, so a time-out tells nothing.
+        dice = self.generator.dice(f"default {self.turns}")
+        default = {"target": (dice.pick(unseen),), "claim": (dice.pick(self.claim.options),)}
+        target = Pick("target", "seat", unseen, rule="The card goes to another seat that has not seen it")
+        if self.offer:
+            return (Choice("pass", (target, self.claim)),), Move("pass", default)
+        hand = self.hands[seat]
+        card = Pick("card", "card", tuple(dict.fromkeys(hand)), rule="A seat offers a card that it holds")
+        default["card"] = (dice.pick(hand),)
+        return (Choice("offer", (target, card, self.claim)),), Move("offer", default)
+
+    def _why_not(self, seat: Seat, verb: str) -> str:
+        if self.offer is None:
+            return f"No card is on offer: {seat} has the token and must offer one."
+        if seat in self.offer.seen:
+            return f"{seat} has peeked, so it must pass the card on."
+        if verb == "peek":
+            return f"{seat} cannot peek: no seat is left that has not seen the card. Accept or reject."
+        if verb == "pass":
+            return f"{seat} must peek at the card before it can pass it on."
+        return f"A card is already on offer: {seat} must answer it."
+
+    def public_view(self) -> View:
+        return {
+            "seats": [
+                {"seat": seat, "hand_size": len(self.hands[seat]), "face_up": self.face_up[seat][:]}
+                for seat in self.seats
+            ],
+            "token": self.token,
+            "loser": self.loser,
+            "chain": self.offer.chain[:] if self.offer else [],
+            "seen": self.offer.seen[:] if self.offer else [],
+        }
+
+    def private_view(self, seat: Seat) -> View:
+        card = self.offer.card if self.offer and seat in self.offer.seen else ""
+        return {"hand": self.hands[seat][:], "card": card}
+
+    def position(self) -> dict[str, Any]:
+        return {
+            "seats": [{"hand": self.hands[seat][:], "face_up": self.face_up[seat][:]} for seat in self.seats],
+            "loser": self.loser or None,
+            "token": self.token or None,
+            "card": self.offer.card if self.offer else None,
+        }

@@ -1,0 +1,191 @@
+"""What every game does: start, prompt, apply a move, and show each viewer what it may know."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, NamedTuple, TypeAlias, TypeVar, cast
+
+from pydantic import BaseModel, ConfigDict, JsonValue, ValidationError
+
+from facedown.engine.choices import Choice, Move, Seat, shown
+from facedown.engine.errors import BadSetup, IllegalMove, NotPrompted
+from facedown.engine.generator import Generator
+from facedown.engine.happenings import Happening
+from facedown.engine.notation import Lexicon, unknown
+from facedown.engine.prompts import LegalMove, Prompt, Turn
+
+View: TypeAlias = Mapping[str, Any]  # plain data, shaped like the game's view in the API
+Result: TypeAlias = dict[str, JsonValue]  # how a hand ended: public, and stored in the log
+
+
+class Options(BaseModel):
+    """A game's options. Each has a default and a description."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", strict=True)
+
+
+class Setup(BaseModel):
+    """A scenario's position. Whatever it leaves open is dealt from the generator."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", strict=True)
+
+    hands: list[str] = []
+
+
+class Preset(NamedTuple):
+    description: str
+    options: Mapping[str, JsonValue]
+
+
+class Term(NamedTuple):
+    """A named rule that a client may show, such as a power."""
+
+    name: str
+    kind: str
+    title: str
+    rule: str
+
+
+@dataclass(slots=True)
+class Step:
+    """What one move brought about. `result` is set if it ended a hand."""
+
+    happenings: list[Happening]
+    result: Result | None = None
+
+
+OptionsT = TypeVar("OptionsT", bound=Options)
+SetupT = TypeVar("SetupT", bound=Setup)
+ModelT = TypeVar("ModelT", bound=BaseModel)
+
+
+class Game(ABC, Generic[OptionsT, SetupT]):
+    """One game in play. It can be pickled or deep-copied between any two moves."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    summary: ClassVar[str]
+    seat_counts: ClassVar[range]
+    latest_rules: ClassVar[int] = 1
+    lexicon: ClassVar[Lexicon]
+    phases: ClassVar[tuple[str, ...]] = ()
+    presets: ClassVar[Mapping[str, Preset]] = {}
+    glossary: ClassVar[tuple[Term, ...]] = ()
+    options_type: ClassVar[type[Options]]
+    setup_type: ClassVar[type[Setup]]
+
+    def __init__(self, seats: int, options: OptionsT, generator: Generator, rules: int | None = None) -> None:
+        self.check_table(seats, options)
+        self.seats = seat_names(seats)
+        self.options = options
+        self.generator = generator
+        self.rules = rules or self.latest_rules  # a rule that changes keeps its old behaviour by this
+        self.hand = 1  # the number of the hand in play; a game with one deal has one hand
+        self.phase = ""
+        self.waiting: dict[Seat, Turn] = {}
+        self._prompts: dict[Seat, Prompt] = {}
+
+    @classmethod
+    def read_options(cls, given: Mapping[str, object], preset: str = "") -> OptionsT:
+        """The defaults, overridden by the preset, overridden by what is given."""
+        if preset and preset not in cls.presets:
+            known = ", ".join(cls.presets) or "none"
+            raise BadSetup(f"{cls.title} has no preset {shown(preset)}. Its presets: {known}.")
+        base = cls.presets[preset].options if preset else {}
+        return cast(OptionsT, validated(cls.options_type, {**base, **given}, "option"))
+
+    @classmethod
+    def check_table(cls, seats: int, options: OptionsT) -> None:
+        """Raise BadSetup unless this many seats can play with these options."""
+        if seats not in cls.seat_counts:
+            raise BadSetup(
+                f"{cls.title} takes {cls.seat_counts[0]} to {cls.seat_counts[-1]} seats, not {seats}."
+            )
+
+    @property
+    def over(self) -> bool:
+        """Once it has started, a game waits for some seat until it is over."""
+        return not self.waiting
+
+    def prompt(self, seat: Seat) -> Prompt:
+        turn = self.waiting.get(seat)
+        if turn is None:
+            if self.over:
+                raise NotPrompted("The game is over.")
+            raise NotPrompted(f"It is not the turn of {seat}: the table waits for {', '.join(self.waiting)}.")
+        prompt = self._prompts.get(seat)
+        if prompt is None or prompt.id != turn.id:
+            prompt = self._prompts[seat] = Prompt(turn.id, seat, turn.kind, *self._offer(seat))
+        return prompt
+
+    def check(self, seat: Seat, move: Move | str) -> LegalMove:
+        """The move as it would be played, or IllegalMove. Changes nothing."""
+        typed = None
+        if isinstance(move, str):
+            verb, words = self.lexicon.verb(move)
+            move, typed = Move(verb), (self.lexicon, words)
+        elif move.verb not in self.lexicon.verbs:
+            raise unknown(move.verb, "a move of this game", self.lexicon.verbs)
+        prompt = self.prompt(seat)
+        try:
+            return prompt.check(move, typed)
+        except IllegalMove:
+            if not prompt.offers(move.verb) and (rule := self._why_not(seat, move.verb)):
+                raise IllegalMove(rule) from None
+            raise
+
+    def apply(self, seat: Seat, move: Move | str) -> Step:
+        """Check a move and play it. A refused move changes nothing."""
+        return self.play(seat, self.check(seat, move))
+
+    def view(self, viewer: Seat | None) -> View:
+        """All that one seat may know, or a spectator if `viewer` is None."""
+        return {**self.public_view(), **self.private_view(viewer)} if viewer else self.public_view()
+
+    @abstractmethod
+    def start(self, setup: SetupT | None = None) -> Step:
+        """Deal, and prompt the first seats. Only scenarios pass a set-up."""
+
+    @abstractmethod
+    def play(self, seat: Seat, move: LegalMove) -> Step:
+        """Carry out what `check` has just returned. It refuses nothing."""
+
+    @abstractmethod
+    def public_view(self) -> View:
+        """What everyone may know."""
+
+    @abstractmethod
+    def private_view(self, seat: Seat) -> View:
+        """What this seat knows besides. No key is also in the public view."""
+
+    @abstractmethod
+    def position(self) -> dict[str, Any]:
+        """The position with all cards up, as JSON: `seats`, each with its `hand`, and the game's own keys."""
+
+    @abstractmethod
+    def _offer(self, seat: Seat) -> tuple[tuple[Choice, ...], Move]:
+        """The choices and the default move of a waiting seat. They hold for as long as its Turn does."""
+
+    def _why_not(self, seat: Seat, verb: str) -> str | None:
+        """The rule that keeps this verb from being on offer."""
+        return None
+
+
+def seat_names(count: int) -> tuple[Seat, ...]:
+    return tuple(f"p{number}" for number in range(1, count + 1))
+
+
+def validated(model: type[ModelT], given: Mapping[str, object], what: str) -> ModelT:
+    """Build a model, or raise BadSetup with a sentence for each key that is wrong."""
+    try:
+        return model.model_validate(given)
+    except ValidationError as error:
+        faults = []
+        for fault in error.errors()[:5]:
+            key = ".".join(map(str, fault["loc"]))
+            message = fault["msg"].removeprefix("Value error, ").rstrip(".")
+            if fault["type"] == "extra_forbidden":
+                faults.append(str(unknown(key, f"a known {what}", model.model_fields)))
+            else:
+                faults.append(f"The {what} {shown(key)} is wrong: {message}." if key else f"{message}.")
+        raise BadSetup(" ".join(faults)) from None
