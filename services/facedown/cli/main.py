@@ -1,0 +1,53 @@
+"""The `facedown` command. A subcommand is the module of its name, with a function or Typer `command`."""
+
+import sys
+from importlib import import_module
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+COMMANDS = {
+    "serve": "Run everything on this machine: Redis, a worker, the jobs and the browser table.",
+    "play": "Play in the terminal, against bots or at a table that you were invited to.",
+    "replay": "Narrate a scenario file or a game's record.",
+    "export": "Write a table's record to standard output.",
+    "audit": "Check records, with no server needed.",
+    "disputes": "Dispute a hand, or list and read the reports.",
+    "simulate": "Play many games between bots, in process.",
+    "worker": "Run one engine worker on a Redis.",
+    "jobs": "Run the audit, dispute and archive jobs.",
+    "tables": "List, inspect and close tables.",
+    "keys": "Show or rotate the host's signing key.",
+    "rebuild": "Recreate the lobby, deadlines and pending audits from the logs.",
+    "backup": "Write everything that a deployment stores to one file.",
+    "restore": "Load a backup into an empty deployment.",
+    "bench": "Load a deployment for a while, and report its rate and latency.",
+}
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"facedown {version('facedown')}")
+        raise typer.Exit
+
+
+def _facedown(
+    _: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Host, play and audit bluffing card games."""
+
+
+def main() -> None:
+    # Tracebacks stay plain: a pretty one could print a token or a hidden card.
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app.callback()(_facedown)
+    chosen = next((word for word in sys.argv[1:] if word in COMMANDS), None)
+    for name, summary in COMMANDS.items():
+        # Only the chosen command is imported, so that each starts quickly.
+        command = import_module(f"facedown.cli.{name}").command if name == chosen else lambda: None
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name, help=None if name == chosen else summary)(command)
+    app(prog_name="facedown")

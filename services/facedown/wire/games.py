@@ -1,0 +1,49 @@
+"""Options and views as messages, and back. A game's messages have the field names of its plain data."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from google.protobuf.descriptor import Descriptor
+from google.protobuf.json_format import MessageToDict, ParseDict
+from google.protobuf.message import Message
+
+from facedown.engine import BadSetup, View
+from facedown.v1 import games_pb2 as pb
+
+
+def options_message(game: str, options: Mapping[str, Any]) -> pb.GameOptions:
+    fields = pb.GameOptions.DESCRIPTOR.fields_by_name[game].message_type.fields_by_name
+    plain = {}
+    for name, value in options.items():
+        wrapper = _wrapped(fields[name].message_type) if name in fields else None
+        plain[name] = {wrapper: value} if wrapper and value is not None else value
+    return ParseDict({game: plain}, pb.GameOptions())
+
+
+def read_options(game: str, options: pb.GameOptions) -> dict[str, Any]:
+    """The options that are set, and no others."""
+    named = options.WhichOneof("game")
+    if named is None:
+        return {}
+    if named != game:
+        raise BadSetup(f"The options are for {named}, but the game is {game}.")
+    message = getattr(options, game)
+    plain = _plain(message)
+    for field, _ in message.ListFields():
+        if wrapper := _wrapped(field.message_type):
+            plain[field.name] = plain[field.name][wrapper]
+    return plain
+
+
+def read_view(view: pb.View) -> View:
+    game = view.WhichOneof("game")
+    return _plain(getattr(view, game)) if game else {}
+
+
+def _plain(message: Message) -> dict[str, Any]:
+    return MessageToDict(message, preserving_proto_field_name=True, always_print_fields_with_no_presence=True)
+
+
+def _wrapped(message: Descriptor | None) -> str | None:
+    """A list or map travels as the one field of a message, so that empty differs from absent."""
+    return message.fields[0].name if message and len(message.fields) == 1 else None
