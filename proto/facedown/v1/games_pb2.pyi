@@ -5,6 +5,7 @@ isort:skip_file
 
 from collections import abc as _abc
 from facedown.v1 import cockroach_pb2 as _cockroach_pb2
+from facedown.v1 import cosmic_pb2 as _cosmic_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf import struct_pb2 as _struct_pb2
@@ -27,20 +28,26 @@ class View(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     COCKROACH_FIELD_NUMBER: _builtins.int
+    COSMIC_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def cockroach(self) -> _cockroach_pb2.CockroachView:
         """Cockroach Poker."""
+
+    @_builtins.property
+    def cosmic(self) -> _cosmic_pb2.CosmicView:
+        """Cosmic Poker."""
 
     def __init__(
         self,
         *,
         cockroach: _cockroach_pb2.CockroachView | None = ...,
+        cosmic: _cosmic_pb2.CosmicView | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["cockroach", b"cockroach", "game", b"game"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["cockroach", b"cockroach", "cosmic", b"cosmic", "game", b"game"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cockroach", b"cockroach", "game", b"game"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cockroach", b"cockroach", "cosmic", b"cosmic", "game", b"game"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["cockroach"]  # noqa: Y015
+    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["cockroach", "cosmic"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_game) -> _WhichOneofReturnType_game | None: ...
 
@@ -53,20 +60,26 @@ class GameOptions(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     COCKROACH_FIELD_NUMBER: _builtins.int
+    COSMIC_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def cockroach(self) -> _cockroach_pb2.CockroachOptions:
         """Cockroach Poker."""
+
+    @_builtins.property
+    def cosmic(self) -> _cosmic_pb2.CosmicOptions:
+        """Cosmic Poker."""
 
     def __init__(
         self,
         *,
         cockroach: _cockroach_pb2.CockroachOptions | None = ...,
+        cosmic: _cosmic_pb2.CosmicOptions | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["cockroach", b"cockroach", "game", b"game"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["cockroach", b"cockroach", "cosmic", b"cosmic", "game", b"game"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cockroach", b"cockroach", "game", b"game"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cockroach", b"cockroach", "cosmic", b"cosmic", "game", b"game"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["cockroach"]  # noqa: Y015
+    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["cockroach", "cosmic"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_game) -> _WhichOneofReturnType_game | None: ...
 
