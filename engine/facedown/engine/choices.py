@@ -126,9 +126,9 @@ class Move:
         return cast(Mapping[Seat, int], self.values[name])
 
 
-def shown(word: str) -> str:
+def shown(word: str, longest: int = 40) -> str:
     """A player's word, safe to quote: short, with control characters escaped."""
-    return repr(word if len(word) <= 40 else word[:40] + "...")
+    return repr(word if len(word) <= longest else word[:longest] + "...")
 
 
 def _broken(slot: Slot, fault: str) -> IllegalMove:

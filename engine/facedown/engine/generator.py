@@ -26,6 +26,8 @@ class Dice:
 
     def below(self, n: int) -> int:
         """Uniform in 0 to n - 1. Words that would favour the low numbers are thrown away."""
+        if not 1 <= n <= WORD:
+            raise ValueError(f"Dice have from 1 to {WORD} sides, not {n}.")
         fair = WORD - WORD % n
         while True:
             block, place = divmod(self._used, 8)

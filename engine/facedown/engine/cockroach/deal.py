@@ -16,7 +16,7 @@ def deal(
 ) -> tuple[Cards, Cards]:
     """Hands and face-up cards. Listed hands are exact; the other seats share the rest, one card at a time."""
     hands = _listed(seats, setup.hands, "hands")
-    face_up = {seat: [] for seat in seats} | _listed(seats, setup.face_up, "face_up")
+    face_up: Cards = {seat: [] for seat in seats} | _listed(seats, setup.face_up, "face_up")
     deck = Counter(DECKS[options.deck])
     listed = Counter(card for cards in (*hands.values(), *face_up.values()) for card in cards)
     for card, count in listed.items():
