@@ -38,7 +38,8 @@ class Pick:
         picks = () if value is None else value
         if not isinstance(picks, tuple):
             raise UnreadableMove(f"The {self.name} must be picked from {_listed(self.options)}.")
-        if not self.least <= len(picks) <= (most := self.bound(earlier)):
+        most = self.bound(earlier)
+        if not self.least <= len(picks) <= most:
             count = _span(self.least, most)
             raise _broken(
                 self, f"Name {count} {self.of}{'s' * (most != 1)} for '{self.name}', not {len(picks)}"
@@ -64,7 +65,7 @@ class Range:
     rule: str = ""
 
     def check(self, value: Value | None, earlier: Values) -> int:
-        if not isinstance(value, int):
+        if not isinstance(value, int) or isinstance(value, bool):
             raise UnreadableMove(f"The {self.name} must be a number: {_span(self.least, self.most)}.")
         if not self.least <= value <= self.most:
             raise _broken(self, f"The {self.name} must be {_span(self.least, self.most)}, not {value}")

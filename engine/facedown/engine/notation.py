@@ -59,7 +59,7 @@ class Lexicon:
 
 
 def unknown(word: str, what: str, known: Iterable[str]) -> UnreadableMove:
-    nearest = get_close_matches(word, list(known), n=1, cutoff=0.5)
+    nearest = get_close_matches(word[:LONGEST_LINE], list(known), n=1, cutoff=0.5)
     hint = f" Did you mean '{nearest[0]}'?" if nearest else ""
     return UnreadableMove(f"{shown(word)} is not {what}.{hint}")
 
@@ -114,11 +114,11 @@ class Reader:
         return shares
 
     def _picks(self, slot: Pick) -> tuple[str, ...]:
-        if slot.least == slot.most == 1 and self._words and self._is_followed(slot):
-            return (self._pick(slot),)
         picks = []
         while self._words and self._words[0] not in self._prefixes:
             picks.append(self._pick(slot))
+            if slot.least == slot.most == 1 and self._is_followed(slot):
+                break
         if slot.least and not picks:
             raise self._misfit(f"The {slot.name} is missing")
         return tuple(picks)

@@ -9,6 +9,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from facedown.engine.choices import shown
 from facedown.engine.errors import BadSetup
 from facedown.engine.game import Options, Setup, validated
 from facedown.engine.games import GAMES, AnyGame, game_named
@@ -86,7 +87,14 @@ def _parse(data: bytes) -> dict[str, Any]:
     except NotText as error:
         raise BadSetup(str(error)) from None
     except tomllib.TOMLDecodeError as error:
-        raise BadSetup(f"The file is not valid TOML: {error}.") from None
+        raise BadSetup(f"The file is not valid TOML: {error}.{_quote(text, error)}") from None
+
+
+def _quote(text: str, error: tomllib.TOMLDecodeError) -> str:
+    """The line at fault, with invisible characters spelled out."""
+    place = re.search(r"\(at line (\d+), column \d+\)$", str(error))
+    line = text.split("\n")[int(place[1]) - 1] if place else ""
+    return f" The line: {shown(line, 200)}" if line else ""
 
 
 def _check_shape(text: str) -> None:

@@ -149,7 +149,7 @@ class Cockroach(Game[CockroachOptions, CockroachSetup]):
             ],
             "token": self.token,
             "loser": self.loser,
-            "chain": self.offer.chain[:] if self.offer else [],
+            "chain": [dict(link) for link in self.offer.chain] if self.offer else [],
             "seen": self.offer.seen[:] if self.offer else [],
         }
 

@@ -1,0 +1,87 @@
+"""Seeded random play at a varied set of tables, for the checks that every game must pass."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from random import Random
+
+from facedown.engine import Generator, LegalMove, Move, Seat
+from facedown.engine.games import GAMES, AnyGame
+from facedown.engine.sampling import random_move
+
+LONGEST_GAME = 20_000  # moves
+
+
+@dataclass(frozen=True)
+class Table:
+    game: str
+    seats: int
+    options: dict = field(default_factory=dict)
+    preset: str = ""
+
+    def __str__(self) -> str:
+        options = (f"{key}={len(v) if isinstance(v, list | dict) else v}" for key, v in self.options.items())
+        return "-".join(filter(None, [self.game, str(self.seats), self.preset, *options]))
+
+    def new(self, seed: int, game_type: type[AnyGame] | None = None) -> AnyGame:
+        """A game that has not started."""
+        game_type = game_type or GAMES[self.game]
+        options = game_type.read_options(self.options, self.preset)
+        return game_type(self.seats, options, Generator(f"{self} {seed}".encode()))
+
+    def started(self, seed: int, game_type: type[AnyGame] | None = None) -> AnyGame:
+        game = self.new(seed, game_type)
+        game.start()
+        return game
+
+
+VARIANTS = {
+    "cockroach": [
+        Table("cockroach", 4, {"deck": "jokers", "losing_count": 2}),
+        Table("cockroach", 3, {"deck": "creatures", "losing_count": 8}),
+        Table("cockroach", 5, {"lead": "taker", "losing_count": 3}),
+        Table("cockroach", 7, {"empty_hand": "lose", "deck": "creatures"}),
+    ],
+}
+
+TABLES = [
+    table
+    for name, game in GAMES.items()
+    for table in (
+        Table(name, game.seat_counts[0]),
+        Table(name, game.seat_counts[-1]),
+        *(Table(name, 4, preset=preset) for preset in game.presets),
+        *VARIANTS[name],
+    )
+]
+
+
+def random_turns(game: AnyGame, random: Random) -> Iterator[tuple[Seat, LegalMove]]:
+    """A waiting seat and a legal move, for the caller to play, until the game is over."""
+    for _ in range(LONGEST_GAME):
+        if game.over:
+            return
+        seat = random.choice(list(game.waiting))
+        prompt = game.prompt(seat)
+        choices = prompt.choices
+        if random.random() < 0.8:  # uniform play folds too soon to reach the late phases
+            choices = [each for each in choices if each.verb not in ("fold", "bet", "raise")] or choices
+        move = prompt.default if random.random() < 0.1 else random_move(choices, random.randrange)
+        yield seat, game.check(seat, move)
+    raise AssertionError(f"The game has not ended after {LONGEST_GAME} moves.")
+
+
+def wild_move(game: AnyGame, seat: Seat, random: Random) -> Move | str:
+    """A move that may well be illegal: any verb, or a legal move with one word changed."""
+    if seat not in game.waiting or random.random() < 0.3:
+        return random.choice([str, Move])(random.choice(game.lexicon.verbs))
+    words = game.check(seat, random_move(game.prompt(seat).choices, random.randrange)).text.split()
+    strays = [*game.seats, "p13", "0", "4", "10", "40", "999999", "c", "k", "rat", "plague", "as", "zork"]
+    place = random.randint(1, len(words))
+    words[place : place + random.randrange(2)] = [random.choice(strays)]
+    return " ".join(words)
+
+
+def outward(game: AnyGame) -> tuple:
+    """All that can be asked of a game."""
+    views = [game.view(viewer) for viewer in (None, *game.seats)]
+    return game.position(), views, dict(game.waiting), [game.prompt(seat) for seat in game.waiting]

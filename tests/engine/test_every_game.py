@@ -1,0 +1,147 @@
+"""What every game must do, under seeded random play."""
+
+import json
+import pickle
+from random import Random
+
+import pytest
+from google.protobuf.json_format import ParseDict
+
+from facedown.engine import BadSetup, Generator, IllegalMove, Move, NotPrompted
+from facedown.engine.games import GAMES, game_named
+from facedown.engine.sampling import fill
+from facedown.v1 import games_pb2
+from facedown.wire.games import options_message, read_options, read_view
+from tests.engine.tables import TABLES, Table, outward, random_turns, wild_move
+
+every_table = pytest.mark.parametrize("table", TABLES, ids=str)
+every_game = pytest.mark.parametrize("game_type", GAMES.values(), ids=list(GAMES))
+
+
+@every_table
+def test_it_ends_with_a_result_and_then_refuses_every_seat(table):
+    for seed in range(5):
+        game = table.started(seed)
+        steps = [game.play(seat, move) for seat, move in random_turns(game, Random(seed))]
+        assert steps[-1].result is not None
+        assert json.loads(json.dumps(steps[-1].result)) == steps[-1].result
+        for seat in game.seats:
+            with pytest.raises(NotPrompted, match="The game is over"):
+                game.apply(seat, "pass")
+
+
+@every_table
+def test_default_moves_alone_end_it(table):
+    game = table.started(0)
+    for seat, _ in random_turns(game, Random(0)):
+        game.apply(seat, game.prompt(seat).default)
+    assert game.over
+
+
+@every_table
+def test_every_choice_and_the_default_are_accepted_and_their_text_reads_back(table):
+    game, random = table.started(1), Random(1)
+    for seat, move in random_turns(game, random):
+        prompt = game.prompt(seat)
+        for offered in (prompt.default, *(fill(choice, random.randrange) for choice in prompt.choices)):
+            legal = game.check(seat, offered)
+            assert game.check(seat, legal.text) == legal
+            assert game.check(seat, f"  {legal.text.upper().replace(' ', ' , ')} ") == legal
+        game.play(seat, move)
+
+
+@every_table
+def test_a_prompt_stays_the_same_for_as_long_as_its_id(table):
+    game, first_seen = table.started(2), {}
+    for seat, move in random_turns(game, Random(2)):
+        game._prompts.clear()  # or the cache would hide a stale prompt
+        for asked, turn in game.waiting.items():
+            assert first_seen.setdefault((asked, turn.id), game.prompt(asked)) == game.prompt(asked)
+        answered = game.waiting[seat].id
+        first_seen[seat, answered] = "An answered prompt never comes back."
+        game.play(seat, move)
+
+
+@every_table
+def test_a_refusal_changes_nothing(table):
+    game, untroubled, random, refusals = table.started(3), table.started(3), Random(3), 0
+    for seat, move in random_turns(game, random):
+        for meddler in (seat, random.choice(game.seats)):
+            wild = wild_move(game, meddler, random)
+            try:
+                game.check(meddler, wild)
+            except IllegalMove:
+                refusals += 1
+                with pytest.raises(IllegalMove, match=r"\w"):
+                    game.apply(meddler, wild)
+        assert game.position() == untroubled.position()
+        assert game.play(seat, move) == untroubled.apply(seat, move)
+    assert outward(game) == outward(untroubled)
+    assert refusals >= 5
+
+
+@every_table
+def test_a_replay_of_the_text_and_a_pickle_round_trip_give_the_same_game(table):
+    game, replayed, restored, random = table.new(4), table.new(4), table.new(4), Random(4)
+    assert game.start() == replayed.start() == restored.start()
+    for seat, move in random_turns(game, random):
+        if random.random() < 0.2:
+            restored = pickle.loads(pickle.dumps(restored))
+            assert outward(game) == outward(replayed) == outward(restored)
+        bare = Move(move.verb, move.values)
+        assert game.play(seat, move) == replayed.apply(seat, move.text) == restored.apply(seat, bare)
+    assert outward(game) == outward(replayed) == outward(restored)
+
+
+@every_table
+def test_views_and_options_fit_their_messages(table):
+    game, random = table.started(5), Random(5)
+    options = game.options.model_dump(mode="json")
+    assert game.read_options(read_options(game.name, options_message(game.name, options))) == game.options
+    for seat, move in random_turns(game, random):
+        game.play(seat, move)
+        if game.over or random.random() < 0.2:
+            assert not game.public_view().keys() & game.private_view(seat).keys()
+            view = json.loads(json.dumps(game.view(seat)))
+            assert read_view(ParseDict({game.name: view}, games_pb2.View())) == view
+
+
+@every_table
+def test_a_view_is_a_snapshot_that_later_moves_leave_alone(table):
+    game = table.started(6)
+    for seat, move in random_turns(game, Random(6)):
+        view = game.view(seat)
+        before = repr(view)
+        game.play(seat, move)
+        assert repr(view) == before
+
+
+@every_game
+def test_the_seed_decides_the_deal(game_type):
+    table = Table(game_type.name, 4)
+    assert table.started(1).position() == table.started(1).position() != table.started(2).position()
+
+
+@every_game
+def test_too_few_or_too_many_seats_are_refused(game_type):
+    for seats in (game_type.seat_counts[0] - 1, game_type.seat_counts[-1] + 1):
+        with pytest.raises(BadSetup, match=f"seats, not {seats}"):
+            game_type(seats, game_type.read_options({}), Generator(b""))
+
+
+@every_game
+def test_unknown_options_and_presets_are_named(game_type):
+    with pytest.raises(BadSetup, match=r"'dekc' is not a known option\. Did you mean 'deck'"):
+        game_type.read_options({"dekc": "standard"})
+    with pytest.raises(BadSetup, match="no preset 'wild'"):
+        game_type.read_options({}, "wild")
+
+
+@every_game
+def test_every_option_is_described(game_type):
+    assert all(field.description for field in game_type.options_type.model_fields.values())
+
+
+def test_an_unknown_game_is_named():
+    with pytest.raises(BadSetup, match=r"no game 'bridge'\. The games: cockroach"):
+        game_named("bridge")
