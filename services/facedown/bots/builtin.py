@@ -1,5 +1,6 @@
 """The built-in bots, by game and name."""
 
+from facedown.bots import cockroach
 from facedown.bots.situation import Bot, Situation
 from facedown.engine import Move
 from facedown.engine.sampling import random_move
@@ -9,11 +10,20 @@ def random_bot(situation: Situation) -> Move:
     return random_move(situation.prompt.choices, situation.random.randrange)
 
 
+_OWN: dict[str, dict[str, Bot]] = {
+    "cockroach": {"strong": cockroach.strong},
+}
+
+
 def bot_names(game: str) -> list[str]:
     """The default comes first."""
-    return ["random"]
+    return list(_bots(game))
 
 
 def bot_named(game: str, name: str) -> Bot:
     """Raises KeyError for a name that is not in `bot_names`."""
-    return {"random": random_bot}[name]
+    return _bots(game)[name]
+
+
+def _bots(game: str) -> dict[str, Bot]:
+    return {**_OWN.get(game, {}), "random": random_bot}

@@ -1,0 +1,127 @@
+"""One seeded game between bots, in process."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pkgutil import resolve_name
+from random import Random
+from traceback import extract_tb
+from typing import Any, Literal, NamedTuple, cast
+
+from facedown.bots.builtin import bot_named, bot_names
+from facedown.bots.situation import MEMORY, Bot, Situation
+from facedown.engine import BadSetup, Generator, IllegalMove, LegalMove, Move
+from facedown.engine.choices import shown
+from facedown.engine.games import AnyGame, game_named
+from facedown.engine.happenings import seen_by
+from facedown.engine.notation import unknown
+
+LONGEST_GAME = 5_000_000  # moves
+
+
+class BotFailed(Exception):
+    """A bot raised an error or made an illegal move."""
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """A series of games. `bots` names a bot for each seat, and moves on by one seat every game."""
+
+    game: str
+    bots: tuple[str, ...]
+    options: Mapping[str, Any]
+    seed: str = ""
+
+    def check(self) -> None:
+        """Raise BadSetup unless its games can be played."""
+        game_type = game_named(self.game)
+        game_type.check_table(len(self.bots), game_type.read_options(self.options))
+        for name in self.bots:
+            load_bot(self.game, name)
+
+
+class Finish(NamedTuple):
+    """How one seat ended a game. Seats that tie for first share a `score` of 1."""
+
+    bot: str
+    score: float
+    chips: int | None
+    power: str | None
+
+
+class Outcome(NamedTuple):
+    """`measure` says what a score stands for: some games have winners, others only a loser."""
+
+    measure: Literal["first", "loses"]
+    finishes: list[Finish]
+
+
+@cache
+def load_bot(game: str, name: str) -> Bot:
+    """A built-in bot, or anyone's by its import path, such as `my_bots:shy`. Raises BadSetup."""
+    if name in bot_names(game):
+        return bot_named(game, name)
+    if ":" not in name and "." not in name:
+        known = ", ".join(bot_names(game))
+        raise BadSetup(f"{unknown(name, 'a bot', bot_names(game))} Name one of {known}, or module:function.")
+    try:
+        bot = resolve_name(name.replace(".py:", ":"))
+    except Exception as error:  # importing runs the user's code
+        raise BadSetup(f"Cannot load the bot {shown(name, 200)} as module:function: {error!r}") from None
+    if not callable(bot):
+        raise BadSetup(f"The bot {shown(name, 200)} is not a function. Write it as module:function.")
+    return cast(Bot, bot)
+
+
+def play(match: Match, number: int) -> Outcome:
+    """Game `number` of a match, from 1. It depends on nothing but these two."""
+    game_type, seed = game_named(match.game), f"{match.seed} {number}"
+    generator = Generator(hashlib.sha256(seed.encode(errors="replace")).digest())
+    game = game_type(len(match.bots), game_type.read_options(match.options), generator)
+    names = {
+        seat: match.bots[(place + 1 - number) % len(match.bots)] for place, seat in enumerate(game.seats)
+    }
+    options = game.options.model_dump(mode="json")
+    randoms = {seat: Random(generator.seed + seat.encode()) for seat in game.seats}
+    race = Random(generator.seed)  # who answers first when several seats are asked
+    story = game.start().happenings
+    for _ in range(LONGEST_GAME):
+        if game.over:
+            return _outcome(game, names)
+        seat = race.choice(list(game.waiting))
+        prompt = game.prompt(seat)
+        if len(prompt.choices) == 1 and not prompt.choices[0].slots:
+            move = game.check(seat, prompt.default)
+        else:
+            seen = seen_by(seat, story[-MEMORY:])
+            situation = Situation(game.name, options, seat, game.view(seat), prompt, seen, randoms[seat])
+            move = _ask(names[seat], situation, game, number)
+        story += game.play(seat, move).happenings
+    raise BotFailed(f"Game {number} has not ended after {LONGEST_GAME:,} moves.")
+
+
+def _ask(name: str, situation: Situation, game: AnyGame, number: int) -> LegalMove:
+    who = f"Game {number}: the bot {name} at {situation.seat}"
+    try:
+        move: object = load_bot(game.name, name)(situation)
+    except Exception as error:
+        place = extract_tb(error.__traceback__)[-1]
+        raise BotFailed(f"{who} raised {error!r} at {place.filename}:{place.lineno}.") from error
+    if not isinstance(move, Move | str):
+        raise BotFailed(f"{who} returned {move!r}, which is neither a Move nor a move's text.")
+    try:
+        return game.check(situation.seat, move)
+    except (IllegalMove, TypeError, AttributeError) as error:  # the last two: a Move of the wrong types
+        raise BotFailed(f"{who} played {move!r}: {error}") from None
+
+
+def _outcome(game: AnyGame, names: Mapping[str, str]) -> Outcome:
+    view = game.view(None)
+    scorers = view["winners"] if "winners" in view else [view["loser"]]
+    scores = {seat: 1 / len(scorers) for seat in scorers}
+    finishes = [
+        Finish(names[each["seat"]], scores.get(each["seat"], 0), each.get("chips"), each.get("power"))
+        for each in view["seats"]
+    ]
+    return Outcome("first" if "winners" in view else "loses", finishes)

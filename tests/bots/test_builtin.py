@@ -1,0 +1,32 @@
+"""What every built-in bot must do."""
+
+from random import Random
+
+import pytest
+
+from facedown.bots import bot_named, bot_names
+from facedown.engine.games import GAMES
+from tests.bots.situations import situation
+from tests.engine.tables import TABLES, random_turns
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_strong_is_the_default(game):
+    assert bot_names(game)[0] == "strong"
+    assert "random" in bot_names(game)
+    with pytest.raises(KeyError):
+        bot_named(game, "weak")
+
+
+@pytest.mark.parametrize("table", TABLES, ids=str)
+def test_it_has_a_legal_move_wherever_random_play_leaves_it(table):
+    """A bot may take over a seat at any moment, and may have been told only part of the story."""
+    for seed in range(2):
+        game, random = table.new(seed), Random(seed)
+        story = game.start().happenings
+        for seat, move in random_turns(game, random):
+            asked = situation(game, seat, story[-random.randint(1, 40) :], random)
+            for name in bot_names(game.name):
+                game.check(seat, bot_named(game.name, name)(asked))
+            assert asked.view == game.view(seat)
+            story += game.play(seat, move).happenings
