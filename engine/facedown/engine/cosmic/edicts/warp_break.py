@@ -1,0 +1,13 @@
+from facedown.engine.cosmic import pots
+from facedown.engine.cosmic.hand import Hand
+from facedown.engine.cosmic.phases import steps
+from facedown.engine.cosmic.units import Edict, Play
+
+
+class WarpBreak(Edict):
+    rule = "The player takes back its stake."
+    when = steps(1, 3)
+    usage = ""
+
+    def resolve(self, hand: Hand, play: Play) -> None:
+        pots.take_back(hand, play.player, self.name)

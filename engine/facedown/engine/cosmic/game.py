@@ -1,0 +1,136 @@
+"""Cosmic Poker as a Game: it runs the flow of one hand after another, and resumes it with each move."""
+
+from typing import Any
+
+from facedown.engine.choices import Move, Seat
+from facedown.engine.cosmic import betting, plays, setups, views
+from facedown.engine.cosmic.asks import Answer, Ask, Offer
+from facedown.engine.cosmic.cards import DEAL
+from facedown.engine.cosmic.flow import play_hand
+from facedown.engine.cosmic.options import PRESETS, CosmicOptions, CosmicSetup
+from facedown.engine.cosmic.phases import OVER, STEP
+from facedown.engine.cosmic.table import Table, close_hand, open_hand
+from facedown.engine.cosmic.vocabulary import GLOSSARY, LEXICON
+from facedown.engine.errors import BadSetup
+from facedown.engine.game import Game, Result, Step, View
+from facedown.engine.happenings import Happening
+from facedown.engine.prompts import LegalMove, Turn
+
+
+class Cosmic(Game[CosmicOptions, CosmicSetup]):
+    name = "cosmic"
+    title = "Cosmic Poker"
+    summary = "Pat Luther's draw poker with the cards and aliens of Cosmic Encounter. Most chips wins."
+    seat_counts = range(2, 9)
+    lexicon = LEXICON
+    phases = tuple(STEP)
+    presets = PRESETS
+    glossary = GLOSSARY
+    options_type = CosmicOptions
+    setup_type = CosmicSetup
+
+    @classmethod
+    def check_table(cls, seats: int, options: CosmicOptions) -> None:
+        super().check_table(seats, options)
+        if 0 < len(options.powers) < seats:
+            raise BadSetup(f"{seats} seats need {seats} powers or none, not {len(options.powers)}.")
+        if (cards := sum(options.deck.values())) < seats * DEAL:
+            raise BadSetup(f"{seats} seats need a deck of at least {seats * DEAL} cards, not {cards}.")
+
+    def start(self, setup: CosmicSetup | None = None) -> Step:
+        table = setups.first_table(self.seats, self.options, setup or CosmicSetup(), self.generator)
+        return Step(self._begin_hand(table, asked=0))
+
+    def play(self, seat: Seat, move: LegalMove) -> Step:
+        self._moves.append((seat, move))
+        try:
+            ask = self._flow.send(Answer(self.state.seats[seat], move))
+        except StopIteration:
+            return self._end_hand()
+        if ask is self._ask:
+            del self.waiting[seat]
+        else:
+            self._pose(ask)
+        return Step(self._story())
+
+    def opening(self) -> dict[str, Any]:
+        """Scenario keys that, with the same generator and this hand's moves, play this hand again."""
+        return setups.written_out(self._table, self.state)
+
+    def _begin_hand(self, table: Table, asked: int) -> list[Happening]:
+        self._table, self._asked_before, self._asked = table, asked, asked
+        self._moves: list[tuple[Seat, Move]] = []
+        self.hand = table.number
+        self.state = hand = open_hand(table, self.options, self.generator)
+        text = f"Hand {hand.number} of {self.options.hands}: {hand.dealer} deals."
+        hand.tell("hand-began", text, hand.seats[hand.dealer], amount=hand.number)
+        self._flow = play_hand(hand)
+        self._pose(next(self._flow))
+        return self._story()
+
+    def _end_hand(self) -> Step:
+        hand, ledger = self.state, self.state.ledger
+        assert ledger is not None
+        table = close_hand(hand, ledger)
+        result: Result = {
+            "hand": hand.number,
+            "chips": {seat: player.chips for seat, player in hand.seats.items()},
+            "settlement": ledger.as_data(),
+        }
+        if table:
+            return Step(self._story() + self._begin_hand(table, self._asked), result)
+        self.phase = hand.phase = OVER
+        self.waiting = {}
+        winners = views.winners(hand)
+        first = hand.seats[winners[0]]
+        text = f"{' and '.join(winners)} {'wins' if len(winners) == 1 else 'win'} with {first.chips} chips."
+        hand.tell("game-over", text, first if len(winners) == 1 else None, amount=first.chips)
+        return Step(self._story(), result | {"winners": [*winners]})
+
+    def _pose(self, ask: Ask) -> None:
+        self._ask = ask
+        self._asked += 1
+        self.phase = self.state.phase
+        self.waiting = dict.fromkeys(sorted([each.seat for each in ask.players]), Turn(self._asked, ask.kind))
+
+    def _story(self) -> list[Happening]:
+        story, self.state.story = self.state.story, []
+        return story
+
+    def _offer(self, seat: Seat) -> Offer:
+        return self._ask.offer(self.state.seats[seat])
+
+    def _why_not(self, seat: Seat, verb: str) -> str | None:
+        player = self.state.seats[seat]
+        if verb in plays.UNITS:
+            return plays.refusal(self.state, player, plays.UNITS[verb], self._ask)
+        if verb in betting.VERBS and self._ask.what == "bet":
+            return betting.refusal(self.state, player, verb)
+        return f"{seat} cannot {verb} now. {self._ask.rule}"
+
+    def public_view(self) -> View:
+        view = views.public(self.state)
+        view["asking"] = "" if self.over else self._ask.what
+        if ledger := self.state.ledger or self._table.ledger:
+            view["settlement"] = ledger.as_data()
+        return view
+
+    def private_view(self, seat: Seat) -> View:
+        return views.private(self.state, self.state.seats[seat])
+
+    def position(self) -> dict[str, Any]:
+        return views.position(self.state)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A running flow cannot be copied, so a copy plays the moves of this hand again."""
+        blank = type(self), (len(self.seats), self.options, self.generator, self.rules)
+        if not self.phase:
+            return blank
+        moves = [(seat, Move(move.verb, move.values)) for seat, move in self._moves]
+        return *blank, (self._table, self._asked_before, moves)
+
+    def __setstate__(self, state: tuple[Table, int, list[tuple[Seat, Move]]]) -> None:
+        table, asked, moves = state
+        self._begin_hand(table, asked)
+        for seat, move in moves:
+            self.apply(seat, move)

@@ -1,0 +1,134 @@
+"""The state of one hand, and the story that it tells."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from facedown.engine.choices import Seat
+from facedown.engine.cosmic.cards import Card, Cards, in_order, spelled
+from facedown.engine.cosmic.ledger import Ledger
+from facedown.engine.cosmic.phases import STEP
+from facedown.engine.cosmic.player import Player, Sight
+from facedown.engine.generator import Dice, Generator
+from facedown.engine.happenings import Happening
+
+if TYPE_CHECKING:
+    from facedown.engine.cosmic.hooks import Hooks
+    from facedown.engine.cosmic.options import CosmicOptions
+    from facedown.engine.cosmic.units import Play, Power
+
+
+class Discard(NamedTuple):
+    card: Card
+    by: Player | None  # None for an Edict that was played
+
+
+@dataclass(eq=False)
+class Hand:
+    """Every list of players runs clockwise from the dealer's left."""
+
+    options: CosmicOptions
+    generator: Generator
+    number: int
+    dealer: Seat
+    seats: dict[Seat, Player]  # p1 first, the seats that are out too
+    players: list[Player]  # those dealt in
+    pool: list[Power]  # the table's powers, dealt or not
+    deck: list[Card]  # the top card first
+    dead_money: int
+
+    phase: str = "opening"
+    discards: list[Discard] = field(default_factory=list)
+    full_raise: int = 0  # the least that a bet or raise must add
+    plays: list[Play] = field(default_factory=list)
+    pending: list[Play] = field(default_factory=list)  # declared, and not yet over
+    low_ball_called: bool = False
+    sanity: bool = False
+    decree: Play | None = None  # the Edict that has the last word on the settlement
+    ledger: Ledger | None = None  # once the pot has been paid out
+    story: list[Happening] = field(default_factory=list)  # since the last move
+
+    def __post_init__(self) -> None:
+        self.live = list(self.players)  # those in the hand
+        self.to_draw = list(self.players)  # those whose turn in the draw is to come, in that order
+        self.dealt: tuple[list[Cards], Cards] = ([], ())  # each seat's cards and the deck, after the deal
+
+    @property
+    def step(self) -> int:
+        return STEP[self.phase]
+
+    @property
+    def contested(self) -> bool:
+        return len(self.live) > 1
+
+    @property
+    def pot(self) -> int:
+        return self.dead_money + sum([player.stake.chips for player in self.players])
+
+    @property
+    def current_bet(self) -> int:
+        return max([player.bet for player in self.live])
+
+    @property
+    def low_ball(self) -> bool:
+        return self.low_ball_called or any(rule.plays_low() for rule, _ in self.in_force())
+
+    @cached_property
+    def faces(self) -> Cards:
+        """Each face in the table's deck list."""
+        return in_order(card for card, copies in self.options.deck.items() if copies)
+
+    @cached_property
+    def chance(self) -> Dice:
+        """For everything after the deal that is left to luck."""
+        return self.generator.dice(f"hand {self.number} chance")
+
+    def others(self, player: Player) -> list[Player]:
+        return [other for other in self.live if other is not player]
+
+    def in_force(self) -> list[tuple[Hooks, Player]]:
+        """Every rule that works now, with its seat: the decree first, then clockwise."""
+        rules = [(rule, player) for player in self.live for rule in player.rules]
+        return [(self.decree.unit, self.decree.player), *rules] if self.decree else rules
+
+    def free_cards(self, player: Player) -> Cards:
+        """The cards that may leave a seat's hand: all of them, until its five is final."""
+        return player.hidden if self.ledger else player.cards
+
+    def spend(self, player: Player, chips: int) -> None:
+        player.chips -= chips
+        if not player.chips and not player.all_in:
+            player.all_in = True
+            self.tell("all-in", f"{player} is all-in.", player)
+
+    def tell(
+        self,
+        kind: str,
+        text: str,
+        player: Player | None = None,
+        target: Player | None = None,
+        *,
+        cards: Cards = (),
+        amount: int = 0,
+        word: str = "",
+    ) -> None:
+        """Something that everyone may know."""
+        seat, other = player.seat if player else "", target.seat if target else ""
+        self.story.append(Happening(kind, text, seat, other, cards, amount, word))
+
+    def whisper(self, kind: str, text: str, player: Player, cards: Cards) -> None:
+        """Something that only this seat may know."""
+        self.story.append(Happening(kind, text, player.seat, cards=cards, audience=(player.seat,)))
+
+    def let_see(self, player: Player, sight: Sight) -> None:
+        player.sights.append(sight)
+        text = f"{player} sees that {sight.seat or 'the discard pile'} has {spelled(sight.cards)}."
+        self.story.append(
+            Happening("saw", text, player.seat, sight.seat, sight.cards, 0, sight.rule, (player.seat,))
+        )
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count} {thing}{'s' * (count != 1)}"

@@ -1,0 +1,88 @@
+"""What a table, or a scenario, may choose."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from facedown.engine.cosmic.cards import DECK, is_edict
+from facedown.engine.cosmic.powers import POWERS
+from facedown.engine.game import Options, Preset, Setup
+from facedown.engine.notation import unknown
+
+MOST_CHIPS = 1_000_000
+MOST_HANDS = 10_000
+
+Copies = Annotated[int, Field(ge=0, le=100)]
+Chips = Annotated[int, Field(ge=0, le=10 * MOST_CHIPS)]
+
+
+class CosmicOptions(Options):
+    chips: int = Field(default=100, ge=1, le=MOST_CHIPS, description="Each seat's starting chips.")
+    ante: int = Field(default=1, ge=0, le=MOST_CHIPS, description="What each seat pays to be dealt in.")
+    min_bet: int = Field(default=2, ge=1, le=MOST_CHIPS, description="The smallest bet.")
+    max_bet: int | None = Field(
+        default=None,
+        ge=1,
+        le=MOST_CHIPS,
+        description="The most that one bet or raise may add. Without it, there is no limit.",
+    )
+    hands: int = Field(default=12, ge=1, le=MOST_HANDS, description="How many hands are played.")
+    revisions: int = Field(default=3, ge=0, le=20, description="How often a seat may change its shown five.")
+    powers: list[str] = Field(
+        default=list(POWERS),
+        max_length=len(POWERS),
+        description="The powers that may be dealt: none at all, or at least one for each seat.",
+    )
+    deck: dict[str, Copies] = Field(
+        default=DECK, description="The whole deck: copies of each face, with at least 8 cards for each seat."
+    )
+
+    @field_validator("powers")
+    @classmethod
+    def _known_powers(cls, powers: list[str]) -> list[str]:
+        for name in powers:
+            if name not in POWERS:
+                raise unknown(name, "a power", POWERS)
+            if powers.count(name) > 1:
+                raise ValueError(f"{name} is listed twice")
+        return powers
+
+    @field_validator("deck")
+    @classmethod
+    def _known_cards(cls, deck: dict[str, int]) -> dict[str, int]:
+        for card in deck:
+            if card not in DECK:
+                raise unknown(card, "a card", DECK)
+        return deck
+
+    @model_validator(mode="after")
+    def _limits_agree(self) -> Self:
+        if self.max_bet is not None and self.max_bet < self.min_bet:
+            raise ValueError(f"max_bet must be at least min_bet, which is {self.min_bet}")
+        return self
+
+
+class CosmicSetup(Setup):
+    """Each list runs from p1, and may stop early. "none" stands for no power, incarnation or giver."""
+
+    powers: list[str] = Field(default_factory=list)
+    chips: list[Chips] = Field(default_factory=list)
+    deck: str = ""
+    # A position from the middle of a game also needs these.
+    hand_number: int = Field(default=1, ge=1, le=MOST_HANDS)
+    dealer: str = ""
+    dead_money: Chips = 0
+    incarnations: list[str] = Field(default_factory=list)
+    givers: list[str] = Field(default_factory=list)
+
+
+PRESETS = {
+    "plain": Preset(
+        "Draw poker with Attacks and Compromises: no powers and no Edicts.",
+        {"powers": [], "deck": {card: copies for card, copies in DECK.items() if not is_edict(card)}},
+    ),
+    "tame": Preset(
+        "Without the three powers that can decide a game alone: Filch, Magnet and Sniveler.",
+        {"powers": [name for name in POWERS if name not in ("filch", "magnet", "sniveler")]},
+    ),
+}

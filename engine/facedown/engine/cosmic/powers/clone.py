@@ -1,0 +1,21 @@
+from facedown.engine.choices import Slot
+from facedown.engine.cosmic.cards import spelled
+from facedown.engine.cosmic.hand import Hand
+from facedown.engine.cosmic.phases import during
+from facedown.engine.cosmic.player import Player
+from facedown.engine.cosmic.units import Play, Power, some_of
+
+
+class Clone(Power):
+    rule = "Carries any cards of its own final five into the next hand."
+    when = during("closing")
+    usage = "CARDS"
+    aloud = True
+
+    def slots(self, hand: Hand, player: Player) -> tuple[Slot, ...]:
+        return (some_of(player.five or (), "Clone keeps cards from its own final five"),)
+
+    def resolve(self, hand: Hand, play: Play) -> None:
+        player, cards = play.player, play.move.many("cards")
+        player.keeps_shown += cards
+        hand.tell("claimed", f"{player} will keep {spelled(cards)}.", player, cards=cards, word=self.name)

@@ -1,0 +1,33 @@
+from facedown.engine.choices import Pick, Slot
+from facedown.engine.cosmic import piles
+from facedown.engine.cosmic.cards import faces
+from facedown.engine.cosmic.hand import Hand
+from facedown.engine.cosmic.phases import steps
+from facedown.engine.cosmic.player import Player
+from facedown.engine.cosmic.units import Play, Power, target
+
+
+class Philanthropist(Power):
+    rule = (
+        "Gives a seat one card, face down, once in each step. A gift in closing is carried into the next "
+        "hand."
+    )
+    when = steps(1, 6)
+    usage = "SEAT CARD"
+
+    def refusal(self, hand: Hand, player: Player) -> str | None:
+        given = any(use.step == hand.step for use in self.uses(player))
+        return "Philanthropist gives once in each step." if given else None
+
+    def slots(self, hand: Hand, player: Player) -> tuple[Slot, ...]:
+        rule = "Philanthropist gives a card that it holds outside a final five"
+        return target(hand.others(player)), Pick("cards", "card", faces(hand.free_cards(player)), rule=rule)
+
+    def answered_by(self, hand: Hand) -> str | None:
+        return None if hand.phase == "closing" else super().answered_by(hand)
+
+    def resolve(self, hand: Hand, play: Play) -> None:
+        gift = play.held
+        piles.hand_over(hand, play.player, play.target, gift)
+        if hand.phase == "closing":
+            play.target.keeps_hidden += gift

@@ -1,0 +1,92 @@
+"""The first table of a game, dealt or taken from a scenario; and any hand written out as a scenario."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from typing import Any, TypeVar
+
+from facedown.engine.choices import Seat, shown
+from facedown.engine.cosmic.cards import Cards, in_order
+from facedown.engine.cosmic.hand import Hand
+from facedown.engine.cosmic.options import CosmicOptions, CosmicSetup
+from facedown.engine.cosmic.powers import POWERS
+from facedown.engine.cosmic.table import Place, Table
+from facedown.engine.cosmic.vocabulary import LEXICON
+from facedown.engine.errors import BadSetup
+from facedown.engine.generator import Generator
+from facedown.engine.notation import unknown
+
+T = TypeVar("T")
+
+NONE = "none"
+
+
+def first_table(
+    seats: tuple[Seat, ...], options: CosmicOptions, setup: CosmicSetup, generator: Generator
+) -> Table:
+    """Whatever the set-up leaves open is dealt."""
+
+    def each(key: str, listed: Sequence[T], rest: Sequence[T]) -> list[T]:
+        if len(listed) > len(seats):
+            raise BadSetup(f"'{key}' lists {len(listed)} seats, but the table has {len(seats)}.")
+        return [*listed, *rest][: len(seats)]
+
+    blanks = [""] * len(seats)
+    listed = _names(setup.powers, "a power", POWERS)
+    incarnations = each("incarnations", _names(setup.incarnations, "a power", POWERS), blanks)
+    pool = sorted(set(options.powers) - {*listed, *incarnations})
+    powers = each("powers", listed, generator.dice("powers").shuffled(pool) + blanks)
+    stacks = [POWERS[name].starting_chips(options.chips) if name else options.chips for name in powers]
+    chips = each("chips", setup.chips, stacks[len(setup.chips) :])
+    givers = each("givers", _names(setup.givers, "a seat", seats), blanks)
+    hands = [tuple(LEXICON.cards(line)) for line in each("hands", setup.hands, blanks)]
+    top = tuple([card for line in setup.deck.splitlines() for card in LEXICON.cards(line)])
+    _check_cards([*hands, top], options)
+    _check_position(seats, chips, options, setup)
+    places = map(Place, chips, powers, incarnations, givers, map(in_order, hands))
+    dealer = setup.dealer or seats[-1]
+    return Table(setup.hand_number, dealer, dict(zip(seats, places, strict=True)), setup.dead_money, top)
+
+
+def _names(listed: list[str], what: str, known: Collection[str]) -> list[str]:
+    names = ["-".join(name.lower().split()) for name in listed]
+    for name in names:
+        if name != NONE and name not in known:
+            raise BadSetup(str(unknown(name, what, known)))
+    return ["" if name == NONE else name for name in names]
+
+
+def _check_cards(piles: list[Cards], options: CosmicOptions) -> None:
+    for card, count in Counter(card for pile in piles for card in pile).items():
+        if count > (copies := options.deck.get(card, 0)):
+            raise BadSetup(f"The set-up lists {count} of {card}, but the deck has {copies}.")
+
+
+def _check_position(
+    seats: tuple[Seat, ...], chips: list[int], options: CosmicOptions, setup: CosmicSetup
+) -> None:
+    if sum(map(bool, chips)) < 2:
+        raise BadSetup("At least two seats must have chips.")
+    if setup.dealer and setup.dealer not in seats:
+        raise BadSetup(f"The dealer {shown(setup.dealer)} is not a seat at this table.")
+    if setup.hand_number > options.hands:
+        raise BadSetup(f"There is no hand {setup.hand_number} in a game of {options.hands}.")
+
+
+def written_out(table: Table, hand: Hand) -> dict[str, Any]:
+    """The keys of a scenario file that starts where `hand` did."""
+    places, (hands, deck) = table.places.values(), hand.dealt
+    keys: dict[str, Any] = {
+        "options": hand.options.model_dump(exclude_defaults=True),
+        "powers": [place.power or NONE for place in places],
+        "chips": [place.chips for place in places],
+        "hands": [" ".join(cards) for cards in hands],
+        "deck": "\n".join(" ".join(deck[start : start + 40]) for start in range(0, len(deck), 40)),
+        "hand_number": table.number,
+        "dealer": table.dealer,
+        "dead_money": table.dead_money,
+    }
+    if any(place.incarnation for place in places):
+        keys["incarnations"] = [place.incarnation or NONE for place in places]
+    if any(place.giver for place in places):
+        keys["givers"] = [place.giver or NONE for place in places]
+    return keys
