@@ -12,10 +12,10 @@ from facedown.v1 import games_pb2 as pb
 
 
 def options_message(game: str, options: Mapping[str, Any]) -> pb.GameOptions:
-    fields = pb.GameOptions.DESCRIPTOR.fields_by_name[game].message_type.fields_by_name
+    fields = getattr(pb.GameOptions(), game).DESCRIPTOR.fields_by_name
     plain = {}
     for name, value in options.items():
-        wrapper = _wrapped(fields[name].message_type) if name in fields else None
+        wrapper = _wrapped(fields[name].message_type)
         plain[name] = {wrapper: value} if wrapper and value is not None else value
     return ParseDict({game: plain}, pb.GameOptions())
 

@@ -1,0 +1,75 @@
+"""`facedown serve`: a whole deployment in one command."""
+
+import os
+import secrets
+import signal
+import sys
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+from filelock import FileLock, Timeout
+from pydantic import SecretStr
+
+from facedown.cli import hosting
+from facedown.cli.output import fail
+from facedown.cli.worker import serve_until_stopped
+from facedown.log.private_server import NoServer, private_server
+from facedown.settings import Settings
+from facedown.worker.server import Worker, address
+
+say = partial(print, flush=True)
+
+
+def command(
+    data: Annotated[Path | None, hosting.flag("data")] = None,
+    port: hosting.Port = None,
+    redis: hosting.Redis = None,
+    host: hosting.Host = None,
+    http_port: hosting.HttpPort = None,
+    metrics_port: hosting.MetricsPort = None,
+    public_url: hosting.PublicUrl = None,
+    archive: hosting.Archive = None,
+    tls_cert: hosting.TlsCert = None,
+    tls_key: hosting.TlsKey = None,
+) -> None:
+    """Run everything on this machine. Without --redis, it starts a private Redis on the data folder."""
+    settings = hosting.settings_from(**locals())
+    for number in (signal.SIGTERM, signal.SIGHUP):  # until the worker takes them over
+        signal.signal(number, lambda *_: sys.exit(0))
+    with ExitStack() as stack:
+        try:
+            settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
+            stack.enter_context(FileLock(settings.data / "serve.lock", timeout=0))
+            settings.admin_token = settings.admin_token or _admin_token(settings.data / "admin-token")
+            settings.redis = settings.redis or stack.enter_context(
+                private_server(settings.data / "redis", say)
+            )
+        except Timeout:
+            fail(
+                f"Another 'facedown serve' is using {settings.data}. Stop it, or choose a folder with --data."
+            )
+        except NoServer as fault:
+            fail(str(fault))
+        except OSError as error:
+            fail(f"Cannot use the data folder {settings.data}: {error.strerror}.")
+        if "log_format" not in settings.model_fields_set:
+            settings.log_format = "text"
+        serve_until_stopped(settings, partial(_welcome, settings))
+    say("Stopped.")
+
+
+def _admin_token(file: Path) -> SecretStr:
+    if not file.exists() or not file.read_text().strip():
+        with open(file, "w", opener=partial(os.open, mode=0o600)) as opened:
+            opened.write(f"fd_{secrets.token_urlsafe(24)}\n")
+    return SecretStr(file.read_text().strip())
+
+
+def _welcome(settings: Settings, worker: Worker) -> None:
+    where = address(settings.host, worker.port)
+    program = sys.argv[0] if Path(sys.argv[0]).name == "facedown" else "facedown"
+    say(f"Facedown is listening on {where} (gRPC), with its data in {settings.data}.")
+    say(f"  Play in a terminal:  {program} play cockroach --server {where}")
+    say("  Stop with Ctrl-C.")

@@ -1,0 +1,53 @@
+"""`facedown worker`."""
+
+import gc
+from collections.abc import Callable
+
+import structlog
+
+from facedown.cli import hosting
+from facedown.cli.output import fail
+from facedown.settings import Settings
+from facedown.worker.monitoring import set_up_logging
+from facedown.worker.server import CannotStart, Worker, address, running_worker
+
+logger = structlog.get_logger()
+
+
+def command(
+    redis: hosting.Redis = None,
+    port: hosting.Port = None,
+    host: hosting.Host = None,
+    http_port: hosting.HttpPort = None,
+    metrics_port: hosting.MetricsPort = None,
+    public_url: hosting.PublicUrl = None,
+    replicas: hosting.Replicas = None,
+    archive: hosting.Archive = None,
+    tls_cert: hosting.TlsCert = None,
+    tls_key: hosting.TlsKey = None,
+) -> None:
+    """Run one engine worker on a Redis. Every setting can also be given as FACEDOWN_<NAME>."""
+    settings = hosting.settings_from(**locals())
+    hosting.require_redis(settings)
+
+    def announce(worker: Worker) -> None:
+        where = address(settings.host, worker.port)
+        logger.info("listening", grpc=where, http_port=worker.http_port, metrics_port=worker.metrics_port)
+
+    serve_until_stopped(settings, announce)
+    logger.info("stopped")
+
+
+def serve_until_stopped(settings: Settings, announce: Callable[[Worker], None]) -> None:
+    async def serve() -> None:
+        stopped = hosting.stop_signal()
+        async with running_worker(settings) as worker:
+            gc.freeze()  # what start-up made is never garbage
+            announce(worker)
+            await stopped()
+
+    set_up_logging(settings)
+    try:
+        hosting.run(serve())
+    except CannotStart as fault:
+        fail(str(fault))

@@ -1,0 +1,84 @@
+-- Each function takes a batch as one JSON list, and answers with one reply an item.
+-- Every key that an item names is also declared in KEYS. `library` is set by the loader.
+
+local APPENDED, CONFLICT, REPEATED, MISTIMED, DAMAGED = 0, 1, 2, 3, 4
+local MAX_AHEAD, MAX_BEHIND = 50, 5000 -- ms between the writer's clock and ours
+
+local function head(log)
+  local last = redis.call('XREVRANGE', log, '+', '-', 'COUNT', 1)[1]
+  return last and last[2][2] or ''
+end
+
+local function is(key, kind)
+  local found = redis.call('TYPE', key).ok
+  return found == kind or found == 'none'
+end
+
+-- Scripts do not roll back, so nothing is written until all is checked.
+local function append(item, now, news)
+  local id, log, requests, followers, seq, before, hash, event, signature, request, clock, scores = unpack(item)
+  if clock > now + MAX_AHEAD or clock < now - MAX_BEHIND then return MISTIMED end
+  if request ~= '' and redis.call('HEXISTS', requests, request) == 1 then return REPEATED end
+  if head(log) ~= before then return CONFLICT end
+  local workers = redis.call('SMEMBERS', followers)
+  for index in pairs(scores) do
+    if not is(index, 'zset') then return DAMAGED end
+  end
+
+  if signature == '' then
+    redis.call('XADD', log, seq .. '-0', 'hash', hash, 'event', event)
+  else
+    redis.call('XADD', log, seq .. '-0', 'hash', hash, 'event', event, 'signature', signature)
+  end
+  if request ~= '' then redis.call('HSET', requests, request, seq) end
+  for index, score in pairs(scores) do
+    if score then redis.call('ZADD', index, score, id) else redis.call('ZREM', index, id) end
+  end
+  for _, worker in ipairs(workers) do
+    news[worker] = news[worker] or {}
+    table.insert(news[worker], id)
+  end
+  return APPENDED
+end
+
+-- One table's damaged keys must not fail the others in its batch.
+local function each(batch, run, ...)
+  local replies = {}
+  for i, item in ipairs(cjson.decode(batch)) do
+    local ok, reply = pcall(run, item, ...)
+    replies[i] = ok and reply or DAMAGED
+  end
+  return replies
+end
+
+redis.register_function(library .. '_append', function(_, args)
+  local time, news = redis.call('TIME'), {}
+  local replies = each(args[1], append, time[1] * 1000 + math.floor(time[2] / 1000), news)
+  for worker, ids in pairs(news) do
+    if worker ~= args[2] then redis.call('PUBLISH', worker, table.concat(ids, ' ')) end
+  end
+  return replies
+end)
+
+redis.register_function(library .. '_follow', function(_, args)
+  return each(args[1], function(item)
+    local followers, wanted = unpack(item)
+    redis.call(wanted and 'SADD' or 'SREM', followers, args[2])
+    return redis.call('EXPIRE', followers, 86400)
+  end)
+end)
+
+local function register_reader(name, run)
+  redis.register_function({
+    function_name = library .. name,
+    callback = function(_, args) return each(args[1], run) end,
+    flags = { 'no-writes' },
+  })
+end
+
+register_reader('_read', function(item)
+  local log, first, count = unpack(item)
+  return redis.call('XRANGE', log, first .. '-0', '+', 'COUNT', count)
+end)
+
+register_reader('_head', function(item) return head(item[1]) end)

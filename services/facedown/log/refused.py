@@ -1,0 +1,33 @@
+"""Each seat's latest refused moves, kept beside the log for disputes."""
+
+from pydantic import BaseModel
+
+from facedown.engine import Seat
+from facedown.log.names import shard_of, table_key
+from facedown.log.servers import Servers
+
+KEPT = 100  # a seat
+
+
+class RefusedMove(BaseModel):
+    at: int
+    seq: int  # the head of the log at the time
+    prompt_id: str
+    move: str
+    reason: str
+    message: str
+
+
+def refusals_key(table_id: str, seat: Seat) -> str:
+    return f"{table_key(table_id, 'refusals')}:{seat}"
+
+
+async def keep_refused(servers: Servers, table_id: str, seat: Seat, refused: RefusedMove) -> None:
+    key = refusals_key(table_id, seat)
+    commands = ("RPUSH", key, refused.model_dump_json()), ("LTRIM", key, -KEPT, -1)
+    await servers.run(shard_of(table_id), *commands, confirm=False)
+
+
+async def refused_moves(servers: Servers, table_id: str, seat: Seat) -> list[RefusedMove]:
+    [stored] = await servers.run(shard_of(table_id), ("LRANGE", refusals_key(table_id, seat), 0, -1))
+    return [RefusedMove.model_validate_json(each) for each in stored]

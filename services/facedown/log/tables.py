@@ -1,0 +1,115 @@
+"""The tables' logs: one stream each, appended to only at the head that the writer has seen."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncIterator, Mapping
+from enum import IntEnum
+from typing import Any
+
+from facedown.log import names
+from facedown.log.batches import Batches
+from facedown.log.names import index_key, shard_of, table_key
+from facedown.log.node import Clock
+from facedown.log.servers import Servers
+from facedown.table.events import Entry
+from facedown.table.refusals import BrokenLog
+from facedown.table.state import Index
+
+PAGE = 500  # entries a read
+
+
+class Outcome(IntEnum):
+    APPENDED = 0
+    CONFLICT = 1  # the head has moved
+    REPEATED = 2  # the request is already in the log
+    MISTIMED = 3  # the writer's clock is off
+    DAMAGED = 4  # a key holds something else
+
+
+class Log:
+    """Whatever it returns is durable: fsynced as far as Redis is set to, and on the required replicas."""
+
+    def __init__(self, servers: Servers) -> None:
+        self.servers = servers
+        self.channel = names.channel(secrets.token_hex(8))  # where this process hears of others' appends
+        self._appends = Batches(servers, "append", self.channel)
+        self._reads = Batches(servers, "read", self.channel)
+        self._heads = Batches(servers, "head", self.channel, confirm=False)
+        self._follows = Batches(servers, "follow", self.channel, confirm=False)
+
+    def clock(self, table_id: str) -> Clock:
+        return self.servers.node(shard_of(table_id)).clock
+
+    async def append(
+        self,
+        table_id: str,
+        entry: Entry,
+        before: bytes,
+        now: int,
+        request_key: str,
+        scores: Mapping[Index, int | None],
+    ) -> Outcome:
+        """Append if the head's hash is `before`, and set the table's scores with it. None removes one."""
+        shard = shard_of(table_id)
+        prefix = names.key(shard, "")
+        keys = (f"{prefix}log:{table_id}", f"{prefix}requests:{table_id}", f"{prefix}followers:{table_id}")
+        indexes = {
+            index_key(shard, index): False if score is None else score for index, score in scores.items()
+        }
+        stored = (entry.hash.hex(), entry.data, entry.signature.hex())
+        head = before.hex() if entry.seq > 1 else ""
+        arguments = (table_id, *keys, entry.seq, head, *stored, request_key, now, indexes)
+        return Outcome(await self._appends.submit(shard, (*keys, *indexes), *arguments))
+
+    async def read(self, table_id: str, first: int, count: int = PAGE) -> list[Entry]:
+        """Up to `count` entries, from number `first` on."""
+        log = table_key(table_id, "log")
+        stored = await self._reads.submit(shard_of(table_id), (log,), log, first, count)
+        try:
+            return [_entry(*each) for each in stored]
+        except (TypeError, ValueError, KeyError):
+            raise BrokenLog(first, "The stream holds something other than events.") from None
+
+    async def entries(self, table_id: str, first: int = 1) -> AsyncIterator[Entry]:
+        while page := await self.read(table_id, first):
+            for entry in page:
+                yield entry
+            if len(page) < PAGE:
+                return
+            first = page[-1].seq + 1
+
+    async def find(self, table_id: str, request_key: str) -> Entry | None:
+        """The entry that a request made."""
+        command = ("HGET", table_key(table_id, "requests"), request_key)
+        [seq] = await self.servers.run(shard_of(table_id), command, confirm=False)
+        found = await self.read(table_id, int(seq), 1) if seq else []
+        return found[0] if found else None
+
+    async def heads(self, table_ids: list[str]) -> list[str | None]:
+        """The hex of each log's last hash, or None where Redis did not answer."""
+        logs = [(shard_of(table_id), table_key(table_id, "log")) for table_id in table_ids]
+        asked = (self._heads.submit(shard, (log,), log) for shard, log in logs)
+        replies = await asyncio.gather(*asked, return_exceptions=True)
+        return [reply.decode(errors="replace") if isinstance(reply, bytes) else None for reply in replies]
+
+    async def follow(self, table_id: str, wanted: bool = True) -> None:
+        """Ask for a hint on `channel` whenever another process appends to this table."""
+        followers = table_key(table_id, "followers")
+        await self._follows.submit(shard_of(table_id), (followers,), followers, wanted)
+
+    async def checkpoint(self, table_id: str) -> bytes | None:
+        command = ("GET", table_key(table_id, "checkpoint"))
+        stored: list[bytes | None] = await self.servers.run(shard_of(table_id), command, confirm=False)
+        return stored[0]
+
+    async def keep_checkpoint(self, table_id: str, checkpoint: bytes) -> None:
+        command = ("SET", table_key(table_id, "checkpoint"), checkpoint, "EX", 30 * 86400)
+        await self.servers.run(shard_of(table_id), command, confirm=False)
+
+
+def _entry(stream_id: bytes, fields: list[Any]) -> Entry:
+    stored = dict(zip(fields[::2], fields[1::2], strict=True))
+    signature = bytes.fromhex(stored.get(b"signature", b"").decode())
+    return Entry(
+        int(stream_id.split(b"-")[0]), stored[b"event"], bytes.fromhex(stored[b"hash"].decode()), signature
+    )

@@ -1,0 +1,89 @@
+"""A host's settings. Each comes from its flag, else from FACEDOWN_<NAME>, else from its default."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field, FilePath, NonNegativeInt, PositiveFloat, PositiveInt, SecretStr, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+Port = Annotated[int, Field(ge=0, le=65535)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="FACEDOWN_", env_ignore_empty=True, hide_input_in_errors=True
+    )
+
+    # Where things are kept
+    redis: str = Field(default="", repr=False, description="The URL of Redis.")
+    replicas: NonNegativeInt = Field(
+        default=0, description="Replicas that must confirm an event before it counts."
+    )
+    broker: str = Field(
+        default="", repr=False, description="The URL of Celery's broker, if not the same Redis."
+    )
+    archive: str = Field(
+        default="", description="An fsspec URL for audited games. If empty, they stay in Redis."
+    )
+    retention_seconds: NonNegativeInt = Field(
+        default=86400, description="How long an archived game stays in Redis."
+    )
+    data: Path = Field(default=Path("facedown-data"), description="The folder of `facedown serve`.")
+
+    # Where it listens
+    host: str = Field(default="127.0.0.1", description="The address to listen on.")
+    port: Port = Field(default=50051, description="The port for gRPC; 0 for any free one.")
+    http_port: Port | None = Field(default=None, description="The port for the browser table and Connect.")
+    metrics_port: Port | None = Field(default=None, description="The port for Prometheus metrics.")
+    public_url: str = Field(default="", description="The browser table's address in invitations.")
+    allowed_origins: Annotated[list[str], NoDecode] = Field(
+        default=[], description="Other web origins that may call the API, with commas between."
+    )
+    tls_cert: FilePath | None = Field(default=None, description="A PEM certificate chain, for gRPC and HTTP.")
+    tls_key: FilePath | None = Field(default=None, description="Its PEM private key.")
+    proxies: NonNegativeInt = Field(
+        default=0, description="Trusted proxies in front that add to X-Forwarded-For."
+    )
+
+    # Who may do what
+    admin_token: SecretStr | None = Field(default=None, min_length=16, description="The admin token.")
+    create_needs_admin: bool = Field(default=False, description="Only the admin token may create tables.")
+
+    # Clocks. A table keeps those that it was made with.
+    bot_millis: NonNegativeInt = Field(default=300, description="How long a bot takes over a turn.")
+    away_millis: PositiveInt = Field(default=1000, description="The clock of a seat that left or is away.")
+    fill_seconds: PositiveInt = Field(default=3600, description="How long a table waits to be filled.")
+    reveal_seconds: PositiveInt = Field(default=60, description="How long a full table waits for entropy.")
+    idle_seconds: PositiveInt = Field(
+        default=604800, description="How long a game with no clock may stand still."
+    )
+    grace_seconds: PositiveInt = Field(default=5, description="A deadline found later than this is extended.")
+
+    # A worker's own affairs
+    heartbeat_seconds: PositiveFloat = Field(
+        default=10, description="A quiet stream hears within twice this."
+    )
+    cache_seconds: PositiveFloat = Field(
+        default=120, description="How long an unwatched, idle table is cached."
+    )
+    cache_tables: PositiveInt = Field(default=20_000, description="The most unwatched tables in the cache.")
+    log_format: Literal["json", "text"] = Field(default="json", description="The form of the process log.")
+
+    # Limits, counted by each worker
+    creates_per_minute: PositiveInt = Field(default=1200, description="Tables made by one client.")
+    joins_per_minute: PositiveInt = Field(default=6000, description="Seats taken by one client.")
+    chats_per_minute: PositiveInt = Field(
+        default=60, description="Chat lines, returns and reissues of one token."
+    )
+    disputes_per_minute: PositiveInt = Field(default=10, description="Disputes of one token.")
+    replays_per_minute: PositiveInt = Field(
+        default=600, description="Histories, exports and replays of one client."
+    )
+    refusals_per_minute: PositiveInt = Field(default=6000, description="Refused calls of one client.")
+    streams_per_client: PositiveInt = Field(default=2000, description="Open streams of one client.")
+    subscriptions_per_client: PositiveInt = Field(default=20_000, description="Subscriptions of one client.")
+
+    @field_validator("allowed_origins", mode="before")
+    @classmethod
+    def _split(cls, origins: object) -> object:
+        return origins.replace(",", " ").split() if isinstance(origins, str) else origins

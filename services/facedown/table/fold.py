@@ -1,0 +1,86 @@
+"""Writing an event and reading one back. Both go through the same deeds, so a replay cannot drift."""
+
+from dataclasses import dataclass
+
+from facedown.engine import BadSetup, Happening, Step
+from facedown.table import fairness
+from facedown.table.deadlines import Asked, deadline, prompt_id
+from facedown.table.deeds import Deed, carry_out
+from facedown.table.events import Created, Entry, Event, decode, encode
+from facedown.table.refusals import BrokenLog, Refusal
+from facedown.table.state import Table
+
+
+@dataclass(slots=True)
+class Change:
+    """One event, folded."""
+
+    event: Event
+    entry: Entry
+    happenings: list[Happening]
+    needs_signature: bool  # it ended a hand or the table
+
+
+def write(table: Table, deed: Deed, now: int, request: str | None = None) -> Change:
+    """Fold a deed in as the next event. A Refusal leaves the table as it was."""
+    at = max(now, table.at)
+    step = carry_out(table, deed, at)
+    event = Event(
+        seq=table.seq + 1,
+        at=at,
+        cause=deed.cause,
+        seat=deed.seat or None,
+        action=deed.action,
+        request=request,
+        result=step.result,
+    )
+    data = encode(event)
+    return _seal(table, event, Entry(event.seq, data, fairness.link(table.secret, table.hash, data)), step)
+
+
+def table_of(first: Entry) -> Table:
+    """The table that a log describes, before any event: `read` the first one too."""
+    charter = decode(first).action
+    if not isinstance(charter, Created):
+        raise BrokenLog(first.seq, "The log does not begin with the table's creation.")
+    try:
+        return Table(charter)
+    except BadSetup as fault:
+        raise BrokenLog(first.seq, str(fault)) from None
+
+
+def read(table: Table, entry: Entry) -> Change:
+    """Fold in a stored event, checking all of it but its signature. After BrokenLog, drop the table."""
+    seq = table.seq + 1
+    if entry.seq != seq:
+        raise BrokenLog(seq, f"It is missing: event {entry.seq} stands in its place.")
+    if fairness.link(table.secret, table.hash, entry.data) != entry.hash:
+        raise BrokenLog(seq, "Its hash does not follow from the hash before it and its bytes.")
+    event = decode(entry)
+    if event.seq != seq:
+        raise BrokenLog(seq, f"It calls itself event {event.seq}.")
+    if event.at < table.at:
+        raise BrokenLog(seq, "Its time is before that of the event before it.")
+    try:
+        step = carry_out(table, Deed(event.cause, event.action, event.seat or ""), event.at)
+    except Refusal as refusal:
+        raise BrokenLog(seq, refusal.message) from None
+    if step.result != event.result:
+        raise BrokenLog(seq, "Its recorded result is not the one that the rules give.")
+    return _seal(table, event, entry, step)
+
+
+def _seal(table: Table, event: Event, entry: Entry, step: Step) -> Change:
+    table.seq, table.hash, table.signature, table.at = entry.seq, entry.hash, entry.signature, event.at
+    if table.has_bots:
+        table.story.extend(step.happenings)
+    over = table.over
+    waiting = table.game.waiting if table.game and not over else {}
+    before, table.asked = table.asked, {}
+    for seat, turn in waiting.items():
+        asked = before.get(seat)
+        if asked is None or asked.turn != turn:
+            due = deadline(table.charter.clocks, table.seating.players[seat], turn, event.at)
+            asked = Asked(turn, prompt_id(entry.hash, seat), event.at, due)
+        table.asked[seat] = asked
+    return Change(event, entry, step.happenings, over or step.result is not None)

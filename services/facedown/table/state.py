@@ -1,0 +1,103 @@
+"""What a table is at one point of its log."""
+
+import hmac
+from collections import deque
+from typing import Literal, TypeAlias
+
+from facedown.engine import Happening, IllegalMove, LegalMove, Move, Seat, UnreadableMove
+from facedown.engine.games import GAMES, AnyGame
+from facedown.table import fairness
+from facedown.table.deadlines import Asked, earliest
+from facedown.table.events import CloseReason, Created, newer_log
+from facedown.table.refusals import Refusal
+from facedown.table.seating import Seating
+
+State: TypeAlias = Literal["open", "revealing", "playing", "finished", "closed"]
+Index: TypeAlias = Literal["deadlines", "lobby", "live", "audits"]
+
+OWNER = "owner"
+MEMORY = 300  # happenings that a bot is reminded of
+
+
+class Table:
+    """Changed only by `facedown.table.fold`. It can be pickled between any two events."""
+
+    def __init__(self, charter: Created) -> None:
+        if charter.game not in GAMES or charter.rules > GAMES[charter.game].latest_rules:
+            raise newer_log()
+        self.charter = charter
+        self.id = charter.table
+        self.secret = bytes.fromhex(charter.secret)
+        self.game_type = GAMES[charter.game]
+        self.options = self.game_type.read_options(charter.options)
+        self.game_type.check_table(charter.seats, self.options)
+        self.seating = Seating(charter.seats)
+        self.state: State = "open"
+        self.close_reason: CloseReason | None = None
+        self.game: AnyGame | None = None
+        self.asked: dict[Seat, Asked] = {}
+        self.story: deque[Happening] = deque(maxlen=MEMORY)  # kept only for bots
+        self.has_bots = False
+        self.asides = 0  # events of chat, leaving and returning
+        self.seq, self.hash, self.signature = 0, fairness.GENESIS, b""
+        self.at = self.created_at = 0
+        self.since = 0  # when the clock of an open or revealing table started
+
+    @property
+    def over(self) -> bool:
+        return self.state in ("finished", "closed")
+
+    def holder(self, token_hash: str) -> str | None:
+        """The seat whose token this is, or OWNER."""
+        for seat, player in self.seating.players.items():
+            if hmac.compare_digest(player.token_hash, token_hash):
+                return seat
+        return OWNER if hmac.compare_digest(self.charter.owner_token_hash, token_hash) else None
+
+    def due(self) -> tuple[int, Seat | None]:
+        """The next deadline of a live table, and its seat. With no seat, the table is then closed."""
+        clocks = self.charter.clocks
+        if self.state == "playing":
+            return earliest(self.asked) or (self.at + clocks.idle, None)
+        return self.since + (clocks.fill if self.state == "open" else clocks.reveal), None
+
+    def indexes(self) -> dict[Index, int]:
+        """The sorted sets that hold this table, with its score in each."""
+        if self.over:
+            return {"audits": self.at}
+        scores: dict[Index, int] = {"deadlines": self.due()[0], "live": self.created_at}
+        if self.state == "open" and self.charter.listed:
+            scores["lobby"] = self.created_at
+        return scores
+
+    def require_live(self) -> None:
+        if self.over:
+            raise Refusal(
+                "TABLE_ENDED", "The game is over." if self.state == "finished" else "The table is closed."
+            )
+
+    def running_game(self) -> AnyGame:
+        self.require_live()
+        if self.game is None:
+            awaited = "more players" if self.state == "open" else "every seat's entropy"
+            raise Refusal("WRONG_STATE", f"The game has not started: the table waits for {awaited}.")
+        return self.game
+
+    def check_prompt(self, seat: Seat, prompt_id: str) -> None:
+        self.running_game()
+        if seat in self.asked and self.asked[seat].prompt_id == prompt_id:
+            return
+        if not prompt_id:
+            raise Refusal("BAD_REQUEST", "A move needs the id of the prompt that it answers.")
+        for other, asked in self.asked.items():
+            if asked.prompt_id == prompt_id:
+                raise Refusal("NOT_YOUR_PROMPT", f"That prompt is for {other}, and you are {seat}.")
+        now = "You have a newer one" if seat in self.asked else f"The table waits for {', '.join(self.asked)}"
+        raise Refusal("STALE_PROMPT", f"That prompt is no longer open. {now}.")
+
+    def check_move(self, seat: Seat, move: Move | str) -> LegalMove:
+        try:
+            return self.running_game().check(seat, move)
+        except IllegalMove as fault:
+            malformed = isinstance(fault, UnreadableMove)
+            raise Refusal("MALFORMED_MOVE" if malformed else "ILLEGAL_MOVE", str(fault)) from None

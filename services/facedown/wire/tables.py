@@ -1,0 +1,72 @@
+"""A table, and the games on offer, as messages."""
+
+from google.protobuf.timestamp_pb2 import Timestamp
+
+from facedown.engine import Seat
+from facedown.engine.games import AnyGame
+from facedown.table.seating import Player
+from facedown.table.state import Table
+from facedown.v1 import games_pb2
+from facedown.v1 import table_pb2 as pb
+from facedown.wire.games import options_message
+
+
+def timestamp(millis: int) -> Timestamp:
+    return Timestamp(seconds=millis // 1000, nanos=millis % 1000 * 1_000_000)
+
+
+def table_message(table: Table) -> pb.Table:
+    charter = table.charter
+    return pb.Table(
+        id=table.id,
+        game=charter.game,
+        state=pb.TableState.Value(f"TABLE_STATE_{table.state.upper()}"),
+        players=[_player_message(seat, table.seating.players.get(seat)) for seat in table.seating.seats],
+        options=options_message(charter.game, table.options.model_dump()),
+        commitment=bytes.fromhex(charter.commitment),
+        secret=table.secret if table.over else b"",
+        host_key=bytes.fromhex(charter.host_key),
+        turn_seconds=charter.clocks.turn // 1000,
+        window_seconds=charter.clocks.window // 1000,
+        listed=charter.listed,
+        open_record=charter.open_record,
+        rules_version=charter.rules,
+        create_time=timestamp(table.created_at),
+        close_reason=table.close_reason or "",
+    )
+
+
+def _player_message(seat: Seat, player: Player | None) -> pb.Player:
+    if player is None:
+        return pb.Player(seat=seat, presence=pb.PRESENCE_FREE)
+    return pb.Player(
+        seat=seat,
+        name=player.name,
+        presence=pb.Presence.Value(f"PRESENCE_{player.presence.upper()}"),
+        bot=player.bot,
+        entropy_hash=player.entropy_hash,
+        entropy=player.entropy,
+    )
+
+
+def game_message(game: type[AnyGame], bots: list[str]) -> games_pb2.Game:
+    def options(preset: str = "") -> games_pb2.GameOptions:
+        return options_message(game.name, game.read_options({}, preset).model_dump())
+
+    message = games_pb2.Game(
+        name=game.name,
+        title=game.title,
+        summary=game.summary,
+        min_seats=game.seat_counts[0],
+        max_seats=game.seat_counts[-1],
+        rules_version=game.latest_rules,
+        default_options=options(),
+        presets=[
+            games_pb2.Preset(name=name, description=preset.description, options=options(name))
+            for name, preset in game.presets.items()
+        ],
+        glossary=[games_pb2.Term(**term._asdict()) for term in game.glossary],
+        bots=bots,
+    )
+    message.options_schema.update(game.options_type.model_json_schema())
+    return message

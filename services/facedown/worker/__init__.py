@@ -1,0 +1,1 @@
+"""The engine worker: it checks, appends, folds, and sends each viewer its own updates."""

@@ -1,0 +1,121 @@
+"""Table ids, tokens and request digests.
+
+All are keyed by the host's pepper, so a retry finds the same ones on any worker, and a record yields none.
+"""
+
+import base64
+import hashlib
+import hmac
+import secrets
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from facedown.settings import Settings
+from facedown.table.fairness import token_hash
+from facedown.table.refusals import Refusal
+from facedown.table.state import OWNER, Table
+
+ADMIN = "admin"
+SHORTEST_SECRET_ID, LONGEST_ID = 16, 128
+
+
+@dataclass(slots=True, frozen=True)
+class Caller:
+    """Who calls: the hash of its token, if it sent one, and its network address."""
+
+    token_hash: str = ""
+    address: str = ""
+    is_admin: bool = False
+
+    def role(self, table: Table) -> str | None:
+        """A seat, OWNER, ADMIN, or None without a token."""
+        if self.is_admin:
+            return ADMIN
+        if not self.token_hash:
+            return None
+        if (holder := table.holder(self.token_hash)) is None:
+            raise Refusal("WRONG_TOKEN", "That token is not one of this table's.")
+        return holder
+
+    def viewer(self, table: Table) -> str | None:
+        """The seat whose cards it may see. The owner and the admin watch as spectators."""
+        role = self.role(table)
+        return None if role in (OWNER, ADMIN) else role
+
+    def require(self, table: Table, *roles: str) -> str:
+        """Its role, if that is among `roles`, where "seat" stands for any seat."""
+        role = self.role(table)
+        if role and (role if role in (OWNER, ADMIN) else "seat") in roles:
+            return role
+        needed = " or ".join("a seat's" if each == "seat" else f"the {each}" for each in roles)
+        if role is None:
+            raise Refusal(
+                "MISSING_TOKEN", f"This needs {needed} token, sent as 'authorization: Bearer TOKEN'."
+            )
+        raise Refusal("NOT_ALLOWED", f"This needs {needed} token.")
+
+    def require_admin(self) -> None:
+        if not self.is_admin:
+            raise Refusal(
+                "NOT_ALLOWED" if self.token_hash else "MISSING_TOKEN", "This needs the admin token."
+            )
+
+
+class Request(NamedTuple):
+    """Digests of a write's id and of its content."""
+
+    key: str
+    content: str
+
+    @property
+    def stored(self) -> str:
+        return f"{self.key}.{self.content}"
+
+
+class Credentials:
+    def __init__(self, pepper: bytes, settings: Settings) -> None:
+        self._pepper = pepper
+        self._proxies = settings.proxies
+        self._admin_hash = token_hash(settings.admin_token.get_secret_value()) if settings.admin_token else ""
+
+    def caller(self, authorization: str, peer: str, forwarded_for: str = "") -> Caller:
+        """From a call's headers, and the host that it came from."""
+        scheme, _, token = authorization.partition(" ")
+        if authorization and scheme.lower() != "bearer":
+            raise Refusal("WRONG_TOKEN", "Send the token as 'authorization: Bearer TOKEN'.")
+        hops = [*forwarded_for.replace(",", " ").split(), peer]
+        return self.bearer(token.strip(), hops[max(0, len(hops) - 1 - self._proxies)])
+
+    def bearer(self, token: str, address: str) -> Caller:
+        if not token:
+            return Caller(address=address)
+        hashed = token_hash(token)
+        return Caller(hashed, address, hmac.compare_digest(hashed, self._admin_hash))
+
+    def request(self, scope: str, request_id: str, content: bytes) -> Request | None:
+        if not request_id:
+            return None
+        if len(request_id) > LONGEST_ID:
+            raise Refusal("BAD_REQUEST", f"A request id has at most {LONGEST_ID} characters.")
+        key = hashlib.blake2s(f"{scope} {request_id}".encode(), key=self._pepper, digest_size=12).hexdigest()
+        return Request(key, hashlib.blake2s(content, key=self._pepper, digest_size=6).hexdigest())
+
+    def table_id(self, origin: str) -> str:
+        return base64.b32encode(self._derive("table", origin)[:15]).decode().lower()
+
+    def token(self, scope: str, request_id: str) -> str:
+        """Never starts with a hyphen, which a command line would take for a flag."""
+        return "fd_" + base64.urlsafe_b64encode(self._derive(f"token {scope}", request_id)[:24]).decode()
+
+    def _derive(self, purpose: str, origin: str) -> bytes:
+        return hmac.digest(self._pepper, f"{purpose}\0{origin}".encode(), "sha256")
+
+
+def secret_id(request_id: str) -> str:
+    """The id of a write that hands out a token. An empty one becomes one that nobody can send again."""
+    if 0 < len(request_id) < SHORTEST_SECRET_ID:
+        raise Refusal(
+            "BAD_REQUEST",
+            f"This request id recovers a token, so it needs at least {SHORTEST_SECRET_ID} random characters.",
+        )
+    return request_id or secrets.token_hex(16)

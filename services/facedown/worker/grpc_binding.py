@@ -1,0 +1,93 @@
+"""Carries services over gRPC."""
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import aclosing
+from typing import Any, NoReturn
+from urllib.parse import unquote
+
+import grpc
+from google.protobuf.message import DecodeError, Message
+from google.protobuf.message_factory import GetMessageClass
+
+from facedown.table.refusals import Refusal
+from facedown.wire.errors import CODES, REASON_KEY, rpc_status
+from facedown.worker.credentials import Caller
+from facedown.worker.host import Host
+from facedown.worker.services import Handler, Service, as_refusal
+
+Context = grpc.aio.ServicerContext
+
+
+def bind(server: grpc.aio.Server, host: Host, service: Service) -> None:
+    handlers: dict[str, grpc.RpcMethodHandler[Any, Any]] = {}
+    for method, handler in service.handlers():
+        call = Call(host, handler, GetMessageClass(method.input_type).FromString)
+        if method.client_streaming:
+            handlers[method.name] = grpc.stream_stream_rpc_method_handler(call.two_way)
+        elif method.server_streaming:
+            handlers[method.name] = grpc.unary_stream_rpc_method_handler(call.stream)
+        else:
+            handlers[method.name] = grpc.unary_unary_rpc_method_handler(call.unary)
+    server.add_generic_rpc_handlers(
+        [grpc.method_handlers_generic_handler(service.descriptor.full_name, handlers)]
+    )
+
+
+class Call:
+    """One RPC. It parses its own requests, so that a garbled one is refused like any other."""
+
+    def __init__(self, host: Host, handler: Handler, parse: Callable[[bytes], Message]) -> None:
+        self._host, self._handler, self._parse = host, handler, parse
+
+    async def unary(self, request: bytes, context: Context[bytes, bytes]) -> bytes:
+        try:
+            response: Message = await self._handler(self._read(request), self._caller(context))
+        except Exception as error:
+            await self._refuse(context, error)
+        return response.SerializeToString()
+
+    async def stream(self, request: bytes, context: Context[bytes, bytes]) -> None:
+        await self._send(lambda: self._read(request), context)
+
+    async def two_way(self, _: object, context: Context[bytes, bytes]) -> None:
+        async def requests() -> AsyncIterator[Message]:
+            while isinstance(request := await context.read(), bytes):
+                yield self._read(request)
+
+        await self._send(requests, context)
+
+    async def _send(self, request: Callable[[], object], context: Context[bytes, bytes]) -> None:
+        try:
+            async with aclosing(self._handler(request(), self._caller(context))) as responses:
+                await context.send_initial_metadata(())
+                async for response in responses:
+                    await context.write(response)
+        except grpc.aio.InternalError:
+            return  # the client hung up in the middle of a write
+        except Exception as error:
+            await self._refuse(context, error)
+
+    def _read(self, request: bytes) -> Message:
+        try:
+            return self._parse(request)
+        except DecodeError:
+            raise Refusal("BAD_REQUEST", "The request is not a message of this RPC.") from None
+
+    def _caller(self, context: Context[bytes, bytes]) -> Caller:
+        headers: dict[str, Any] = dict(context.invocation_metadata() or ())
+        forwarded = headers.get("x-forwarded-for", "")
+        return self._host.credentials.caller(headers.get("authorization", ""), _address(context), forwarded)
+
+    async def _refuse(self, context: Context[bytes, bytes], error: Exception) -> NoReturn:
+        try:
+            caller = self._caller(context)
+        except Refusal:
+            caller = Caller(address=_address(context))
+        refusal = self._host.guards.refused(as_refusal(error), caller)
+        details = ("grpc-status-details-bin", rpc_status(refusal).SerializeToString())
+        await context.abort(CODES[refusal.reason], refusal.message, (details, (REASON_KEY, refusal.reason)))
+
+
+def _address(context: Context[bytes, bytes]) -> str:
+    """The host in a peer such as "ipv4:127.0.0.1:4711"."""
+    return unquote(context.peer().partition(":")[2].rpartition(":")[0]).strip("[]")

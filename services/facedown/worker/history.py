@@ -1,0 +1,78 @@
+"""Starting a watcher, at the present or in the past. A past update is the same bytes as it was live."""
+
+import asyncio
+from collections.abc import AsyncIterator
+
+from facedown.engine import Seat
+from facedown.table import checkpoints, fold
+from facedown.table.refusals import BrokenLog
+from facedown.table.state import Table
+from facedown.wire.updates import Updates
+from facedown.worker.audience import history_lost
+from facedown.worker.room import Room
+from facedown.worker.rooms import Rooms
+from facedown.worker.watchers import Watcher
+
+BREATH = 50  # events between turns for the worker's other tables
+
+
+class Replay:
+    """A fold of its own, which gives one viewer's updates after a point."""
+
+    def __init__(
+        self, rooms: Rooms, room: Room, viewer: Seat | None, after_seq: int, after_hash: bytes
+    ) -> None:
+        self._log, self._id = rooms.log, room.id
+        self._viewer, self._after_seq, self._after_hash = viewer, after_seq, after_hash
+        self.table = checkpoints.thaw(room.saved[1]) if room.saved and room.saved[0] < after_seq else None
+
+    async def until(self, last: int) -> AsyncIterator[tuple[int, bytes]]:
+        seq = self.table.seq if self.table else 0
+        if seq >= last:
+            return
+        async for entry in self._log.entries(self._id, seq + 1):
+            try:
+                self.table = self.table or fold.table_of(entry)
+                change = fold.read(self.table, entry)
+            except BrokenLog:
+                break  # the room has folded this log, so it has changed since
+            if entry.seq == self._after_seq and self._after_hash not in (b"", entry.hash):
+                break
+            if entry.seq > self._after_seq:
+                yield entry.seq, Updates(self.table, change.happenings).bytes_for(self._viewer)
+            if entry.seq == last:
+                return
+            if entry.seq % BREATH == 0:
+                await asyncio.sleep(0)
+        raise history_lost()
+
+
+async def start_watching(
+    rooms: Rooms, table_id: str, watcher: Watcher, after_seq: int | None, after_hash: bytes
+) -> None:
+    with rooms.enter(table_id) as room:
+        async with room.present() as table:
+            watcher.seat = watcher.caller.viewer(table)
+            if after_seq is None:
+                watcher.send(Updates(table).bytes_for(watcher.seat))
+            if after_seq is None or _is_at(table, after_seq, after_hash):
+                return rooms.seat_watcher(room, table, watcher)
+            head = table.seq
+        replay = Replay(rooms, room, watcher.seat, after_seq, after_hash)
+        async for seq, update in replay.until(head):
+            watcher.send(update, behind=seq < head)
+            await watcher.outbox.has_room()
+        # The rest is sent with the table held still, so that nothing falls between past and present.
+        async with room.present() as table:
+            watcher.caller.viewer(table)
+            async for seq, update in replay.until(table.seq):
+                watcher.send(update, behind=seq < table.seq)
+            if replay.table is None or replay.table.hash != table.hash:
+                raise history_lost()
+            return rooms.seat_watcher(room, table, watcher)
+
+
+def _is_at(table: Table, seq: int, head: bytes) -> bool:
+    if seq > table.seq or (seq == table.seq and head not in (b"", table.hash)):
+        raise history_lost()
+    return seq == table.seq

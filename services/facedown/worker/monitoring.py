@@ -1,0 +1,88 @@
+"""What a host sees of a worker: its log and its metrics."""
+
+import asyncio
+import logging
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import structlog
+from prometheus_client import start_http_server
+from structlog.typing import EventDict
+
+from facedown.log.indexes import from_every_shard
+from facedown.log.names import SHARDS, key
+from facedown.log.servers import Servers
+from facedown.settings import Settings
+from facedown.table.refusals import Refusal
+from facedown.worker import metrics
+
+BACKLOG_SECONDS = 5
+GAUGES = {"audits": metrics.AUDIT_BACKLOG, "failed": metrics.AUDIT_FAILURES, "halted": metrics.HALTED}
+
+logger = structlog.get_logger()
+
+
+def set_up_logging(settings: Settings) -> None:
+    json = settings.log_format == "json"
+    structlog.configure(
+        processors=[
+            structlog.processors.add_log_level,
+            structlog.processors.TimeStamper(fmt="iso"),
+            _place_of_error,
+            structlog.processors.JSONRenderer() if json else structlog.dev.ConsoleRenderer(colors=False),
+        ],
+        wrapper_class=structlog.make_filtering_bound_logger(logging.INFO),
+        logger_factory=structlog.PrintLoggerFactory(sys.stderr),
+    )
+
+
+def _place_of_error(_: object, __: str, event: EventDict) -> EventDict:
+    """Keeps an error's type and stack. Its message could hold a card or a token."""
+    if isinstance(error := event.pop("exc_info", None), BaseException):
+        frames = traceback.extract_tb(error.__traceback__)
+        event["error"] = type(error).__name__
+        event["stack"] = [f"{Path(frame.filename).name}:{frame.lineno} {frame.name}" for frame in frames]
+    return event
+
+
+async def warn_of_unsafe_redis(servers: Servers) -> None:
+    for shard in {servers.node(shard): shard for shard in SHARDS}.values():
+        try:
+            asked = ("CONFIG", "GET", "appendonly", "appendfsync", "maxmemory", "maxmemory-policy")
+            [reply] = await servers.run(shard, asked, confirm=False)
+        except Refusal:
+            logger.warning("Redis does not show its settings: make sure that it fsyncs and never evicts")
+            continue
+        config = dict(zip(reply[::2], reply[1::2], strict=True))
+        if (config.get(b"appendonly"), config.get(b"appendfsync")) != (b"yes", b"always"):
+            logger.warning("Redis does not fsync every write: set appendonly yes and appendfsync always")
+        if config.get(b"maxmemory-policy") != b"noeviction":
+            logger.warning("Redis may evict keys, and so lose games: set maxmemory-policy noeviction")
+
+
+@contextmanager
+def serve_metrics(settings: Settings) -> Iterator[int | None]:
+    if settings.metrics_port is None:
+        yield None
+        return
+    server, _ = start_http_server(settings.metrics_port, settings.host)
+    try:
+        yield server.server_port
+    finally:
+        server.shutdown()
+        server.server_close()
+
+
+async def watch_backlogs(servers: Servers) -> None:
+    while True:
+        for name, gauge in GAUGES.items():
+            with suppress(Refusal):
+                gauge.set(await _count(servers, name))
+        await asyncio.sleep(BACKLOG_SECONDS)
+
+
+async def _count(servers: Servers, index: str) -> int:
+    return sum(await from_every_shard(servers, lambda shard: ("ZCARD", key(shard, index))))

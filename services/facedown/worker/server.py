@@ -1,0 +1,116 @@
+"""The one place that wires a worker together."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+
+import grpc
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from facedown.log.host_keys import HostKeys
+from facedown.log.servers import connect
+from facedown.log.tables import Log
+from facedown.settings import Settings
+from facedown.v1 import table_service_pb2
+from facedown.worker import grpc_binding
+from facedown.worker.acts import OwnerActs, SeatActs, Viewing
+from facedown.worker.credentials import Credentials
+from facedown.worker.guards import LARGEST_MESSAGE, Guards
+from facedown.worker.host import Host
+from facedown.worker.lobby import Lobby
+from facedown.worker.monitoring import serve_metrics, warn_of_unsafe_redis, watch_backlogs
+from facedown.worker.rooms import Rooms
+from facedown.worker.services import Service
+from facedown.worker.streams import Streams
+from facedown.worker.tasks import Tasks
+
+DRAIN_SECONDS = 5
+
+GRPC_OPTIONS = (
+    ("grpc.so_reuseport", 0),  # or a second worker on the port would share it in silence
+    ("grpc.max_receive_message_length", LARGEST_MESSAGE),
+    ("grpc.keepalive_time_ms", 60_000),
+    ("grpc.http2.min_ping_interval_without_data_ms", 1000),
+    ("grpc.keepalive_permit_without_calls", 1),
+)
+
+
+class CannotStart(Exception):
+    """With a sentence for the host."""
+
+
+@dataclass(frozen=True)
+class Worker:
+    host: Host
+    port: int
+    http_port: int | None
+    metrics_port: int | None
+
+
+def address(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+@asynccontextmanager
+async def running_worker(settings: Settings) -> AsyncIterator[Worker]:
+    """Serves inside the block, and drains at its end."""
+    async with AsyncExitStack() as stack:
+        servers = await connect(settings.redis, settings.replicas)
+        stack.push_async_callback(servers.close)
+        keys = await HostKeys.load(servers)
+        await warn_of_unsafe_redis(servers)
+        rooms = Rooms(Log(servers), keys, settings)
+        host = Host(settings, rooms, Credentials(keys.pepper, settings), Guards(settings))
+        streams = Streams(host)
+        tables = (Lobby(host), Viewing(host), SeatActs(host), OwnerActs(host), streams)
+        services = [Service(table_service_pb2.DESCRIPTOR.services_by_name["TableService"], tables)]
+
+        server, health_service = await _grpc_server(host, services)
+        port = _listen(server, settings)
+        metrics_port = stack.enter_context(serve_metrics(settings))
+        await server.start()
+        stack.push_async_callback(rooms.tasks.finish, DRAIN_SECONDS)
+        stack.push_async_callback(server.stop, DRAIN_SECONDS)
+        http_port = None
+
+        chores = Tasks()
+        for chore in (rooms.run(), streams.beat(), watch_backlogs(servers)):
+            chores.spawn(chore)
+        try:
+            yield Worker(host, port, http_port, metrics_port)
+        finally:
+            await health_service.enter_graceful_shutdown()
+            chores.cancel()
+            await asyncio.gather(chores.finish(DRAIN_SECONDS), streams.drain(DRAIN_SECONDS))
+
+
+async def _grpc_server(
+    host: Host, services: list[Service]
+) -> tuple[grpc.aio.Server, health.aio.HealthServicer]:
+    server = grpc.aio.server(options=GRPC_OPTIONS)
+    health_service = health.aio.HealthServicer()
+    health_pb2_grpc.add_HealthServicer_to_server(health_service, server)
+    names = [service.descriptor.full_name for service in services]
+    for name, service in zip(names, services, strict=True):
+        grpc_binding.bind(server, host, service)
+        await health_service.set(name, health_pb2.HealthCheckResponse.SERVING)
+    reflection.enable_server_reflection([*names, health.SERVICE_NAME, reflection.SERVICE_NAME], server)
+    return server, health_service
+
+
+def _listen(server: grpc.aio.Server, settings: Settings) -> int:
+    where = address(settings.host, settings.port)
+    if bool(settings.tls_cert) != bool(settings.tls_key):
+        raise CannotStart("TLS needs both --tls-cert and --tls-key.")
+    try:
+        if settings.tls_cert and settings.tls_key:
+            pair = (settings.tls_key.read_bytes(), settings.tls_cert.read_bytes())
+            return server.add_secure_port(where, grpc.ssl_server_credentials([pair]))
+        return server.add_insecure_port(where)
+    except RuntimeError:
+        also = ", or the TLS certificate and key are no pair" if settings.tls_cert else ""
+        raise CannotStart(
+            f"Cannot listen on {where}: the port is in use{also}. Choose one with --port."
+        ) from None

@@ -1,0 +1,194 @@
+"""Watch and Play. Both give serialized responses."""
+
+import asyncio
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator
+from contextlib import contextmanager
+
+from facedown.log.names import HOST
+from facedown.table.refusals import Refusal
+from facedown.v1 import table_service_pb2 as pb
+from facedown.wire.errors import stream_status
+from facedown.wire.tables import timestamp
+from facedown.worker import metrics
+from facedown.worker.credentials import Caller
+from facedown.worker.guards import LARGEST_BATCH
+from facedown.worker.history import start_watching
+from facedown.worker.host import Host
+from facedown.worker.moves import play_move
+from facedown.worker.services import as_refusal, draining
+from facedown.worker.tasks import Tasks
+from facedown.worker.watchers import Outbox, Watcher
+
+FRAMES_A_BATCH = 500
+REMEMBERED = 1000  # ended subscriptions of a stream whose late moves still get the table's own answer
+
+Response = type[pb.WatchResponse] | type[pb.PlayResponse]
+
+
+class Streams:
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self._open: dict[Outbox, Response] = {}
+        self._moves = Tasks()
+        self._draining = False
+        metrics.STREAMS.set_function(lambda: len(self._open))
+
+    async def watch(self, request: pb.WatchRequest, caller: Caller) -> AsyncGenerator[bytes]:
+        with self._opened(caller, pb.WatchResponse) as outbox:
+            _start(self._host, request, Watcher(outbox, caller, lambda _, refusal: outbox.close(refusal)))
+            while frames := await outbox.take():
+                for frame in frames:
+                    yield frame
+
+    async def play(self, requests: AsyncIterator[pb.PlayRequest], caller: Caller) -> AsyncGenerator[bytes]:
+        with self._opened(caller, pb.PlayResponse) as outbox:
+            session = PlaySession(self._host, outbox, caller, self._moves)
+            reader = asyncio.create_task(session.read(requests))
+            try:
+                while frames := await outbox.take():
+                    for first in range(0, len(frames), FRAMES_A_BATCH):
+                        yield b"".join(frames[first : first + FRAMES_A_BATCH])
+            finally:
+                reader.cancel()
+                session.release()
+
+    async def beat(self) -> None:
+        while True:
+            await asyncio.sleep(self._host.settings.heartbeat_seconds)
+            heartbeat = pb.Heartbeat(time=timestamp(self._host.rooms.log.servers.node(HOST).clock.now()))
+            frames = {
+                kind: kind(heartbeat=heartbeat).SerializeToString() for kind in set(self._open.values())
+            }
+            for outbox, kind in self._open.items():
+                if outbox.quiet:
+                    outbox.put(frames[kind])
+                outbox.quiet = True
+
+    async def drain(self, patience: float) -> None:
+        """Answer the moves in flight, then end every stream with a status that has it resumed elsewhere."""
+        self._draining = True
+        await self._moves.finish(patience)
+        for outbox in self._open:
+            outbox.close(draining())
+
+    @contextmanager
+    def _opened(self, caller: Caller, kind: Response) -> Iterator[Outbox]:
+        if self._draining:
+            raise draining()
+        self._host.guards.streams.take(caller.address)
+        outbox = Outbox()
+        self._open[outbox] = kind
+        try:
+            yield outbox
+        finally:
+            outbox.close()
+            del self._open[outbox]
+            self._host.guards.streams.give_back(caller.address)
+
+
+def _start(host: Host, request: pb.WatchRequest | pb.Subscription, watcher: Watcher) -> None:
+    async def start() -> None:
+        after_seq = request.after_seq if request.HasField("after_seq") else None
+        try:
+            if request.after_hash and not after_seq:
+                raise Refusal("BAD_REQUEST", "after_hash needs the after_seq of the same update.")
+            await start_watching(host.rooms, request.table_id, watcher, after_seq, request.after_hash)
+        except Exception as error:
+            watcher.end(as_refusal(error))
+        if watcher not in watcher.outbox.watchers:  # it ended while it was being seated
+            watcher.leave()
+
+    watcher.leave = host.rooms.tasks.spawn(start()).cancel
+
+
+class PlaySession:
+    """The subscriptions and moves of one Play stream."""
+
+    def __init__(self, host: Host, outbox: Outbox, caller: Caller, moves: Tasks) -> None:
+        self._host, self._outbox, self._caller, self._moves = host, outbox, caller, moves
+        self._watchers: dict[int, Watcher] = {}
+        self._seats: dict[int, tuple[str, Caller]] = {}
+        self._ended: dict[int, tuple[str, Caller]] = {}
+        self._unanswered = 0
+        self._heard_all = False
+
+    async def read(self, requests: AsyncIterator[pb.PlayRequest]) -> None:
+        try:
+            async for request in requests:
+                self._take(request)
+                while self._unanswered > LARGEST_BATCH:
+                    await self._moves.finish(patience=30)
+        except Exception as error:
+            self._outbox.close(as_refusal(error))
+        self._heard_all = True
+        self._close_if_done()
+
+    def release(self) -> None:
+        for subscription in list(self._watchers):
+            self._forget(subscription)
+
+    def _take(self, request: pb.PlayRequest) -> None:
+        subscriptions, moves, unsubscribe = request.subscriptions, request.moves, request.unsubscribe
+        if len(subscriptions) + len(moves) + len(unsubscribe) > LARGEST_BATCH:
+            raise Refusal("LIMIT_REACHED", f"A batch has at most {LARGEST_BATCH} items.")
+        for number in unsubscribe:
+            self._forget(number)
+        for subscription in subscriptions:
+            self._subscribe(subscription)
+        for move in moves:
+            self._unanswered += 1
+            seat = self._seats.get(move.subscription) or self._ended.get(move.subscription)
+            self._moves.spawn(self._play(move, seat))
+
+    def _subscribe(self, subscription: pb.Subscription) -> None:
+        number = subscription.id
+        self._forget(number)
+        try:
+            self._host.guards.subscriptions.take(self._caller.address)
+        except Refusal as refusal:
+            return self._report(number, refusal)
+        caller = self._host.credentials.bearer(subscription.token, self._caller.address)
+        self._seats[number] = subscription.table_id, caller
+        self._watchers[number] = Watcher(self._outbox, caller, self._on_end, number)
+        return _start(self._host, subscription, self._watchers[number])
+
+    def _forget(self, number: int) -> None:
+        self._ended.pop(number, None)
+        if watcher := self._watchers.pop(number, None):
+            watcher.detach()
+            del self._seats[number]
+            self._host.guards.subscriptions.give_back(self._caller.address)
+
+    def _on_end(self, watcher: Watcher, refusal: Refusal | None) -> None:
+        number = watcher.subscription or 0
+        seat = self._seats[number]
+        self._forget(number)
+        self._ended[number] = seat
+        if len(self._ended) > REMEMBERED:
+            del self._ended[next(iter(self._ended))]
+        if refusal:
+            self._report(number, refusal)
+        self._close_if_done()
+
+    def _report(self, number: int, refusal: Refusal) -> None:
+        status = stream_status(self._host.guards.refused(refusal, self._caller))
+        error = pb.SubscriptionError(subscription=number, status=status)
+        self._outbox.put(pb.PlayResponse(errors=[error]).SerializeToString())
+
+    async def _play(self, move: pb.PlayMove, seat: tuple[str, Caller] | None) -> None:
+        response = pb.PlayResponse()
+        result = response.results.add(subscription=move.subscription, request_id=move.request_id)
+        try:
+            if seat is None:
+                raise Refusal("BAD_REQUEST", f"This stream has no subscription {move.subscription}.")
+            entry = await play_move(self._host, seat[0], move, seat[1])
+            result.seq, result.hash = entry.seq, entry.hash
+        except Exception as error:
+            result.status.CopyFrom(stream_status(self._host.guards.refused(as_refusal(error), self._caller)))
+        self._outbox.put(response.SerializeToString())
+        self._unanswered -= 1
+        self._close_if_done()
+
+    def _close_if_done(self) -> None:
+        if self._heard_all and not self._watchers and not self._unanswered:
+            self._outbox.close()
