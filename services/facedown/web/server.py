@@ -1,0 +1,76 @@
+"""The HTTP server, in the worker's own event loop."""
+
+import asyncio
+import logging
+import mimetypes
+import socket
+from collections.abc import AsyncIterator, Iterable, Iterator
+from contextlib import asynccontextmanager, contextmanager
+
+import structlog
+import uvicorn
+
+from facedown.web.site import site
+from facedown.worker.host import Host
+from facedown.worker.services import Service
+
+DRAIN_SECONDS = 3
+KEEP_ALIVE_SECONDS = 75  # longer than a proxy's, so that it is the proxy that hangs up
+
+logger = structlog.get_logger()
+
+
+@asynccontextmanager
+async def serving_http(host: Host, services: Iterable[Service]) -> AsyncIterator[int]:
+    """Serves inside the block, and yields the port. Raises OSError if the port or the TLS files won't do.
+
+    End the services' streams before leaving the block, or they are cut off after DRAIN_SECONDS.
+    """
+    settings = host.settings
+    mimetypes.add_type("text/javascript", ".js")  # some systems say otherwise, and browsers then refuse it
+    logging.getLogger("uvicorn").handlers = [ErrorLog(logging.ERROR)]
+    logging.getLogger("uvicorn").propagate = False
+    config = uvicorn.Config(
+        site(host, services),
+        interface="asgi3",
+        lifespan="off",
+        ws="none",
+        log_config=None,
+        access_log=False,
+        proxy_headers=False,  # the `proxies` setting decides whom to believe
+        server_header=False,
+        ssl_certfile=settings.tls_cert,
+        ssl_keyfile=settings.tls_key,
+        timeout_keep_alive=KEEP_ALIVE_SECONDS,
+        timeout_graceful_shutdown=DRAIN_SECONDS,
+    )
+    config.load()
+    with _listener(settings.host, settings.http_port or 0) as listener:
+        server = Server(config)
+        serving = asyncio.create_task(server.serve([listener]))
+        try:
+            yield listener.getsockname()[1]
+        finally:
+            server.should_exit = True
+            await serving
+
+
+def _listener(address: str, port: int) -> socket.socket:
+    if ":" in address:
+        return socket.create_server((address, port), family=socket.AF_INET6, dualstack_ipv6=address == "::")
+    return socket.create_server((address, port))
+
+
+class Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Signals are the worker's."""
+        yield
+
+
+class ErrorLog(logging.Handler):
+    """Passes uvicorn's errors to the worker's log, which keeps an error's place and never its words."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        error = record.exc_info[1] if record.exc_info else None
+        logger.error("the HTTP server failed", what=str(record.msg).strip(), exc_info=error)

@@ -1,0 +1,119 @@
+"""All that answers on the HTTP port: the services, the page, and the headers that guard them."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.middleware.cors import CORSMiddleware
+from starlette.middleware.exceptions import ExceptionMiddleware
+from starlette.responses import JSONResponse, PlainTextResponse
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from facedown.settings import Settings
+from facedown.web.connect_binding import Application
+from facedown.wire.errors import REASON_KEY
+from facedown.worker.host import Host
+from facedown.worker.services import Service
+
+STATIC = Path(__file__).parent / "static"
+
+POLICY = (
+    "default-src 'none'",
+    "script-src 'self'",
+    "style-src 'self'",
+    "img-src 'self'",
+    "connect-src 'self'",
+    "base-uri 'none'",
+    "form-action 'none'",
+    "frame-ancestors 'none'",
+    "require-trusted-types-for 'script'",
+)
+HEADERS = {
+    "content-security-policy": "; ".join(POLICY),
+    "cross-origin-resource-policy": "same-origin",
+    "permissions-policy": "camera=(), geolocation=(), microphone=()",
+    "referrer-policy": "no-referrer",
+    "x-content-type-options": "nosniff",
+    "x-frame-options": "DENY",
+}
+HEADERS_OVER_TLS = {"cross-origin-opener-policy": "same-origin"}  # browsers complain of it elsewhere
+
+SENT_BY_CLIENTS = (
+    "authorization",
+    "connect-accept-encoding",
+    "connect-content-encoding",
+    "connect-protocol-version",
+    "connect-timeout-ms",
+    "content-encoding",
+    "facedown-table",
+    "grpc-timeout",
+    "x-grpc-web",
+    "x-user-agent",
+)
+READ_BY_CLIENTS = (
+    "grpc-message",
+    "grpc-status",
+    "grpc-status-details-bin",
+    REASON_KEY,
+    f"trailer-{REASON_KEY}",
+)
+
+
+def site(host: Host, services: Iterable[Service]) -> ASGIApp:
+    shared = CORSMiddleware(
+        _router(host, services),
+        allow_origins=[origin.rstrip("/").lower() for origin in host.settings.allowed_origins],
+        allow_methods=["POST"],
+        allow_headers=SENT_BY_CLIENTS,
+        expose_headers=READ_BY_CLIENTS,
+        max_age=7200,
+    )
+    return _with_headers(shared)
+
+
+def _router(host: Host, services: Iterable[Service]) -> ASGIApp:
+    applications = [Application(host, service) for service in services]
+    routes: dict[str, ASGIApp] = {application.path: application for application in applications}
+    files = ExceptionMiddleware(StaticFiles(directory=STATIC, html=True))
+
+    async def route(scope: Scope, receive: Receive, send: Send) -> None:
+        answer = routes.get(scope["path"].rpartition("/")[0], files)
+        if scope["path"] == "/config.json":
+            answer = JSONResponse(_config(host.settings))
+        elif answer is not files and (fault := _fault(scope)):
+            answer = PlainTextResponse(f"{fault}\n", 415)
+        await answer(scope, receive, send)
+
+    return route
+
+
+def _fault(scope: Scope) -> str:
+    """What connectrpc would answer with an empty page, or with an error of its own in the log."""
+    kind = Headers(scope=scope).get("content-type", "")
+    if kind.startswith("application/grpc") and not kind.startswith("application/grpc-web"):
+        return "This port speaks Connect and gRPC-Web. gRPC has a port of its own."
+    if scope["method"] == "POST" and kind in ("", "application/x-www-form-urlencoded"):
+        return "Send the header 'content-type: application/json'."
+    return ""
+
+
+def _config(settings: Settings) -> dict[str, object]:
+    """What the page has to know of its host."""
+    return {"publicUrl": settings.public_url, "createNeedsAdmin": settings.create_needs_admin}
+
+
+def _with_headers(inner: ASGIApp) -> ASGIApp:
+    async def answer(scope: Scope, receive: Receive, send: Send) -> None:
+        # The page is checked on every load, so that its modules never come from two releases.
+        caching = {"cache-control": "no-store" if scope["method"] == "POST" else "no-cache"}
+        added = HEADERS | caching | (HEADERS_OVER_TLS if scope["scheme"] == "https" else {})
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(added)
+            await send(message)
+
+        await inner(scope, receive, send_with_headers)
+
+    return answer
