@@ -1,0 +1,45 @@
+"""The Python client. `Client` blocks and `AsyncClient` is awaited; otherwise they are the same."""
+
+from facedown.client.blocking import Client, PlayStream, Seat, Watch
+from facedown.client.connection import DEFAULT_SERVER, Timing
+from facedown.client.errors import (
+    BadMove,
+    FacedownError,
+    HistoryLost,
+    Refused,
+    TooLate,
+    Unfair,
+    Unreachable,
+    status_error,
+)
+from facedown.client.passing import Passing
+from facedown.client.play_stream import AsyncPlayStream
+from facedown.client.receipts import BadReceipt
+from facedown.client.seat import AsyncSeat
+from facedown.client.tables import AsyncClient
+from facedown.client.tickets import Ticket
+from facedown.client.watch import AsyncWatch
+
+__all__ = [
+    "DEFAULT_SERVER",
+    "AsyncClient",
+    "AsyncPlayStream",
+    "AsyncSeat",
+    "AsyncWatch",
+    "BadMove",
+    "BadReceipt",
+    "Client",
+    "FacedownError",
+    "HistoryLost",
+    "Passing",
+    "PlayStream",
+    "Refused",
+    "Seat",
+    "Ticket",
+    "Timing",
+    "TooLate",
+    "Unfair",
+    "Unreachable",
+    "Watch",
+    "status_error",
+]

@@ -1,0 +1,120 @@
+"""Many seats on one stream. After a break it subscribes again, and sends again what had no result."""
+
+import asyncio
+import itertools
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing
+
+from grpc import StatusCode
+
+from facedown.client.connection import LONGEST_PAUSE, Connection, new_request_id
+from facedown.client.moves import AnyMove, answer_fields
+from facedown.v1 import table_service_pb2 as pb
+
+BATCH = 1000  # items in one request
+_TRY_AGAIN = StatusCode.UNAVAILABLE.value[0]
+
+
+class AsyncPlayStream:
+    """Iterate over it for batches; nothing is sent before that. It ends when nothing is left to wait for.
+
+    Each update and each result comes once. An error that another try can mend never comes.
+    """
+
+    def __init__(self, connection: Connection, table_id: str) -> None:
+        self._connection, self._table_id = connection, table_id
+        self._ids = itertools.count(1)
+        self._subscriptions: dict[int, pb.Subscription] = {}
+        self._live: set[int] = set()  # the others have ended, and are kept only for their unanswered moves
+        self._moves: dict[str, pb.PlayMove] = {}
+        self._outbox: asyncio.Queue[bytes] = asyncio.Queue()
+
+    def subscribe(
+        self, table_id: str, token: str = "", after_seq: int | None = None, after_hash: bytes = b""
+    ) -> int:
+        """Gives the subscription's id."""
+        number = next(self._ids)
+        self._subscriptions[number] = subscription = pb.Subscription(
+            id=number, table_id=table_id, token=token, after_seq=after_seq, after_hash=after_hash
+        )
+        self._live.add(number)
+        self._send(pb.PlayRequest(subscriptions=[subscription]))
+        return number
+
+    def unsubscribe(self, subscription: int) -> None:
+        self._live.discard(subscription)
+        self._forget_ended()
+
+    def move(self, subscription: int, prompt_id: str, move: AnyMove) -> str:
+        """Gives the request id that its result will have."""
+        request_id = new_request_id()
+        self._moves[request_id] = message = pb.PlayMove(
+            subscription=subscription, request_id=request_id, prompt_id=prompt_id, **answer_fields(move)
+        )
+        self._send(pb.PlayRequest(moves=[message]))
+        return request_id
+
+    async def __aiter__(self) -> AsyncGenerator[pb.PlayResponse]:
+        while self._live or self._moves:
+            address, broken = self._connection.address, False
+            stream = self._connection.two_way(pb.PlayRequest, self._batches, pb.PlayResponse, self._table_id)
+            async with aclosing(stream):
+                async for response in stream:
+                    batch, broken = self._sift(response)
+                    if batch.updates or batch.results or batch.errors:
+                        yield batch
+                    self._forget_ended()
+                    if not self._live and not self._moves:
+                        return
+                    if broken:
+                        break
+            self._connection.move_on(address)
+            await asyncio.sleep(LONGEST_PAUSE)
+
+    def _send(self, request: pb.PlayRequest) -> None:
+        self._outbox.put_nowait(request.SerializeToString())
+
+    def _batches(self) -> AsyncIterator[bytes]:
+        """For a new stream. Requests that are joined end to end are one request."""
+        self._outbox = outbox = asyncio.Queue()
+        for subscription in self._subscriptions.values():
+            self._send(pb.PlayRequest(subscriptions=[subscription]))
+        for move in self._moves.values():
+            self._send(pb.PlayRequest(moves=[move]))
+
+        async def drain() -> AsyncIterator[bytes]:
+            while True:
+                first = await outbox.get()
+                yield first + b"".join(outbox.get_nowait() for _ in range(min(outbox.qsize(), BATCH - 1)))
+
+        return drain()
+
+    def _sift(self, response: pb.PlayResponse) -> tuple[pb.PlayResponse, bool]:
+        """What the caller is to see, and whether anything has to be tried again."""
+        batch, broken = pb.PlayResponse(), False
+        for each in response.updates:
+            if each.subscription in self._live:
+                subscription = self._subscriptions[each.subscription]
+                subscription.after_seq, subscription.after_hash = each.update.seq, each.update.hash
+                batch.updates.append(each)
+                if each.update.over:
+                    self._live.remove(each.subscription)
+        for result in response.results:
+            if result.status.code == _TRY_AGAIN:
+                broken = True
+            elif self._moves.pop(result.request_id, None) is not None:
+                batch.results.append(result)
+        for error in response.errors:
+            if error.status.code == _TRY_AGAIN:
+                broken = True
+            elif error.subscription in self._live:
+                self._live.remove(error.subscription)
+                batch.errors.append(error)
+        return batch, broken
+
+    def _forget_ended(self) -> None:
+        if len(self._subscriptions) > len(self._live):
+            needed = self._live | {move.subscription for move in self._moves.values()}
+            for number in self._subscriptions.keys() - needed:
+                del self._subscriptions[number]
+                self._send(pb.PlayRequest(unsubscribe=[number]))

@@ -1,0 +1,224 @@
+"""Every RPC of TableService, as a method."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+from google.protobuf.json_format import ParseError
+from google.protobuf.message import Message
+from grpc import StatusCode
+
+from facedown.client.connection import DEFAULT_SERVER, Connection, R, Timing
+from facedown.client.errors import Refused
+from facedown.client.moves import AnyMove, answer_fields
+from facedown.client.passing import Passing
+from facedown.client.play_stream import AsyncPlayStream
+from facedown.client.seat import AsyncSeat
+from facedown.client.tickets import Ticket
+from facedown.client.watch import AsyncWatch
+from facedown.engine.choices import shown
+from facedown.table import fairness
+from facedown.v1 import table_service_pb2 as pb
+from facedown.v1.games_pb2 import Game, GameOptions
+from facedown.v1.table_pb2 import Update
+from facedown.wire.games import options_message
+
+TIMING, PASSING = Timing(), Passing()
+
+
+class AsyncClient:
+    """`servers` is one address, or several of the same host. `ca` is a PEM certificate, and implies `tls`."""
+
+    def __init__(
+        self,
+        servers: str | Sequence[str] = DEFAULT_SERVER,
+        *,
+        tls: bool = False,
+        ca: bytes | None = None,
+        timing: Timing = TIMING,
+    ) -> None:
+        self.connection = Connection(servers, tls, ca, timing)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        await self.connection.close()
+
+    async def call(self, request: Message, response: type[R], token: str = "") -> R:
+        """Any unary RPC of any of the host's services, with the same retries as the methods here."""
+        return await self.connection.call(request, response, token)
+
+    # Taking a seat
+
+    async def join(
+        self, table_id: str, name: str = "", *, receipt: Path | None = None, passing: Passing | None = PASSING
+    ) -> AsyncSeat:
+        """Take the first free seat, with entropy drawn after the commitment was seen."""
+        if receipt:
+            receipt.touch(mode=0o600, exist_ok=False)  # a bad path must not cost a seat
+        try:
+            table = (await self.get_table(table_id)).table
+            entropy = secrets.token_bytes(32)
+            joined = await self.join_table(table_id, name, fairness.commitment(entropy), table.commitment)
+        except BaseException:
+            if receipt:
+                receipt.unlink()
+            raise
+        ticket = Ticket(table_id, joined.seat, joined.token, table.commitment, table.host_key, entropy)
+        return AsyncSeat(self, ticket, joined.table, receipt, passing)
+
+    async def resume(
+        self, ticket: Ticket, *, receipt: Path | None = None, passing: Passing | None = PASSING
+    ) -> AsyncSeat:
+        """Sit down again, after a restart. The receipt goes on, and the log is held to it."""
+        table = (await self.get_table(ticket.table_id, ticket.token)).table
+        return AsyncSeat(self, ticket, table, receipt, passing)
+
+    async def ticket_for(self, table_id: str, token: str) -> Ticket:
+        """For a seat of which only the token is at hand. It trusts the commitment and key of today."""
+        found = await self.get_table(table_id, token)
+        if not found.seat:
+            raise Refused(StatusCode.PERMISSION_DENIED, "NOT_ALLOWED", "That is not a seat's token.")
+        return Ticket(table_id, found.seat, token, found.table.commitment, found.table.host_key)
+
+    # Finding and making tables
+
+    async def describe_games(self) -> list[Game]:
+        return list((await self.call(pb.DescribeGamesRequest(), pb.DescribeGamesResponse)).games)
+
+    async def create_table(
+        self,
+        game: str,
+        seats: int,
+        *,
+        bots: int = 0,
+        options: Mapping[str, Any] | GameOptions | None = None,
+        preset: str = "",
+        turn_seconds: int | None = None,
+        window_seconds: int | None = None,
+        listed: bool = False,
+        open_record: bool = False,
+        bot: str = "",
+        bot_millis: int | None = None,
+        token: str = "",
+    ) -> pb.CreateTableResponse:
+        request = pb.CreateTableRequest(
+            game=game,
+            seats=seats,
+            bots=bots,
+            options=_options(game, options) if isinstance(options, Mapping) else options,
+            preset=preset,
+            turn_seconds=turn_seconds,
+            window_seconds=window_seconds,
+            listed=listed,
+            open_record=open_record,
+            bot=bot,
+            bot_millis=bot_millis,
+        )
+        return await self.call(request, pb.CreateTableResponse, token)
+
+    async def list_tables(self, *, all_live: bool = False, token: str = "") -> pb.ListTablesResponse:
+        """All pages, as one."""
+        request, listing = pb.ListTablesRequest(all_live=all_live, page_size=200), pb.ListTablesResponse()
+        while True:
+            page = await self.call(request, pb.ListTablesResponse, token)
+            request.page_token, page.next_page_token = page.next_page_token, ""
+            listing.MergeFrom(page)
+            if not request.page_token:
+                return listing
+
+    async def get_table(self, table_id: str, token: str = "") -> pb.GetTableResponse:
+        return await self.call(pb.GetTableRequest(table_id=table_id), pb.GetTableResponse, token)
+
+    async def rematch(self, table_id: str, token: str) -> pb.RematchResponse:
+        return await self.call(pb.RematchRequest(table_id=table_id), pb.RematchResponse, token)
+
+    # Following tables
+
+    def watch(
+        self, table_id: str, token: str = "", *, after_seq: int | None = None, after_hash: bytes = b""
+    ) -> AsyncWatch:
+        """Without `after_seq` it starts at the present; without a token it is the spectator's."""
+        return AsyncWatch(self.connection, table_id, token, after_seq, after_hash)
+
+    def play_stream(self, table_id: str = "") -> AsyncPlayStream:
+        """`table_id` only tells a proxy where to send the stream."""
+        return AsyncPlayStream(self.connection, table_id)
+
+    async def get_history(self, table_id: str, token: str = "", *, after_seq: int = 0) -> list[Update]:
+        """All pages, as one."""
+        updates: list[Update] = []
+        request = pb.GetHistoryRequest(table_id=table_id, after_seq=after_seq, page_size=1000)
+        while True:
+            page = await self.call(request, pb.GetHistoryResponse, token)
+            updates += page.updates
+            if not page.more:
+                return updates
+            request.after_seq = updates[-1].seq
+
+    # A seat's calls, bare. A seat from `join` makes them for you.
+
+    async def join_table(
+        self, table_id: str, name: str = "", entropy_hash: bytes = b"", commitment: bytes = b""
+    ) -> pb.JoinTableResponse:
+        request = pb.JoinTableRequest(
+            table_id=table_id, name=name, entropy_hash=entropy_hash, commitment=commitment
+        )
+        return await self.call(request, pb.JoinTableResponse)
+
+    async def reveal_entropy(self, table_id: str, token: str, entropy: bytes) -> pb.RevealEntropyResponse:
+        request = pb.RevealEntropyRequest(table_id=table_id, entropy=entropy)
+        return await self.call(request, pb.RevealEntropyResponse, token)
+
+    async def act(self, table_id: str, token: str, prompt_id: str, move: AnyMove) -> pb.ActResponse:
+        request = pb.ActRequest(table_id=table_id, prompt_id=prompt_id, **answer_fields(move))
+        return await self.call(request, pb.ActResponse, token)
+
+    async def chat(self, table_id: str, token: str, text: str) -> pb.ChatResponse:
+        return await self.call(pb.ChatRequest(table_id=table_id, text=text), pb.ChatResponse, token)
+
+    async def leave_table(self, table_id: str, token: str) -> pb.LeaveTableResponse:
+        return await self.call(pb.LeaveTableRequest(table_id=table_id), pb.LeaveTableResponse, token)
+
+    async def return_to_table(self, table_id: str, token: str) -> pb.ReturnToTableResponse:
+        return await self.call(pb.ReturnToTableRequest(table_id=table_id), pb.ReturnToTableResponse, token)
+
+    # The owner's calls
+
+    async def fill_with_bots(self, table_id: str, token: str, bot: str = "") -> pb.FillWithBotsResponse:
+        return await self.call(
+            pb.FillWithBotsRequest(table_id=table_id, bot=bot), pb.FillWithBotsResponse, token
+        )
+
+    async def remove_player(self, table_id: str, token: str, seat: str) -> pb.RemovePlayerResponse:
+        request = pb.RemovePlayerRequest(table_id=table_id, seat=seat)
+        return await self.call(request, pb.RemovePlayerResponse, token)
+
+    async def reissue_token(self, table_id: str, token: str, seat: str) -> pb.ReissueTokenResponse:
+        request = pb.ReissueTokenRequest(table_id=table_id, seat=seat)
+        return await self.call(request, pb.ReissueTokenResponse, token)
+
+    async def close_table(self, table_id: str, token: str) -> pb.CloseTableResponse:
+        return await self.call(pb.CloseTableRequest(table_id=table_id), pb.CloseTableResponse, token)
+
+
+def _options(game: str, options: Mapping[str, Any]) -> GameOptions | None:
+    if not options or game not in GameOptions.DESCRIPTOR.fields_by_name:
+        return None  # the host names the games that it has
+    names = getattr(GameOptions(), game).DESCRIPTOR.fields_by_name
+    for name, value in options.items():
+        try:
+            options_message(game, {name: value})
+        except KeyError:
+            fault = f"There is no option {shown(name)}. The options: {', '.join(names)}."
+        except (ParseError, TypeError):
+            fault = f"The option {name} cannot be {shown(str(value))}."
+        else:
+            continue
+        raise Refused(StatusCode.INVALID_ARGUMENT, "BAD_OPTIONS", fault)
+    return options_message(game, options)
