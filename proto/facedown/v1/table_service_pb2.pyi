@@ -208,21 +208,27 @@ class ListTablesResponse(_message.Message):
 
     TABLES_FIELD_NUMBER: _builtins.int
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    HALTED_TABLE_IDS_FIELD_NUMBER: _builtins.int
     next_page_token: _builtins.str
     """Empty on the last page."""
     @_builtins.property
     def tables(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.Table]:
         """Newest first."""
 
+    @_builtins.property
+    def halted_table_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """On the first page of `all_live`: tables whose log cannot be folded. They are not among `tables`."""
+
     def __init__(
         self,
         *,
         tables: _abc.Iterable[_table_pb2.Table] | None = ...,
         next_page_token: _builtins.str = ...,
+        halted_table_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["next_page_token", b"next_page_token", "tables", b"tables"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["halted_table_ids", b"halted_table_ids", "next_page_token", b"next_page_token", "tables", b"tables"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -109,7 +109,11 @@ class Lobby:
         )
         tables = await asyncio.gather(*(self._listing(table_id) for _, table_id in found[:size]))
         more = "{}.{}".format(*found[size - 1]) if len(found) > size else ""
-        return pb.ListTablesResponse(tables=filter(None, tables), next_page_token=more)
+        wanted = request.all_live and not before
+        halted = await indexes.newest(self._rooms.log.servers, "halted", LARGEST_PAGE) if wanted else []
+        return pb.ListTablesResponse(
+            tables=filter(None, tables), next_page_token=more, halted_table_ids=[each for _, each in halted]
+        )
 
     async def join_table(self, request: pb.JoinTableRequest, caller: Caller) -> pb.JoinTableResponse:
         self._host.guards.count("joins", caller)

@@ -57,7 +57,10 @@ def address(host: str, port: int) -> str:
 async def running_worker(settings: Settings) -> AsyncIterator[Worker]:
     """Serves inside the block, and drains at its end."""
     async with AsyncExitStack() as stack:
-        servers = await connect(settings.redis, settings.replicas)
+        try:
+            servers = await connect(settings.redis, settings.replicas)
+        except ValueError as fault:
+            raise CannotStart(f"Cannot use the Redis URL: {fault}") from None
         stack.push_async_callback(servers.close)
         keys = await HostKeys.load(servers)
         await warn_of_unsafe_redis(servers)
