@@ -1,0 +1,92 @@
+package main
+
+import (
+	"context"
+	"io"
+	"log"
+	"net"
+
+	pb "facedown/v1"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/grpc/encoding"
+	protocodec "google.golang.org/grpc/encoding/proto"
+	"google.golang.org/grpc/mem"
+	"google.golang.org/protobuf/encoding/protowire"
+	"google.golang.org/protobuf/proto"
+)
+
+const (
+	grpcPrefix  = 5 // bytes before each message
+	updateField = 1 // of PlayResponse
+	window      = 4 << 20
+)
+
+// dial opens a connection of its own.
+func dial(worker string) pb.TableServiceClient {
+	options := []grpc.DialOption{
+		grpc.WithTransportCredentials(insecure.NewCredentials()),
+		grpc.WithContextDialer(func(ctx context.Context, address string) (net.Conn, error) {
+			conn, err := new(net.Dialer).DialContext(ctx, "tcp", address)
+			return countedConn{conn}, err
+		}),
+		grpc.WithDefaultCallOptions(grpc.ForceCodecV2(sizingCodec{encoding.GetCodecV2(protocodec.Name)})),
+	}
+	if !*probes {
+		// Otherwise grpc-go answers nearly every message with a ping, to estimate the bandwidth.
+		options = append(options, grpc.WithStaticStreamWindowSize(window), grpc.WithStaticConnWindowSize(window))
+	}
+	return pb.NewTableServiceClient(must(grpc.NewClient("passthrough:///"+worker, options...)))
+}
+
+type countedConn struct{ net.Conn }
+
+func (c countedConn) Read(buffer []byte) (int, error) {
+	n, err := c.Conn.Read(buffer)
+	wireBytes.Add(int64(n))
+	return n, err
+}
+
+// receive reads the next response, and gives the bytes of each update in it, as if it had come alone.
+func receive(stream grpc.ClientStream, response proto.Message) []int {
+	message := sized{response: response}
+	check(stream.RecvMsg(&message))
+	return message.sizes
+}
+
+func expectEnd(stream grpc.ClientStream) {
+	if err := stream.RecvMsg(&pb.WatchResponse{}); err != io.EOF {
+		log.Fatalf("a Watch stream did not end cleanly with its game: %v", err)
+	}
+}
+
+type sized struct {
+	response proto.Message
+	sizes    []int
+}
+
+// A sizingCodec measures updates as they were sent, which may be longer than they would be encoded again.
+type sizingCodec struct{ encoding.CodecV2 }
+
+func (c sizingCodec) Unmarshal(data mem.BufferSlice, into any) error {
+	message, ok := into.(*sized)
+	if !ok {
+		return c.CodecV2.Unmarshal(data, into)
+	}
+	raw := data.Materialize()
+	if err := proto.Unmarshal(raw, message.response); err != nil {
+		return err
+	}
+	_, single := message.response.(*pb.WatchResponse)
+	if single {
+		message.sizes = []int{grpcPrefix + len(raw)}
+	}
+	for !single && len(raw) > 0 {
+		field, _, size := protowire.ConsumeField(raw)
+		if field == updateField {
+			message.sizes = append(message.sizes, grpcPrefix+size)
+		}
+		raw = raw[size:]
+	}
+	return nil
+}
