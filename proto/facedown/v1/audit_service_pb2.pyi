@@ -366,7 +366,7 @@ class GetVerdictResponse(_message.Message):
     VERDICT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def verdict(self) -> Global___Verdict:
-        """As the audit job stored it."""
+        """Of the log as the host has it now."""
 
     def __init__(
         self,
@@ -677,7 +677,7 @@ class Report(_message.Message):
 
     @_builtins.property
     def refused_moves(self) -> _containers.RepeatedCompositeFieldContainer[Global___RefusedMove]:
-        """The disputing seat's refused moves since the hand began, of the last 100 that are kept."""
+        """The disputing seat's refused moves in that hand, of the last 100 that are kept."""
 
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:

@@ -97,7 +97,7 @@ class AuditServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetVerdict(self, request, context):
-        """What the host's own audit found, once the table has ended. For those to whom the record is open.
+        """The host's own verdict: pending until its job has audited the table. For those who may have the record.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -42,7 +42,7 @@ class AuditServiceStub:
     ReplayRecord: _grpc.UnaryStreamMultiCallable[_audit_service_pb2.ReplayRecordRequest, _audit_service_pb2.ReplayRecordResponse]
     """Audits a record and streams its steps, in pages. A table's needs what ExportRecord needs; a file, no token."""
     GetVerdict: _grpc.UnaryUnaryMultiCallable[_audit_service_pb2.GetVerdictRequest, _audit_service_pb2.GetVerdictResponse]
-    """What the host's own audit found, once the table has ended. For those to whom the record is open."""
+    """The host's own verdict: pending until its job has audited the table. For those who may have the record."""
     SignHead: _grpc.UnaryUnaryMultiCallable[_audit_service_pb2.SignHeadRequest, _audit_service_pb2.SignHeadResponse]
     """The host's signature of the log as it stands, for a receipt. Seat token."""
     FileDispute: _grpc.UnaryUnaryMultiCallable[_audit_service_pb2.FileDisputeRequest, _audit_service_pb2.FileDisputeResponse]
@@ -66,7 +66,7 @@ class AuditServiceAsyncStub(AuditServiceStub):
     ReplayRecord: _aio.UnaryStreamMultiCallable[_audit_service_pb2.ReplayRecordRequest, _audit_service_pb2.ReplayRecordResponse]  # type: ignore[assignment]
     """Audits a record and streams its steps, in pages. A table's needs what ExportRecord needs; a file, no token."""
     GetVerdict: _aio.UnaryUnaryMultiCallable[_audit_service_pb2.GetVerdictRequest, _audit_service_pb2.GetVerdictResponse]  # type: ignore[assignment]
-    """What the host's own audit found, once the table has ended. For those to whom the record is open."""
+    """The host's own verdict: pending until its job has audited the table. For those who may have the record."""
     SignHead: _aio.UnaryUnaryMultiCallable[_audit_service_pb2.SignHeadRequest, _audit_service_pb2.SignHeadResponse]  # type: ignore[assignment]
     """The host's signature of the log as it stands, for a receipt. Seat token."""
     FileDispute: _aio.UnaryUnaryMultiCallable[_audit_service_pb2.FileDisputeRequest, _audit_service_pb2.FileDisputeResponse]  # type: ignore[assignment]
@@ -105,7 +105,7 @@ class AuditServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _audit_service_pb2.GetVerdictRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_audit_service_pb2.GetVerdictResponse, _abc.Awaitable[_audit_service_pb2.GetVerdictResponse]]:
-        """What the host's own audit found, once the table has ended. For those to whom the record is open."""
+        """The host's own verdict: pending until its job has audited the table. For those who may have the record."""
 
     @_abc_1.abstractmethod
     def SignHead(

@@ -40,6 +40,11 @@ class HostKeys:
     async def rotate(self) -> str:
         return await self._add("HSET")
 
+    async def public_keys(self) -> list[str]:
+        """Every key that the host has signed with, or may."""
+        [names] = await self._servers.run(HOST, ("HKEYS", KEYS), confirm=False)
+        return sorted({name.decode() for name in names} - {"pepper", "current"})
+
     async def sign(self, public: str, table_id: str, seq: int, head: bytes) -> bytes:
         if public not in self._private:
             [private] = await self._servers.run(HOST, ("HGET", KEYS, public), confirm=False)

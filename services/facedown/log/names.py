@@ -9,7 +9,13 @@ from facedown.table.state import Index
 SHARDS = tuple(f"{number:02}" for number in range(64))  # part of the stored format
 HOST = "host"  # the tag of what belongs to no table
 
-Part: TypeAlias = Literal["log", "requests", "followers", "checkpoint", "refusals"]
+Part: TypeAlias = Literal[
+    "log", "requests", "followers", "checkpoint", "refusals", "disputes", "reports", "restoring"
+]
+
+# An ended table goes from "audits" to "failed", or through "passed" and "archived" to "dropped".
+Stage: TypeAlias = Literal["audits", "failed", "passed", "archived", "dropped"]
+SortedSet: TypeAlias = Index | Stage | Literal["halted", "disputes", "unreported"]
 
 is_table_id = re.compile(r"[a-z2-7]{24}").fullmatch
 
@@ -26,7 +32,7 @@ def table_key(table_id: str, part: Part) -> str:
     return key(shard_of(table_id), f"{part}:{table_id}")
 
 
-def index_key(shard: str, index: Index | Literal["halted"]) -> str:
+def index_key(shard: str, index: SortedSet) -> str:
     return key(shard, index)
 
 

@@ -1,12 +1,17 @@
 """Each seat's latest refused moves, kept beside the log for disputes."""
 
-from pydantic import BaseModel
+from typing import TypeAlias
+
+from pydantic import BaseModel, TypeAdapter
 
 from facedown.engine import Seat
+from facedown.engine.game import seat_names
+from facedown.engine.games import GAMES
 from facedown.log.names import shard_of, table_key
 from facedown.log.servers import Servers
 
 KEPT = 100  # a seat
+SEATS = seat_names(max(game.seat_counts[-1] for game in GAMES.values()))
 
 
 class RefusedMove(BaseModel):
@@ -16,6 +21,10 @@ class RefusedMove(BaseModel):
     move: str
     reason: str
     message: str
+
+
+Refused: TypeAlias = dict[Seat, list[RefusedMove]]
+REFUSED = TypeAdapter(Refused)
 
 
 def refusals_key(table_id: str, seat: Seat) -> str:
@@ -31,3 +40,10 @@ async def keep_refused(servers: Servers, table_id: str, seat: Seat, refused: Ref
 async def refused_moves(servers: Servers, table_id: str, seat: Seat) -> list[RefusedMove]:
     [stored] = await servers.run(shard_of(table_id), ("LRANGE", refusals_key(table_id, seat), 0, -1))
     return [RefusedMove.model_validate_json(each) for each in stored]
+
+
+async def all_refused(servers: Servers, table_id: str) -> Refused:
+    """Of every seat that has any in Redis."""
+    commands = (("LRANGE", refusals_key(table_id, seat), 0, -1) for seat in SEATS)
+    lists = zip(SEATS, await servers.run(shard_of(table_id), *commands), strict=True)
+    return {seat: list(map(RefusedMove.model_validate_json, stored)) for seat, stored in lists if stored}

@@ -7,11 +7,12 @@ from enum import IntEnum
 from typing import Any
 
 from facedown.log import names
+from facedown.log.archive import Archive
 from facedown.log.batches import Batches
 from facedown.log.names import index_key, shard_of, table_key
-from facedown.log.node import Clock
+from facedown.log.node import Clock, Command, unavailable
 from facedown.log.servers import Servers
-from facedown.table.events import Entry
+from facedown.table.events import Entry, decode
 from facedown.table.refusals import BrokenLog
 from facedown.table.state import Index
 
@@ -27,10 +28,13 @@ class Outcome(IntEnum):
 
 
 class Log:
-    """Whatever it returns is durable: fsynced as far as Redis is set to, and on the required replicas."""
+    """Whatever it returns is durable: fsynced as far as Redis is set to, and on the required replicas.
 
-    def __init__(self, servers: Servers) -> None:
-        self.servers = servers
+    A log that has been dropped from Redis is read from the archive.
+    """
+
+    def __init__(self, servers: Servers, archive: Archive | None = None) -> None:
+        self.servers, self.archive = servers, archive
         self.channel = names.channel(secrets.token_hex(8))  # where this process hears of others' appends
         self._appends = Batches(servers, "append", self.channel)
         self._reads = Batches(servers, "read", self.channel)
@@ -50,6 +54,8 @@ class Log:
         scores: Mapping[Index, int | None],
     ) -> Outcome:
         """Append if the head's hash is `before`, and set the table's scores with it. None removes one."""
+        if entry.seq == 1 and await self.is_dropped(table_id):
+            return Outcome.CONFLICT  # a late retry or rematch must not start a second log with this id
         shard = shard_of(table_id)
         prefix = names.key(shard, "")
         keys = (f"{prefix}log:{table_id}", f"{prefix}requests:{table_id}", f"{prefix}followers:{table_id}")
@@ -65,6 +71,8 @@ class Log:
         """Up to `count` entries, from number `first` on."""
         log = table_key(table_id, "log")
         stored = await self._reads.submit(shard_of(table_id), (log,), log, first, count)
+        if stored == [] and await self.is_dropped(table_id):
+            return (await self._archived(table_id))[first - 1 : first - 1 + count]
         try:
             return [_entry(*each) for each in stored]
         except (TypeError, ValueError, KeyError):
@@ -80,10 +88,17 @@ class Log:
 
     async def find(self, table_id: str, request_key: str) -> Entry | None:
         """The entry that a request made."""
-        command = ("HGET", table_key(table_id, "requests"), request_key)
-        [seq] = await self.servers.run(shard_of(table_id), command, confirm=False)
+        commands = ("HGET", table_key(table_id, "requests"), request_key), _when_dropped(table_id)
+        seq, dropped = await self.servers.run(shard_of(table_id), *commands, confirm=False)
+        if dropped and not seq:
+            likely = (each for each in await self._archived(table_id) if request_key.encode() in each.data)
+            return next((each for each in likely if request_key_of(each) == request_key), None)
         found = await self.read(table_id, int(seq), 1) if seq else []
         return found[0] if found else None
+
+    async def is_dropped(self, table_id: str) -> bool:
+        [dropped] = await self.servers.run(shard_of(table_id), _when_dropped(table_id), confirm=False)
+        return dropped is not None
 
     async def heads(self, table_ids: list[str]) -> list[str | None]:
         """The hex of each log's last hash, or None where Redis did not answer."""
@@ -105,6 +120,20 @@ class Log:
     async def keep_checkpoint(self, table_id: str, checkpoint: bytes) -> None:
         command = ("SET", table_key(table_id, "checkpoint"), checkpoint, "EX", 30 * 86400)
         await self.servers.run(shard_of(table_id), command, confirm=False)
+
+    async def _archived(self, table_id: str) -> list[Entry]:
+        if self.archive is None:
+            raise unavailable("the table is in an archive, and none is set")
+        return await self.archive.entries(table_id)
+
+
+def request_key_of(entry: Entry) -> str:
+    """What the table's "requests" hash knows the entry by, if anything."""
+    return (decode(entry).request or "").partition(".")[0]
+
+
+def _when_dropped(table_id: str) -> Command:
+    return "ZSCORE", index_key(shard_of(table_id), "dropped"), table_id
 
 
 def _entry(stream_id: bytes, fields: list[Any]) -> Entry:

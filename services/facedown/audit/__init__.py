@@ -1,0 +1,1 @@
+"""Checking a record, explaining it, and the AuditService. Only the service needs a host."""

@@ -1,0 +1,72 @@
+"""A record in sentences: what happened in each hand, who was told, and where the chips went."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from facedown.engine import Seat
+from facedown.table.events import Moved
+from facedown.table.fold import Change
+from facedown.table.state import Table
+
+MOVERS = {"player": "{seat} plays", "bot": "{seat}, a bot, plays", "clock": "The clock plays for {seat}"}
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    hand: int  # 0 before the game starts
+    seq: int
+    at: int
+    text: str
+    audience: tuple[Seat, ...] = ()  # empty for everyone
+
+    def is_for(self, viewer: Seat | None) -> bool:
+        """With no viewer, all cards are up."""
+        return viewer is None or not self.audience or viewer in self.audience
+
+
+def hand_of(table: Table, change: Change) -> int:
+    """The hand that an event belongs to. One that ends a hand leaves the table in the next."""
+    if table.game is None:
+        return 0
+    return table.game.hand - (change.event.result is not None and not table.over)
+
+
+def story_of(table: Table, change: Change) -> Iterator[Line]:
+    event, hand = change.event, hand_of(table, change)
+    if isinstance(event.action, Moved) and event.seat:
+        mover = MOVERS[event.cause].format(seat=event.seat)
+        yield Line(hand, event.seq, event.at, f"{mover}: {event.action.move}", (event.seat,))
+    for happening in change.happenings:
+        if happening.kind == "hand-began":
+            hand = happening.amount
+        yield Line(hand, event.seq, event.at, happening.text, happening.audience or ())
+
+
+def ledger_of(change: Change) -> list[str]:
+    """How the hand that this event ends was paid out, if it has a pot. All of it is public."""
+    result: Mapping[str, Any] = change.event.result or {}
+    if not (settlement := result.get("settlement")):
+        return []
+    lines = [
+        f"{five['seat']} shows {' '.join(five['cards'])}: {five['rank']}." for five in settlement["fives"]
+    ]
+    if settlement["low_ball"]:
+        lines.append("The lowest five wins.")
+    for number, pot in enumerate(settlement["pots"]):
+        name = f"Side pot {number}" if number else "Main pot"
+        winners = " and ".join(pot["winners"]) or "nobody"
+        lines.append(f"{name} of {pot['amount']}, open to {' '.join(pot['eligible'])}, won by {winners}.")
+        lines += [f"  {claim['seat']} claims {claim['amount']} by compromise." for claim in pot["claims"]]
+        for paid in settlement["payments"]:
+            if paid["pot"] == number:
+                way = f"from {paid['payer'] or 'the pot'} to {paid['seat'] or 'the next hand'}"
+                lines.append(f"  {paid['amount']} {way}, by the rule {paid['rule']}.")
+    stacks = ", ".join(f"{seat} {chips}" for seat, chips in result["chips"].items())
+    return [*lines, f"Chips afterwards: {stacks}."]
+
+
+def moment(millis: int) -> str:
+    time = datetime.fromtimestamp(0, UTC) + timedelta(milliseconds=millis)
+    return f"{time:%Y-%m-%d %H:%M:%S}.{millis % 1000:03}"

@@ -1,0 +1,44 @@
+"""What an audit finds."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from facedown.v1 import audit_service_pb2 as pb
+
+Status: TypeAlias = Literal["passed", "failed", "unfinished"]
+
+
+@dataclass(slots=True)
+class HandSpan:
+    """The event that ends a hand also deals the next, so neighbours share one."""
+
+    number: int
+    first_seq: int
+    last_seq: int
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    status: Status
+    summary: str
+    failed_seq: int | None
+    events: int  # that are sound
+    hash: bytes  # of the last of them
+    hands: list[HandSpan]
+
+    def message(self) -> pb.Verdict:
+        return pb.Verdict(
+            status=pb.VerdictStatus.Value(f"VERDICT_STATUS_{self.status.upper()}"),
+            summary=self.summary,
+            failed_seq=self.failed_seq or 0,
+            events=self.events,
+            hash=self.hash,
+            hands=[
+                pb.HandSpan(number=hand.number, first_seq=hand.first_seq, last_seq=hand.last_seq)
+                for hand in self.hands
+            ],
+        )
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'s' * (count != 1)}"
