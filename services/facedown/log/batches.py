@@ -1,13 +1,15 @@
 """One Redis call, and so one fsync, for all the work that is ready. Nothing waits when Redis is idle."""
 
 import asyncio
+from collections.abc import Coroutine
 from typing import Any, NamedTuple
 
 from pydantic_core import to_json
+from redis.exceptions import ResponseError
 
 from facedown.log.functions import LIBRARY
 from facedown.log.node import Command, Node
-from facedown.log.servers import Servers
+from facedown.log.servers import Servers, did_not_run, refusal_for
 
 LARGEST = 500  # items a call
 
@@ -35,12 +37,15 @@ class Batches:
         node = self._servers.node(shard)
         if node not in self._queues:
             self._queues[node] = []
-            sender = loop.create_task(self._send_all(node))
-            self._senders.add(sender)
-            sender.add_done_callback(self._senders.discard)
+            self._spawn(self._send_all(node))
         item = Item(shard, keys, arguments, loop.create_future())
         self._queues[node].append(item)
         return item.reply
+
+    def _spawn(self, sending: Coroutine[Any, Any, None]) -> None:
+        sender = asyncio.create_task(sending)
+        self._senders.add(sender)
+        sender.add_done_callback(self._senders.discard)
 
     async def _send_all(self, node: Node) -> None:
         queue = self._queues[node]
@@ -48,26 +53,34 @@ class Batches:
             while batch := queue[:LARGEST]:
                 del queue[:LARGEST]
                 try:
-                    await self._send(batch)
+                    await self._send(node, batch)
                 except Exception as error:
                     # Those that queued behind a failure fail with it, or each would wait out a time-out.
-                    for item in batch + queue:
-                        if not item.reply.done():
-                            item.reply.set_exception(error)
+                    _fail(batch + queue, error)
                     queue.clear()
         finally:
             del self._queues[node]
 
-    async def _send(self, batch: list[Item]) -> None:
+    async def _send(self, node: Node, batch: list[Item]) -> None:
         slots: dict[str, list[Item]] = {}
         for item in batch:
             slots.setdefault(self._servers.slot(item.shard), []).append(item)
-        calls = map(self._call, slots.values())
-        answers = await self._servers.run(batch[0].shard, *calls, confirm=self._confirm)
-        for items, replies in zip(slots.values(), answers, strict=True):
-            for item, reply in zip(items, replies, strict=True):
-                if not item.reply.done():
-                    item.reply.set_result(reply)
+        answers = await self._servers.attempt(node, list(map(self._call, slots.values())), self._confirm)
+        for items, answer in zip(slots.values(), answers, strict=True):
+            if not isinstance(answer, ResponseError):
+                _answer(items, answer)
+            elif did_not_run(answer):
+                self._spawn(self._send_aside(items))
+            else:
+                _fail(items, refusal_for(answer))
+
+    async def _send_aside(self, items: list[Item]) -> None:
+        """Follow a slot that is on the move, without holding up the others."""
+        try:
+            [answer] = await self._servers.run(items[0].shard, self._call(items), confirm=self._confirm)
+            _answer(items, answer)
+        except Exception as error:
+            _fail(items, error)
 
     def _call(self, items: list[Item]) -> Command:
         keys = {key for item in items for key in item.keys}
@@ -79,3 +92,15 @@ class Batches:
             to_json([item.arguments for item in items]),
             self._caller,
         )
+
+
+def _answer(items: list[Item], replies: list[Any]) -> None:
+    for item, reply in zip(items, replies, strict=True):
+        if not item.reply.done():
+            item.reply.set_result(reply)
+
+
+def _fail(items: list[Item], error: Exception) -> None:
+    for item in items:
+        if not item.reply.done():
+            item.reply.set_exception(error)

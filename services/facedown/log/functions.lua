@@ -41,11 +41,16 @@ local function append(item, now, news)
   return APPENDED
 end
 
--- One table's damaged keys must not fail the others in its batch.
+-- One table's damaged keys must not fail the others in its batch. Any other error, such as a slot that is
+-- on the move or a command that the user may not run, is the store's, and must not halt a table.
 local function each(batch, run, ...)
   local replies = {}
   for i, item in ipairs(cjson.decode(batch)) do
     local ok, reply = pcall(run, item, ...)
+    if not ok then
+      local why = type(reply) == 'table' and reply.err or reply
+      if not (why:find('WRONGTYPE') or why:find('specified in XADD')) then error(reply, 0) end
+    end
     replies[i] = ok and reply or DAMAGED
   end
   return replies
@@ -55,7 +60,7 @@ redis.register_function(library .. '_append', function(_, args)
   local time, news = redis.call('TIME'), {}
   local replies = each(args[1], append, time[1] * 1000 + math.floor(time[2] / 1000), news)
   for worker, ids in pairs(news) do
-    if worker ~= args[2] then redis.call('PUBLISH', worker, table.concat(ids, ' ')) end
+    if worker ~= args[2] then redis.pcall('PUBLISH', worker, table.concat(ids, ' ')) end
   end
   return replies
 end)
@@ -67,6 +72,8 @@ redis.register_function(library .. '_follow', function(_, args)
     return redis.call('EXPIRE', followers, 86400)
   end)
 end)
+
+redis.register_function(library .. '_probe', function() return 1 end)
 
 local function register_reader(name, run)
   redis.register_function({

@@ -3,25 +3,30 @@
 import asyncio
 from collections.abc import AsyncIterator
 
-from redis.asyncio import Redis
 from redis.exceptions import RedisError
 
 from facedown.log.names import HOST
 from facedown.log.servers import Servers
 
 PAUSE = 0.2  # seconds before subscribing again
+QUIET = 1  # seconds without a hint, after which the connection has to show that it is alive
 
 
 async def hints(servers: Servers, channel: str) -> AsyncIterator[str]:
-    """Table ids, for ever."""
+    """Table ids, for ever. One subscription is enough: a Cluster passes messages on to all of its nodes."""
     while True:
         node = servers.node(HOST)
+        connection = node.pool.make_connection()  # type: ignore[no-untyped-call]
         try:
-            async with Redis(connection_pool=node.pool).pubsub(ignore_subscribe_messages=True) as subscriber:
-                await subscriber.subscribe(channel)
-                while node is servers.node(HOST):
-                    if message := await subscriber.get_message(timeout=1):
-                        for table_id in message["data"].decode().split():
-                            yield table_id
+            await connection.send_command("SUBSCRIBE", channel)
+            while node is servers.node(HOST):
+                if (message := await connection.read_response(timeout=QUIET)) is None:
+                    await connection.send_command("PING")
+                    message = await connection.read_response()
+                if message[0] == b"message":
+                    for table_id in message[2].decode(errors="replace").split():
+                        yield table_id
         except (RedisError, OSError):
             await asyncio.sleep(PAUSE)
+        finally:
+            await connection.disconnect(nowait=True)

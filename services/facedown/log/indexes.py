@@ -2,7 +2,10 @@
 
 import asyncio
 from collections.abc import Callable
+from itertools import starmap
 from typing import Any, Literal
+
+from redis.exceptions import ResponseError
 
 from facedown.log.names import SHARDS, index_key, shard_of
 from facedown.log.node import Command, Node
@@ -18,20 +21,27 @@ HALTED_PAUSE = 60_000  # ms until a halted table's clock is tried again
 async def from_every_shard(
     servers: Servers, command: Callable[[str], Command], partial: bool = False
 ) -> list[Any]:
-    """One reply a shard, in no order. With `partial`, a node that is down gives none."""
+    """One reply a shard, in no order. With `partial`, a shard that cannot answer at once gives none."""
     shards: dict[Node, list[str]] = {}
     for shard in SHARDS:
         shards.setdefault(servers.node(shard), []).append(shard)
 
-    async def ask(group: list[str]) -> list[Any]:
+    async def ask(node: Node, group: list[str]) -> list[Any]:
         try:
-            return await servers.run(group[0], *map(command, group), confirm=False)
+            replies = await servers.attempt(node, list(map(command, group)), confirm=False)
         except Refusal:
             if partial:
                 return []
             raise
+        answered = []
+        for shard, reply in zip(group, replies, strict=True):
+            if not isinstance(reply, ResponseError):
+                answered.append(reply)
+            elif not partial:
+                answered += await servers.run(shard, command(shard), confirm=False)
+        return answered
 
-    return [reply for replies in await asyncio.gather(*map(ask, shards.values())) for reply in replies]
+    return [reply for replies in await asyncio.gather(*starmap(ask, shards.items())) for reply in replies]
 
 
 def _scored(replies: list[Any]) -> list[Scored]:

@@ -2,17 +2,20 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, TypeAlias
 
-from redis.asyncio import ConnectionPool
+from redis.asyncio import Connection, ConnectionPool, SSLConnection, UnixDomainSocketConnection
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
-from redis.exceptions import RedisError, ResponseError
+from redis.exceptions import ReadOnlyError, RedisError, ResponseError
 
+from facedown.log.urls import Address, RedisUrl, wrong_kind
 from facedown.table.refusals import Refusal
 
 Command: TypeAlias = tuple[str | bytes | int, ...]
 
+OLDEST = 7  # the first Redis with functions
 SILENCE = 2000  # ms without a word from Redis that count as an outage
 
 # redis-py must never send a command again by itself: only the caller knows whether that is safe.
@@ -23,6 +26,10 @@ CONNECTION: dict[str, Any] = {
     "socket_connect_timeout": 1,
     "max_connections": 10_000,
 }
+
+
+class WrongServer(RedisError):
+    """The server is not of the kind or version that is needed."""
 
 
 def unavailable(why: object) -> Refusal:
@@ -39,7 +46,13 @@ class Clock:
     def __init__(self) -> None:
         self._offset = time.time_ns() // 1_000_000 - _monotonic()
         self._heard: int | None = None
-        self.steady_since = 0  # when the present unbroken contact began
+        self._steady_since = 0
+
+    @property
+    def steady_since(self) -> int:
+        """When the present unbroken contact began; without contact, now."""
+        silent = self._heard is None or _monotonic() - self._heard > SILENCE
+        return self.now() if silent else self._steady_since
 
     def now(self) -> int:
         return _monotonic() + self._offset
@@ -48,7 +61,7 @@ class Clock:
         """Redis read `redis_time` at some moment since `sent`."""
         received = _monotonic()
         if self._heard is None or received - self._heard > SILENCE:
-            self._offset, self.steady_since = redis_time - received, redis_time
+            self._offset, self._steady_since = redis_time - received, redis_time
         self._offset = min(max(self._offset, redis_time - received), redis_time - sent)
         self._heard = received
 
@@ -57,23 +70,17 @@ class Clock:
 
 
 class Node:
-    def __init__(self, pool: ConnectionPool) -> None:
-        self.pool = pool
+    def __init__(self, url: RedisUrl, address: Address) -> None:
+        self.address = address
+        self.pool = connections(url, address, db=url.db, redis_connect_func=self._greet, **url.login)
         self.clock = Clock()
+        self._mode = "cluster" if url.kind == "cluster" else "standalone"
 
     async def send(self, commands: Sequence[Command]) -> list[Any]:
-        """Raw replies from one connection, in order. A command that Redis refused gives its error."""
+        """As `exchange`, but a failure is raised as the Refusal STORE_UNAVAILABLE."""
         sent = _monotonic()
         try:
-            connection = await self.pool.get_connection()  # type: ignore[no-untyped-call]
-            try:
-                await connection.send_packed_command(connection.pack_commands([*commands, ("TIME",)]), False)
-                *replies, now = [await _reply(connection) for _ in range(len(commands) + 1)]
-            except BaseException:
-                await connection.disconnect(nowait=True)  # replies may still be on their way
-                raise
-            finally:
-                await self.pool.release(connection)
+            *replies, now = await exchange(self.pool, [*commands, ("TIME",)])
             if isinstance(now, ResponseError):
                 raise now
         except (RedisError, OSError) as error:
@@ -82,9 +89,52 @@ class Node:
         self.clock.hear(int(now[0]) * 1000 + int(now[1]) // 1000, sent)
         return replies
 
+    async def close(self) -> None:
+        with suppress(RedisError, OSError):
+            await self.pool.aclose()
+
+    async def _greet(self, connection: Any) -> None:
+        """A demoted primary drops its clients, but would answer their next reads from a stale copy."""
+        await connection.on_connect()
+        await connection.send_command("HELLO", 2)
+        hello = as_dict(await connection.read_response())
+        if (mode := hello[b"mode"].decode()) != self._mode:
+            raise WrongServer(wrong_kind(mode))
+        if int(hello[b"version"].split(b".")[0]) < OLDEST:
+            raise WrongServer(f"The server is version {hello[b'version'].decode()}; {OLDEST}.0 is needed.")
+        if hello[b"role"] != b"master":
+            raise ReadOnlyError("The server is a replica, not a primary.")
+
+
+def connections(url: RedisUrl, address: Address, **options: Any) -> ConnectionPool:
+    options = CONNECTION | options
+    if address.port is None:
+        return ConnectionPool(UnixDomainSocketConnection, path=address.host, **options)
+    kind = Connection if url.tls is None else SSLConnection
+    return ConnectionPool(kind, host=address.host, port=address.port, **options, **url.tls or {})
+
+
+async def exchange(pool: ConnectionPool, commands: Sequence[Command]) -> list[Any]:
+    """Raw replies from one connection, in order. A command that Redis refused gives its error."""
+    connection = await pool.get_connection()  # type: ignore[no-untyped-call]
+    try:
+        await connection.send_packed_command(connection.pack_commands(commands), False)
+        return [await _reply(connection) for _ in commands]
+    except BaseException:
+        await connection.disconnect(nowait=True)  # replies may still be on their way
+        raise
+    finally:
+        await pool.release(connection)
+
 
 async def _reply(connection: Any) -> Any:
     try:
         return await connection.read_response()
+    except ReadOnlyError:
+        raise  # so that the connection is dropped: the host's name may lead to the new primary by now
     except ResponseError as error:
         return error
+
+
+def as_dict(reply: list[Any]) -> dict[bytes, Any]:
+    return dict(zip(reply[::2], reply[1::2], strict=True))

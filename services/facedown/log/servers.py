@@ -1,64 +1,153 @@
-"""The Redis deployment behind one URL."""
+"""The Redis deployment behind one URL: standalone, Sentinel or Cluster."""
 
+import asyncio
+import time
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
-from redis.asyncio import ConnectionPool
-from redis.exceptions import ResponseError
+from redis.exceptions import AskError, MovedError, ResponseError, TryAgainError
 
 from facedown.log import functions
-from facedown.log.names import key
-from facedown.log.node import CONNECTION, Command, Node, unavailable
+from facedown.log.node import Command, Node, WrongServer, unavailable
+from facedown.log.topology import TOPOLOGIES, address_of
+from facedown.log.urls import BadUrl, RedisUrl, parse_url
+from facedown.table.refusals import Refusal
 
 REPLICA_PATIENCE = 2000  # ms
+MOVE_PATIENCE = 1.0  # seconds for which commands wait for a slot that is on the move
+MOVE_PAUSE = 0.025  # seconds between their tries
+WATCH = 1.0  # seconds between looks at the primaries when all is well
+HURRY = 0.1  # and after a failure
+
+
+def did_not_run(reply: object) -> bool:
+    """True of the only errors after which a command is sent again."""
+    return isinstance(reply, AskError | TryAgainError) or functions.is_missing(reply)
+
+
+def refusal_for(error: ResponseError) -> Refusal:
+    refusal = unavailable(type(error).__name__)
+    refusal.__cause__ = error
+    return refusal
 
 
 class Servers:
-    """A standalone Redis. Every failure is raised as the Refusal STORE_UNAVAILABLE."""
+    """Every failure is raised as the Refusal STORE_UNAVAILABLE; the commands may or may not have run."""
 
-    def __init__(self, url: str, replicas: int = 0) -> None:
+    def __init__(self, url: RedisUrl, replicas: int = 0) -> None:
         self.replicas = replicas
-        self._node = Node(ConnectionPool.from_url(url, **CONNECTION))
+        self._topology = TOPOLOGIES[url.kind](url)
+        self._fence = (functions.FENCE, ("WAIT", replicas, REPLICA_PATIENCE)) if replicas else ()
+        self._troubled = asyncio.Event()
+        self._chores: list[asyncio.Task[None]] = []
 
     async def connect(self) -> None:
-        await self._node.send([])
+        await self._topology.look()
+        for node in self._primaries():
+            await node.send([])
+        self._chores = [asyncio.create_task(chore()) for chore in (self._watch, self._probe)]
 
     async def close(self) -> None:
-        await self._node.pool.aclose()
+        for chore in self._chores:
+            chore.cancel()
+        await asyncio.gather(*self._chores, return_exceptions=True)
+        await self._topology.close()
 
     def node(self, tag: str) -> Node:
         """The primary that holds the keys with this hash tag."""
-        return self._node
+        return self._topology.primaries[tag]
 
     def slot(self, tag: str) -> str:
         """Tags with the same slot may be named in one command."""
-        return ""
+        return self._topology.slots[tag]
 
     async def run(self, tag: str, *commands: Command, confirm: bool = True) -> list[Any]:
-        """Replies to commands for the node of `tag`.
+        """Replies to commands on keys with this hash tag. They follow their slot if none of them ran.
 
         With `confirm`, all that they wrote or read has reached the required replicas.
         """
-        node = self.node(tag)
-        # WAIT covers only its own connection's writes, so a reader has to write something first.
-        fence: Sequence[Command] = ()
-        if confirm and self.replicas:
-            fence = (("SET", key(tag, "fence"), 1), ("WAIT", self.replicas, REPLICA_PATIENCE))
-        replies = await node.send([*commands, *fence])
-        if all(map(functions.is_missing, replies[: len(commands)])) and commands:
-            replies = (await node.send([functions.LOAD, *commands, *fence]))[1:]
-        for reply in replies:
+        node, asking, give_up = self.node(tag), False, time.monotonic() + MOVE_PATIENCE
+        while True:
+            replies = await self.attempt(node, commands, confirm, asking)
+            error = next((reply for reply in replies if isinstance(reply, ResponseError)), None)
+            if error is None:
+                return replies
+            if not all(map(did_not_run, replies)) or time.monotonic() > give_up:
+                raise refusal_for(error)
+            if isinstance(error, MovedError) and not asking:
+                self._topology.move(tag, address_of(error.host, error.port, node.address))
+                node = self.node(tag)
+            elif isinstance(error, AskError) and not asking:
+                node, asking = self._topology.node_at(address_of(error.host, error.port, node.address)), True
+            else:
+                await asyncio.sleep(MOVE_PAUSE)
+                node, asking = self.node(tag), False
+
+    async def attempt(
+        self, node: Node, commands: Sequence[Command], confirm: bool, asking: bool = False
+    ) -> list[Any]:
+        """As `run`, on one node and for any of its slots. A command that is refused gives its error."""
+        try:
+            replies = await self._send(node, (), commands, confirm, asking)
+            if all(map(did_not_run, replies)) and any(map(functions.is_missing, replies)):
+                replies = await self._send(node, (functions.LOAD,), commands, confirm, asking)
+        except Refusal:
+            self._note_outage(node)
+            raise
+        # One key that holds the wrong thing is no outage.
+        if any(isinstance(reply, ResponseError) and reply.status_code != "WRONGTYPE" for reply in replies):
+            self._note_outage(node)
+        return replies
+
+    async def _send(
+        self, node: Node, first: Sequence[Command], commands: Sequence[Command], confirm: bool, asking: bool
+    ) -> list[Any]:
+        if asking:
+            commands = [each for command in commands for each in (("ASKING",), command)]
+        fence = self._fence if confirm else ()
+        replies = await node.send([*first, *commands, *fence])
+        start, end = len(first), len(first) + len(commands)
+        for reply in replies[:start] + replies[end:]:
             if isinstance(reply, ResponseError):
-                node.clock.lose()
-                raise unavailable(type(reply).__name__) from reply
+                raise refusal_for(reply)
         if fence and replies[-1] < self.replicas:
-            node.clock.lose()
             raise unavailable(f"{replies[-1]} of {self.replicas} replicas confirmed")
-        return replies[: len(commands)]
+        return replies[start + 1 : end : 2] if asking else replies[start:end]
+
+    def _note_outage(self, node: Node) -> None:
+        node.clock.lose()
+        self._troubled.set()
+
+    def _primaries(self) -> set[Node]:
+        return set(self._topology.primaries.values())
+
+    async def _watch(self) -> None:
+        while True:
+            await asyncio.sleep(HURRY)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(WATCH - HURRY):
+                    await self._troubled.wait()
+            self._troubled.clear()
+            with suppress(Refusal, BadUrl):
+                await self._topology.look()
+
+    async def _probe(self) -> None:
+        """Any worker may time a player out, so even an idle one has to know when moves cannot be stored."""
+        while True:
+            await asyncio.sleep(WATCH)
+            probes = (self.attempt(node, [functions.PROBE], confirm=True) for node in self._primaries())
+            await asyncio.gather(*probes, return_exceptions=True)
 
 
 async def connect(url: str, replicas: int = 0) -> Servers:
-    """Raises ValueError for a URL that cannot be used."""
-    servers = Servers(url, replicas)
-    await servers.connect()
+    """Raises BadUrl, a ValueError, for a URL that cannot be used."""
+    servers = Servers(parse_url(url), replicas)
+    try:
+        await servers.connect()
+    except BaseException as error:
+        await servers.close()
+        if isinstance(error.__cause__, WrongServer):
+            raise BadUrl(str(error.__cause__)) from None
+        raise
     return servers
