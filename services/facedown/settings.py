@@ -7,6 +7,7 @@ from pydantic import Field, FilePath, NonNegativeInt, PositiveFloat, PositiveInt
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 Port = Annotated[int, Field(ge=0, le=65535)]
+Span = Annotated[int, Field(gt=0, le=10**8)]
 
 
 class Settings(BaseSettings):
@@ -50,18 +51,18 @@ class Settings(BaseSettings):
     create_needs_admin: bool = Field(default=False, description="Only the admin token may create tables.")
 
     # Clocks. A table keeps those that it was made with.
-    bot_millis: NonNegativeInt = Field(default=300, description="How long a bot takes over a turn.")
-    away_millis: PositiveInt = Field(default=1000, description="The clock of a seat that left or is away.")
-    fill_seconds: PositiveInt = Field(default=3600, description="How long a table waits to be filled.")
-    reveal_seconds: PositiveInt = Field(default=60, description="How long a full table waits for entropy.")
-    idle_seconds: PositiveInt = Field(
-        default=604800, description="How long a game with no clock may stand still."
+    bot_millis: NonNegativeInt = Field(
+        default=300, le=60_000, description="How long a bot takes over a turn."
     )
-    grace_seconds: PositiveInt = Field(default=5, description="A deadline found later than this is extended.")
+    away_millis: Span = Field(default=1000, description="The clock of a seat that left or is away.")
+    fill_seconds: Span = Field(default=3600, description="How long a table waits to be filled.")
+    reveal_seconds: Span = Field(default=60, description="How long a full table waits for entropy.")
+    idle_seconds: Span = Field(default=604800, description="How long a game with no clock may stand still.")
+    grace_seconds: Span = Field(default=5, description="A deadline found later than this is extended.")
 
     # A worker's own affairs
     heartbeat_seconds: PositiveFloat = Field(
-        default=10, description="A quiet stream hears within twice this."
+        default=10, le=10, description="A quiet stream hears within twice this."
     )
     cache_seconds: PositiveFloat = Field(
         default=120, description="How long an unwatched, idle table is cached."

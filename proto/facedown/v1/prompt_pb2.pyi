@@ -200,7 +200,7 @@ Global___Slot: _TypeAlias = Slot  # noqa: Y015
 
 @_typing.final
 class Pick(_message.Message):
-    """From `least` to `most` of the options, each as often as it is listed."""
+    """From `least` to `most` of the options, each at most as often as it is listed."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

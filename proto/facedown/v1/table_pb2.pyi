@@ -250,7 +250,7 @@ class Update(_message.Message):
 
     @_builtins.property
     def prompt(self) -> _prompt_pb2.Prompt:
-        """What the viewer is asked, if anything."""
+        """What the viewer is asked, if anything. Later updates repeat it, with the same id, while it is open."""
 
     @_builtins.property
     def waiting(self) -> _containers.RepeatedCompositeFieldContainer[Global___Waiting]:

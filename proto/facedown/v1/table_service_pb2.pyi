@@ -496,7 +496,9 @@ class WatchRequest(_message.Message):
     table_id: _builtins.str
     """The table."""
     after_seq: _builtins.int
-    """Sends every update after this one; 0 for all. If absent, the stream starts at the present."""
+    """Sends every update after this one; 0 for all. If absent, the stream starts at the present.
+    A stream resumed at the head has nothing to send, so keep the last prompt until Act has answered.
+    """
     after_hash: _builtins.bytes
     """The hash of update `after_seq`. If the log has another, the error is HISTORY_LOST."""
     def __init__(
@@ -526,7 +528,7 @@ class WatchResponse(_message.Message):
     HEARTBEAT_FIELD_NUMBER: _builtins.int
     BEHIND_FIELD_NUMBER: _builtins.int
     behind: _builtins.bool
-    """The log already has later updates, so the prompt in this one may be stale."""
+    """The log already has later updates, so do not answer the prompt in this one."""
     @_builtins.property
     def update(self) -> _table_pb2.Update:
         """The next update."""
@@ -554,7 +556,7 @@ Global___WatchResponse: _TypeAlias = WatchResponse  # noqa: Y015
 
 @_typing.final
 class Heartbeat(_message.Message):
-    """Shows that a quiet stream is alive."""
+    """Shows that a quiet stream is alive. A stream hears something at least every 20 seconds."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

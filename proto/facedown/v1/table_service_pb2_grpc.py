@@ -30,7 +30,9 @@ class TableServiceStub:
 
     Send a token as the metadata `authorization: Bearer TOKEN`. A write that has a `request_id` may be
     sent again, to any worker, and gets its first result. An error carries a google.rpc.ErrorInfo, whose
-    reason is also in the trailing metadata `facedown-reason`. Retry on UNAVAILABLE.
+    reason is also in the trailing metadata `facedown-reason`. Retry on UNAVAILABLE, and on any failure
+    that has no reason: it came from the network or a proxy. Send the metadata `facedown-table: TABLE_ID`,
+    so that a proxy can route a table's seats together.
     """
 
     def __init__(self, channel):
@@ -136,7 +138,9 @@ class TableServiceServicer:
 
     Send a token as the metadata `authorization: Bearer TOKEN`. A write that has a `request_id` may be
     sent again, to any worker, and gets its first result. An error carries a google.rpc.ErrorInfo, whose
-    reason is also in the trailing metadata `facedown-reason`. Retry on UNAVAILABLE.
+    reason is also in the trailing metadata `facedown-reason`. Retry on UNAVAILABLE, and on any failure
+    that has no reason: it came from the network or a proxy. Send the metadata `facedown-table: TABLE_ID`,
+    so that a proxy can route a table's seats together.
     """
 
     def DescribeGames(self, request, context):
@@ -371,7 +375,9 @@ class TableService:
 
     Send a token as the metadata `authorization: Bearer TOKEN`. A write that has a `request_id` may be
     sent again, to any worker, and gets its first result. An error carries a google.rpc.ErrorInfo, whose
-    reason is also in the trailing metadata `facedown-reason`. Retry on UNAVAILABLE.
+    reason is also in the trailing metadata `facedown-reason`. Retry on UNAVAILABLE, and on any failure
+    that has no reason: it came from the network or a proxy. Send the metadata `facedown-table: TABLE_ID`,
+    so that a proxy can route a table's seats together.
     """
 
     @staticmethod

@@ -31,7 +31,9 @@ class TableServiceStub:
 
     Send a token as the metadata `authorization: Bearer TOKEN`. A write that has a `request_id` may be
     sent again, to any worker, and gets its first result. An error carries a google.rpc.ErrorInfo, whose
-    reason is also in the trailing metadata `facedown-reason`. Retry on UNAVAILABLE.
+    reason is also in the trailing metadata `facedown-reason`. Retry on UNAVAILABLE, and on any failure
+    that has no reason: it came from the network or a proxy. Send the metadata `facedown-table: TABLE_ID`,
+    so that a proxy can route a table's seats together.
     """
 
     @_typing.overload
@@ -81,7 +83,9 @@ class TableServiceAsyncStub(TableServiceStub):
 
     Send a token as the metadata `authorization: Bearer TOKEN`. A write that has a `request_id` may be
     sent again, to any worker, and gets its first result. An error carries a google.rpc.ErrorInfo, whose
-    reason is also in the trailing metadata `facedown-reason`. Retry on UNAVAILABLE.
+    reason is also in the trailing metadata `facedown-reason`. Retry on UNAVAILABLE, and on any failure
+    that has no reason: it came from the network or a proxy. Send the metadata `facedown-table: TABLE_ID`,
+    so that a proxy can route a table's seats together.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -127,7 +131,9 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
 
     Send a token as the metadata `authorization: Bearer TOKEN`. A write that has a `request_id` may be
     sent again, to any worker, and gets its first result. An error carries a google.rpc.ErrorInfo, whose
-    reason is also in the trailing metadata `facedown-reason`. Retry on UNAVAILABLE.
+    reason is also in the trailing metadata `facedown-reason`. Retry on UNAVAILABLE, and on any failure
+    that has no reason: it came from the network or a proxy. Send the metadata `facedown-table: TABLE_ID`,
+    so that a proxy can route a table's seats together.
     """
 
     @_abc_1.abstractmethod

@@ -11,6 +11,8 @@ import uvloop
 from pydantic import ValidationError
 
 from facedown.cli.output import fail
+from facedown.log.archive import BadArchive
+from facedown.log.urls import BadUrl
 from facedown.settings import Settings
 from facedown.table.refusals import Refusal
 
@@ -54,6 +56,10 @@ def require_redis(settings: Settings) -> None:
 def run(work: Coroutine[Any, Any, T]) -> T:
     try:
         return uvloop.run(work)
+    except BadUrl as fault:
+        fail(f"Cannot use the Redis URL. {fault}", 2)
+    except BadArchive as fault:
+        fail(str(fault), 2)
     except Refusal as refusal:
         fail(f"Cannot use Redis: {refusal.__cause__ or refusal}")
 

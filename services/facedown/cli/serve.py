@@ -3,6 +3,7 @@
 import os
 import secrets
 import signal
+import socket
 import sys
 from contextlib import ExitStack
 from functools import partial
@@ -18,6 +19,8 @@ from facedown.cli.worker import serve_until_stopped
 from facedown.log.private_server import NoServer, private_server
 from facedown.settings import Settings
 from facedown.worker.server import Worker, address
+
+HTTP_PORT = 8080  # or any other, if that is taken
 
 say = partial(print, flush=True)
 
@@ -54,6 +57,8 @@ def command(
             fail(str(fault))
         except OSError as error:
             fail(f"Cannot use the data folder {settings.data}: {error.strerror}.")
+        if settings.http_port is None:
+            settings.http_port = HTTP_PORT if _is_free(settings.host, HTTP_PORT) else 0
         if "log_format" not in settings.model_fields_set:
             settings.log_format = "text"
         serve_until_stopped(settings, partial(_welcome, settings))
@@ -67,9 +72,23 @@ def _admin_token(file: Path) -> SecretStr:
     return SecretStr(file.read_text().strip())
 
 
+def _is_free(host: str, port: int) -> bool:
+    try:
+        with socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET):
+            return True
+    except OSError:
+        return False
+
+
 def _welcome(settings: Settings, worker: Worker) -> None:
-    where = address(settings.host, worker.port)
+    reachable = "127.0.0.1" if settings.host in ("0.0.0.0", "::") else settings.host
+    scheme, tls = ("https", " --tls") if settings.tls_cert else ("http", "")
+    page = settings.public_url or f"{scheme}://{address(reachable, worker.http_port or 0)}/"
     program = sys.argv[0] if Path(sys.argv[0]).name == "facedown" else "facedown"
-    say(f"Facedown is listening on {where} (gRPC), with its data in {settings.data}.")
-    say(f"  Play in a terminal:  {program} play cockroach --server {where}")
-    say("  Stop with Ctrl-C.")
+    say(
+        f"Facedown is listening on {address(settings.host, worker.port)} (gRPC), "
+        f"with its data in {settings.data}.\n"
+        f"  Play in a browser:   {page}\n"
+        f"  Play in a terminal:  {program} play cockroach --server {address(reachable, worker.port)}{tls}\n"
+        "  Stop with Ctrl-C."
+    )

@@ -26,6 +26,8 @@ CAUSES: dict[str, tuple[Cause, ...]] = {
     "closed": ("owner", "admin", "clock"),
 }
 
+SEATLESS = ("created", "filled", "extended", "inspected", "closed")
+
 LAPSED: dict[State, CloseReason] = {"open": "unfilled", "revealing": "unrevealed", "playing": "idle"}
 
 WHY_CLOSED: dict[CloseReason, str] = {
@@ -57,6 +59,8 @@ def carry_out(table: Table, deed: Deed, at: int) -> Step:
     action, seat = deed.action, deed.seat
     if deed.cause not in CAUSES[action.type] or (table.seq == 0) != (action.type == "created"):
         raise Refusal("NOT_ALLOWED", f"The {deed.cause} cannot cause an event '{action.type}' here.")
+    if seat and action.type in SEATLESS:
+        raise Refusal("NOT_ALLOWED", f"An event '{action.type}' is about no seat.")
     match action:
         case events.Moved():
             return _move(table, deed, action, at)
@@ -227,6 +231,8 @@ def _leave(table: Table, seat: Seat, at: int) -> Step:
 
 def _return(table: Table, seat: Seat) -> Step:
     player = table.seating.person(seat)
+    if player.presence == "here":
+        raise Refusal("WRONG_STATE", f"{seat} is already here.")
     table.asides += 1
     player.presence, player.lapses = "here", 0
     if asked := table.asked.get(seat):

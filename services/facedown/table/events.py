@@ -8,11 +8,14 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
 from facedown.table.refusals import BrokenLog, Refusal
 
 VERSION = 1  # raise it with any change that an older worker would misread
+LONGEST_NAME, LONGEST_LINE = 40, 500
 
 Cause: TypeAlias = Literal["player", "owner", "admin", "clock", "bot"]
 CloseReason: TypeAlias = Literal["owner", "admin", "unfilled", "unrevealed", "deserted", "idle"]
 Digest: TypeAlias = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 Millis: TypeAlias = Annotated[int, Field(ge=0, lt=10**14)]
+Span: TypeAlias = Annotated[int, Field(ge=0, le=10**11)]
+BotName: TypeAlias = Annotated[str, Field(min_length=1, max_length=40)]
 
 
 class Stored(BaseModel):
@@ -22,14 +25,14 @@ class Stored(BaseModel):
 class Clocks(Stored):
     """A table's clocks. A `turn` or `window` of 0 never runs out."""
 
-    turn: Millis
-    window: Millis
-    bot: Millis
-    away: Millis  # for a seat that has left or keeps timing out
-    fill: Millis
-    reveal: Millis
-    idle: Millis  # for a game in which no other clock runs
-    grace: Millis  # a deadline found later than this means an outage
+    turn: Span
+    window: Span
+    bot: Span
+    away: Span  # for a seat that has left or keeps timing out
+    fill: Span
+    reveal: Span
+    idle: Span  # for a game in which no other clock runs
+    grace: Span  # a deadline found later than this means an outage
 
 
 class Created(Stored):
@@ -40,7 +43,7 @@ class Created(Stored):
     seats: int
     options: dict[str, JsonValue]
     bots: Annotated[int, Field(ge=0)]
-    bot: str
+    bot: BotName
     clocks: Clocks
     listed: bool
     open_record: bool
@@ -52,7 +55,7 @@ class Created(Stored):
 
 class Joined(Stored):
     type: Literal["joined"] = "joined"
-    name: str
+    name: str = Field(max_length=LONGEST_NAME)
     token_hash: Digest
     entropy_hash: Digest | None = None
 
@@ -71,7 +74,7 @@ class Moved(Stored):
 
 class Chatted(Stored):
     type: Literal["chatted"] = "chatted"
-    text: str
+    text: str = Field(max_length=LONGEST_LINE)
 
 
 class Left(Stored):
@@ -84,7 +87,7 @@ class Returned(Stored):
 
 class Filled(Stored):
     type: Literal["filled"] = "filled"
-    bot: str
+    bot: BotName
 
 
 class Removed(Stored):

@@ -10,7 +10,7 @@ from facedown.v1 import table_pb2
 from facedown.v1 import table_service_pb2 as pb
 from facedown.wire.updates import Updates
 from facedown.worker.credentials import ADMIN, Caller, secret_id
-from facedown.worker.guards import LONGEST_LINE, MOST_ASIDES, one_line
+from facedown.worker.guards import MOST_ASIDES, one_line
 from facedown.worker.history import Replay
 from facedown.worker.host import Host
 from facedown.worker.lobby import chosen_bot
@@ -65,7 +65,7 @@ class SeatActs:
     async def chat(self, request: pb.ChatRequest, caller: Caller) -> pb.ChatResponse:
         def decide(table: Table, now: int) -> Deed:
             seat = caller.require(table, "seat")
-            if not (text := one_line(request.text, "chat line", LONGEST_LINE)):
+            if not (text := one_line(request.text, "chat line", events.LONGEST_LINE)):
                 raise Refusal("BAD_REQUEST", "The chat line is empty.")
             _check_asides(table, "This table has had all the chat that it may have.")
             return Deed("player", events.Chatted(text=text), seat)

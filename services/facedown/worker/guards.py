@@ -16,8 +16,6 @@ from facedown.worker.credentials import Caller
 
 LARGEST_MESSAGE = 4 * 1024 * 1024  # bytes
 LARGEST_BATCH = 5000  # subscriptions, moves and unsubscriptions in one PlayRequest
-LONGEST_NAME = 40
-LONGEST_LINE = 500
 MOST_ASIDES = 5000  # chat lines, leavings and returns at one table
 LONGEST_CLOCK = 7 * 86400  # seconds
 SLOWEST_BOT = 60_000  # ms

@@ -12,7 +12,7 @@ from facedown.engine.games import GAMES, game_named
 from facedown.log import indexes
 from facedown.table import fairness, fold
 from facedown.table.deeds import Deed
-from facedown.table.events import Clocks, Created, Joined, decode
+from facedown.table.events import LONGEST_NAME, Clocks, Created, Joined, decode
 from facedown.table.refusals import Refusal
 from facedown.table.state import OWNER, Table
 from facedown.v1 import table_pb2
@@ -20,7 +20,7 @@ from facedown.v1 import table_service_pb2 as pb
 from facedown.wire.games import read_options
 from facedown.wire.tables import game_message, table_message
 from facedown.worker.credentials import Caller, Request, secret_id
-from facedown.worker.guards import LONGEST_CLOCK, LONGEST_NAME, SLOWEST_BOT, one_line
+from facedown.worker.guards import LONGEST_CLOCK, SLOWEST_BOT, one_line
 from facedown.worker.host import Host
 
 TURN_SECONDS, WINDOW_SECONDS = 60, 15

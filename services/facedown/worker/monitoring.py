@@ -64,11 +64,8 @@ async def warn_of_unsafe_redis(servers: Servers) -> None:
 
 
 @contextmanager
-def serve_metrics(settings: Settings) -> Iterator[int | None]:
-    if settings.metrics_port is None:
-        yield None
-        return
-    server, _ = start_http_server(settings.metrics_port, settings.host)
+def serve_metrics(host: str, port: int) -> Iterator[int]:
+    server, _ = start_http_server(port, host)
     try:
         yield server.server_port
     finally:

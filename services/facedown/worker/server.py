@@ -1,19 +1,22 @@
 """The one place that wires a worker together."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from dataclasses import dataclass
 
 import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
+from facedown.audit.service import audit_service
+from facedown.log.archive import keep_vouching, open_archive
 from facedown.log.host_keys import HostKeys
 from facedown.log.servers import connect
 from facedown.log.tables import Log
 from facedown.settings import Settings
 from facedown.v1 import table_service_pb2
+from facedown.web.server import serving_http
 from facedown.worker import grpc_binding
 from facedown.worker.acts import OwnerActs, SeatActs, Viewing
 from facedown.worker.credentials import Credentials
@@ -57,29 +60,33 @@ def address(host: str, port: int) -> str:
 async def running_worker(settings: Settings) -> AsyncIterator[Worker]:
     """Serves inside the block, and drains at its end."""
     async with AsyncExitStack() as stack:
-        try:
-            servers = await connect(settings.redis, settings.replicas)
-        except ValueError as fault:
-            raise CannotStart(f"Cannot use the Redis URL: {fault}") from None
+        archive = open_archive(settings.archive)
+        servers = await connect(settings.redis, settings.replicas)
         stack.push_async_callback(servers.close)
         keys = await HostKeys.load(servers)
         await warn_of_unsafe_redis(servers)
-        rooms = Rooms(Log(servers), keys, settings)
+        rooms = Rooms(Log(servers, archive), keys, settings)
         host = Host(settings, rooms, Credentials(keys.pepper, settings), Guards(settings))
         streams = Streams(host)
         tables = (Lobby(host), Viewing(host), SeatActs(host), OwnerActs(host), streams)
-        services = [Service(table_service_pb2.DESCRIPTOR.services_by_name["TableService"], tables)]
+        table_service = Service(table_service_pb2.DESCRIPTOR.services_by_name["TableService"], tables)
+        services = [table_service, audit_service(host)]
 
         server, health_service = await _grpc_server(host, services)
         port = _listen(server, settings)
-        metrics_port = stack.enter_context(serve_metrics(settings))
         await server.start()
         stack.push_async_callback(rooms.tasks.finish, DRAIN_SECONDS)
         stack.push_async_callback(server.stop, DRAIN_SECONDS)
-        http_port = None
+        http_port = metrics_port = None
+        if settings.metrics_port is not None:
+            with _listening(settings.metrics_port, "--metrics-port"):
+                metrics_port = stack.enter_context(serve_metrics(settings.host, settings.metrics_port))
+        if settings.http_port is not None:
+            with _listening(settings.http_port, "--http-port"):
+                http_port = await stack.enter_async_context(serving_http(host, services))
 
         chores = Tasks()
-        for chore in (rooms.run(), streams.beat(), watch_backlogs(servers)):
+        for chore in (rooms.run(), streams.beat(), watch_backlogs(servers), keep_vouching(servers, archive)):
             chores.spawn(chore)
         try:
             yield Worker(host, port, http_port, metrics_port)
@@ -87,6 +94,16 @@ async def running_worker(settings: Settings) -> AsyncIterator[Worker]:
             await health_service.enter_graceful_shutdown()
             chores.cancel()
             await asyncio.gather(chores.finish(DRAIN_SECONDS), streams.drain(DRAIN_SECONDS))
+
+
+@contextmanager
+def _listening(port: int, flag: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise CannotStart(
+            f"Cannot listen on port {port}: {error.strerror}. Choose one with {flag}."
+        ) from None
 
 
 async def _grpc_server(

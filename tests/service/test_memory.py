@@ -1,0 +1,84 @@
+"""A worker holds only what is in use."""
+
+import grpc
+
+from facedown.log.names import table_key
+from facedown.table import fold
+from facedown.v1 import table_service_pb2 as pb
+from facedown.v1.table_service_pb2_grpc import TableServiceStub
+from facedown.worker import metrics, room, rooms
+from tests.support.api import eventually, next_update, refused
+
+
+async def cache_holds(count):
+    async def holds():
+        return metrics.TABLES.collect()[0].samples[0].value == count
+
+    metrics.TABLES.set(-1)
+    await eventually(holds)
+
+
+async def test_idle_tables_leave_the_cache_and_play_on_afterwards(start_worker, monkeypatch):
+    monkeypatch.setattr(rooms, "SWEEP", 0.05)
+    api = await start_worker(cache_seconds=0.1)
+    watched, *idle = [await api.table() for _ in range(4)]
+    stream = api.call("Watch", table_id=watched.id)
+    await next_update(stream)
+    await cache_holds(1)
+
+    stream.cancel()
+    await cache_holds(0)
+
+    assert (await api.act(idle[0], "p1")).seq == 5
+
+
+async def test_the_cache_has_a_largest_size(start_worker, monkeypatch):
+    monkeypatch.setattr(rooms, "SWEEP", 0.05)
+    api = await start_worker(cache_tables=2)
+    for _ in range(5):
+        await api.table()
+    await cache_holds(2)
+
+
+async def test_a_watcher_that_stops_reading_is_cut_off_can_resume_and_slows_nobody(start_worker):
+    api = await start_worker(chats_per_minute=10_000)
+    table = await api.table()
+    small_window = [("grpc.http2.bdp_probe", 0), ("grpc.use_local_subchannel_pool", 1)]
+    async with grpc.aio.insecure_channel(api.address, small_window) as channel:
+        stuck = TableServiceStub(channel).Watch(pb.WatchRequest(table_id=table.id))
+        seen = [await next_update(stuck)]
+        lively = api.call("Watch", table_id=table.id)
+        await next_update(lively)
+
+        for _ in range(400):  # of 4 kB each
+            said = await api.as_seat("Chat", table, "p1", text="🪳" * 500)
+            assert (await next_update(lively)).hash == said.hash
+
+        with refused("UNAVAILABLE", "TOO_SLOW"):
+            while True:
+                seen.append(await next_update(stuck))
+    resumed = api.call("Watch", table_id=table.id, after_seq=seen[-1].seq, after_hash=seen[-1].hash)
+    while seen[-1].seq < said.seq:
+        seen.append(await next_update(resumed))
+    assert [update.seq for update in seen] == list(range(4, said.seq + 1))
+
+
+async def test_a_long_table_is_loaded_from_a_checkpoint_and_a_damaged_one_is_ignored(
+    start_worker, store, monkeypatch
+):
+    monkeypatch.setattr(room, "SAVE_EVERY", 10)
+    monkeypatch.setattr(room, "STORE_EVERY", 50)
+    api = await start_worker()
+    table = await api.table("cosmic", 3, options={"cosmic": {"powers": {}}})
+    while (now := await api.now(table)).seq < 105:
+        await api.act(table, now.waiting[0].seat)
+    await api.worker.host.rooms.tasks.finish(10)
+    expected, folded, read = await api.now(table, "p1"), [], fold.read
+    monkeypatch.setattr(fold, "read", lambda table, entry: folded.append(entry.seq) or read(table, entry))
+
+    assert await (await start_worker()).now(table, "p1") == expected
+    assert folded == [101, 102, 103, 104, 105]
+
+    store.append(table_key(table.id, "checkpoint"), "damage")
+    assert await (await start_worker()).now(table, "p1") == expected
+    assert folded[5:] == list(range(1, 106))
