@@ -1,6 +1,6 @@
 """A record in sentences: what happened in each hand, who was told, and where the chips went."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -65,6 +65,18 @@ def ledger_of(change: Change) -> list[str]:
                 lines.append(f"  {paid['amount']} {way}, by the rule {paid['rule']}.")
     stacks = ", ".join(f"{seat} {chips}" for seat, chips in result["chips"].items())
     return [*lines, f"Chips afterwards: {stacks}."]
+
+
+def secret_text(text: str, audience: Sequence[Seat]) -> str:
+    return f"({', '.join(audience)} only) {text}" if audience else text
+
+
+def narrated(seq: int, at: int, texts: Iterable[str]) -> Iterator[str]:
+    """One event's sentences in a column, beside its number and time."""
+    margin = f"{seq:5}  {moment(at)[11:]}  "
+    for text in texts:
+        yield margin + text
+        margin = " " * len(margin)
 
 
 def moment(millis: int) -> str:

@@ -66,6 +66,10 @@ class Archive:
     async def entries(self, table_id: str) -> list[Entry]:
         return await _off_loop(lambda: self._cached(table_id))
 
+    async def intact_entries(self, table_id: str) -> list[Entry]:
+        """Empty if the file is missing or damaged."""
+        return await _off_loop(lambda: self._readable(table_id))
+
     async def refused(self, table_id: str) -> Refused:
         def read() -> Refused:
             with suppress(FileNotFoundError):
@@ -80,32 +84,35 @@ class Archive:
 
     async def put(self, table_id: str, entries: list[Entry]) -> None:
         """Mends a file that is missing, torn or short. Raises Clash rather than replace another history."""
-        await _off_loop(lambda: self._put(table_id, entries))
 
-    async def secure(self, table_id: str, entries: list[Entry], refused: Refused) -> None:
-        """Returns only once the table is on disk, and has been read back the same."""
+        def put() -> None:
+            found = self._readable(table_id)
+            if found != entries[: len(found)]:
+                raise Clash
+            if found != entries:
+                packed = gzip.compress(record_text(table_id, entries).encode(), compresslevel=3)
+                self._write(self._path(table_id, RECORD), packed)
 
-        def secure() -> None:
+        await _off_loop(put)
+
+    async def secure(self, table_id: str, entries: list[Entry], refused: Refused) -> bool:
+        """True once the record has been read back as `entries`, and is on disk with the refused moves."""
+
+        def secure() -> bool:
+            if not entries or self._readable(table_id) != entries:
+                return False
             if refused:
                 self._write(self._path(table_id, REFUSALS), REFUSED.dump_json(refused))
                 self._sync(self._path(table_id, REFUSALS))
-            if self._put(table_id, entries) and self._entries(table_id) != entries:
-                raise OSError("The record came back changed.")
             self._sync(self._path(table_id, RECORD))
+            return True
 
-        await _off_loop(secure)
+        return await _off_loop(secure)
 
-    def _put(self, table_id: str, entries: list[Entry]) -> bool:
-        """Whether it had to write."""
+    def _readable(self, table_id: str) -> list[Entry]:
         with suppress(FileNotFoundError, Unreadable, BrokenLog):
-            found = self._entries(table_id)
-            if found == entries:
-                return False
-            if found != entries[: len(found)]:
-                raise Clash
-        packed = gzip.compress(record_text(table_id, entries).encode(), compresslevel=3)
-        self._write(self._path(table_id, RECORD), packed)
-        return True
+            return self._entries(table_id)
+        return []
 
     def _path(self, table_id: str, suffix: str) -> str:
         return f"{self._root}/{table_id[:2]}/{table_id}{suffix}"

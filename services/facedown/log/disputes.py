@@ -91,8 +91,8 @@ class Disputes:
         """Put a table's disputes back in the sorted sets, and count them."""
         shard, disputes = shard_of(table_id), await self.of_table(table_id)
         for dispute in disputes:
-            commands: list[Command] = [("ZADD", index_key(shard, "disputes"), dispute.at, dispute.id)]
-            if not await self.is_reported(dispute):
-                commands.append(("ZADD", index_key(shard, "unreported"), dispute.at, dispute.id))
-            await self._servers.run(shard, *commands)
+            unreported, scored = index_key(shard, "unreported"), (dispute.at, dispute.id)
+            is_done = await self.is_reported(dispute)
+            waits: Command = ("ZREM", unreported, dispute.id) if is_done else ("ZADD", unreported, *scored)
+            await self._servers.run(shard, ("ZADD", index_key(shard, "disputes"), *scored), waits)
         return len(disputes)

@@ -11,6 +11,7 @@ from facedown.log.archive import Archive
 from facedown.log.batches import Batches
 from facedown.log.names import index_key, shard_of, table_key
 from facedown.log.node import Clock, Command, unavailable
+from facedown.log.refused import Refused, all_refused
 from facedown.log.servers import Servers
 from facedown.table.events import Entry, decode
 from facedown.table.refusals import BrokenLog
@@ -99,6 +100,14 @@ class Log:
     async def is_dropped(self, table_id: str) -> bool:
         [dropped] = await self.servers.run(shard_of(table_id), _when_dropped(table_id), confirm=False)
         return dropped is not None
+
+    async def refused(self, table_id: str) -> Refused:
+        """Each seat's refused moves, oldest first. Some may come after its log was dropped."""
+        refused = await all_refused(self.servers, table_id)
+        if self.archive and await self.is_dropped(table_id):
+            for seat, earlier in (await self.archive.refused(table_id)).items():
+                refused[seat] = earlier + [move for move in refused.get(seat, []) if move not in earlier]
+        return refused
 
     async def heads(self, table_ids: list[str]) -> list[str | None]:
         """The hex of each log's last hash, or None where Redis did not answer."""

@@ -1,0 +1,62 @@
+"""`facedown backup`."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import IO, Annotated
+
+import typer
+
+from facedown.audit.verdicts import counted
+from facedown.cli import hosting, storage
+from facedown.cli.output import fail
+from facedown.log.backups import back_up
+
+
+def command(
+    file: Annotated[Path, typer.Argument(help="The zip file to write, or - for standard output.")],
+    redis: hosting.Redis = None,
+    data: storage.Data = None,
+    archive: hosting.Archive = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+) -> None:
+    """Write live games, archives, disputes and keys to one file. Play may go on meanwhile.
+
+    The file holds the signing keys and every hidden card: keep it as safe as Redis.
+    """
+    settings = hosting.settings_from(redis=redis, data=data, archive=archive)
+    if file == Path("-") and sys.stdout.isatty():
+        fail("A backup is a zip file. Name a file, or redirect standard output.", 2)
+    if file.exists() and not force:
+        fail(f"{file} exists. Choose another name, or replace it with --force.", 2)
+    token_file = settings.data / "admin-token"
+    try:
+        token = token_file.read_text().strip() if storage.uses_data(settings) and token_file.exists() else ""
+        with _written_whole(file) as opened:
+            copied = storage.with_log(settings, lambda log: back_up(log, opened, token))
+    except OSError as error:
+        fail(f"Cannot write {file}: {error.strerror}.")
+    storage.tell(
+        f"Backed up {counted(copied.tables, 'table')}, {counted(copied.disputes, 'dispute')} and the keys."
+    )
+    if copied.left_out:
+        fail(f"Left out, since their logs are missing or cannot be read: {' '.join(copied.left_out)}")
+
+
+@contextmanager
+def _written_whole(file: Path) -> Iterator[IO[bytes]]:
+    """The file appears only once it is complete and on disk, and only its owner can read it."""
+    if file == Path("-"):
+        yield sys.stdout.buffer
+        return
+    with NamedTemporaryFile(dir=file.parent, prefix=f".{file.name}.", delete=False) as partial:
+        try:
+            yield partial
+            partial.flush()
+            os.fsync(partial.fileno())
+            os.replace(partial.name, file)
+        finally:
+            Path(partial.name).unlink(missing_ok=True)

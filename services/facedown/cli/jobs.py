@@ -1,0 +1,33 @@
+"""`facedown jobs`."""
+
+from typing import Annotated
+
+from facedown.cli import hosting
+from facedown.cli.output import fail
+from facedown.jobs.app import run_jobs
+from facedown.log.archive import BadArchive
+from facedown.log.urls import BadUrl
+from facedown.table.refusals import Refusal
+from facedown.worker.monitoring import set_up_logging
+
+
+def command(
+    redis: hosting.Redis = None,
+    broker: Annotated[str | None, hosting.flag("broker")] = None,
+    archive: hosting.Archive = None,
+    retention_seconds: Annotated[int | None, hosting.flag("retention_seconds")] = None,
+    replicas: hosting.Replicas = None,
+) -> None:
+    """Run Celery with its schedule: audit ended tables, report on disputes, archive.
+
+    Any number of these may run on one Redis, and any may be killed.
+    """
+    settings = hosting.settings_from(**locals())
+    hosting.require_redis(settings)
+    set_up_logging(settings)
+    try:
+        run_jobs(settings)
+    except (BadUrl, BadArchive) as fault:
+        fail(str(fault), 2)
+    except Refusal as refusal:
+        fail(f"Cannot use Redis: {refusal.__cause__ or refusal}")

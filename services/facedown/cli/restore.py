@@ -1,0 +1,69 @@
+"""`facedown restore`."""
+
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO, Annotated
+
+import typer
+
+from facedown.audit.verdicts import counted
+from facedown.cli import hosting, storage
+from facedown.cli.output import fail
+from facedown.cli.rebuild import fail_if_halted
+from facedown.log.archive import archives_in_use
+from facedown.log.backup_file import Backup
+from facedown.log.backups import finish_restore, restore
+from facedown.log.json_lines import Unreadable
+from facedown.log.rebuild import rebuild
+from facedown.log.tables import Log
+
+
+def command(
+    file: Annotated[Path, typer.Argument(help="A file from 'facedown backup', or - for standard input.")],
+    redis: hosting.Redis = None,
+    data: storage.Data = None,
+    archive: hosting.Archive = None,
+    replicas: hosting.Replicas = None,
+) -> None:
+    """Load a backup into a deployment that has no tables. Play goes on there with the same tokens.
+
+    If it is stopped, run it again.
+    """
+    settings = hosting.settings_from(redis=redis, data=data, archive=archive, replicas=replicas)
+
+    async def work(log: Log) -> None:
+        copied = await restore(log, backup)
+        _, broken = await rebuild(log)
+        if backup.manifest.admin_token and storage.uses_data(settings):
+            settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
+            (token_file := settings.data / "admin-token").touch(mode=0o600)
+            token_file.write_text(f"{backup.manifest.admin_token}\n")
+        await finish_restore(log.servers)
+        print(
+            f"Restored {counted(copied.tables, 'table')}, {counted(copied.disputes, 'dispute')} and the keys."
+        )
+        if await archives_in_use(log.servers):
+            print("Restart the workers that run on this Redis, so that they take up the restored secrets.")
+        fail_if_halted(broken)
+
+    try:
+        with _opened(file) as opened:
+            backup = Backup(opened)
+            storage.with_log(settings, work, may_create=True)
+    except Unreadable as fault:
+        fail(f"Cannot read {file}. {fault} Nothing was restored.", 2)
+    except OSError as error:
+        fail(f"Cannot use {error.filename or file}: {error.strerror}.", 2)
+
+
+@contextmanager
+def _opened(file: Path) -> Iterator[IO[bytes]]:
+    is_piped = file == Path("-")
+    with TemporaryFile() if is_piped else file.open("rb") as opened:
+        if is_piped:  # a zip file is read from its end
+            shutil.copyfileobj(sys.stdin.buffer, opened)
+        yield opened

@@ -1,0 +1,70 @@
+"""What the commands that work on a host's store have in common: reaching it, under `serve` or not."""
+
+import sys
+from collections.abc import Awaitable, Callable
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+from filelock import FileLock, Timeout
+
+from facedown.cli import hosting
+from facedown.cli.output import fail
+from facedown.log.archive import BadArchive, open_archive
+from facedown.log.backups import CannotCopy
+from facedown.log.private_server import NoServer, private_server, private_url
+from facedown.log.servers import connect
+from facedown.log.tables import Log
+from facedown.log.urls import BadUrl
+from facedown.settings import Settings
+from facedown.table.refusals import Refusal
+
+T = TypeVar("T")
+
+Data = Annotated[Path | None, hosting.flag("data")]
+
+tell = partial(print, file=sys.stderr, flush=True)
+
+
+def uses_data(settings: Settings) -> bool:
+    """Whether the deployment is one of `facedown serve`, with its archive and admin token in a folder."""
+    return not settings.redis or "data" in settings.model_fields_set
+
+
+def with_log(settings: Settings, work: Callable[[Log], Awaitable[T]], may_create: bool = False) -> T:
+    async def connected(url: str) -> T:
+        own = str((settings.data / "archive").resolve()) if uses_data(settings) else ""
+        archive = open_archive(settings.archive or own)
+        servers = await connect(url, settings.replicas)
+        try:
+            return await work(Log(servers, archive))
+        except Refusal as refusal:
+            fail(f"{refusal} {refusal.__cause__ or ''}".strip())
+        finally:
+            await servers.close()
+
+    try:
+        with ExitStack() as stack:
+            return hosting.run(connected(settings.redis or _redis_in(settings.data, may_create, stack)))
+    except (BadUrl, BadArchive) as fault:
+        fail(str(fault), 2)
+    except (NoServer, CannotCopy) as fault:
+        fail(str(fault))
+
+
+def _redis_in(data: Path, may_create: bool, stack: ExitStack) -> str:
+    """The folder's own Redis: that of a running `serve`, or one started for as long as the command runs."""
+    if not may_create and not (data / "redis").is_dir():
+        fail(
+            f"{data} holds no data of 'facedown serve'. Name a folder with --data, or a Redis with --redis.",
+            2,
+        )
+    try:
+        data.mkdir(mode=0o700, parents=True, exist_ok=True)
+        stack.enter_context(FileLock(data / "serve.lock", timeout=0))
+        return stack.enter_context(private_server(data / "redis", tell))
+    except Timeout:
+        return private_url(data / "redis")
+    except OSError as error:
+        fail(f"Cannot use the data folder {data}: {error.strerror}.")

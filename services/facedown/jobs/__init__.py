@@ -1,0 +1,1 @@
+"""Slow work, on Celery: auditing ended tables, reporting on disputes, archiving."""
