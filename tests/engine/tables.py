@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from random import Random
 
 from facedown.engine import Generator, LegalMove, Move, Seat
+from facedown.engine.cosmic.edicts import EDICTS
+from facedown.engine.cosmic.powers import POWERS
 from facedown.engine.games import GAMES, AnyGame
 from facedown.engine.sampling import random_move
 
@@ -19,7 +21,9 @@ class Table:
     preset: str = ""
 
     def __str__(self) -> str:
-        options = (f"{key}={len(v) if isinstance(v, list | dict) else v}" for key, v in self.options.items())
+        options = (
+            f"{key}={next(iter(v)) if isinstance(v, list | dict) else v}" for key, v in self.options.items()
+        )
         return "-".join(filter(None, [self.game, str(self.seats), self.preset, *options]))
 
     def new(self, seed: int, game_type: type[AnyGame] | None = None) -> AnyGame:
@@ -34,6 +38,9 @@ class Table:
         return game
 
 
+QUARTERS = [list(POWERS)[start::4] for start in range(4)]  # so that every power is at some table
+SMALL_DECK = dict.fromkeys(EDICTS, 1) | {"6": 4, "8": 3, "C": 4}
+
 VARIANTS = {
     "cockroach": [
         Table("cockroach", 4, {"deck": "jokers", "losing_count": 2}),
@@ -41,15 +48,21 @@ VARIANTS = {
         Table("cockroach", 5, {"lead": "taker", "losing_count": 3}),
         Table("cockroach", 7, {"empty_hand": "lose", "deck": "creatures"}),
     ],
+    "cosmic": [
+        *(Table("cosmic", len(some), {"powers": some, "hands": 2, "max_bet": 6}) for some in QUARTERS),
+        Table("cosmic", 3, {"hands": 4, "chips": 7, "ante": 3, "revisions": 0}),
+        Table("cosmic", 3, {"hands": 3, "ante": 0, "min_bet": 5, "deck": SMALL_DECK}),
+    ],
 }
+SHORT = {"cosmic": {"hands": 2}}
 
 TABLES = [
     table
     for name, game in GAMES.items()
     for table in (
-        Table(name, game.seat_counts[0]),
-        Table(name, game.seat_counts[-1]),
-        *(Table(name, 4, preset=preset) for preset in game.presets),
+        Table(name, game.seat_counts[0], SHORT.get(name, {})),
+        Table(name, game.seat_counts[-1], SHORT.get(name, {})),
+        *(Table(name, 4, SHORT.get(name, {}), preset) for preset in game.presets),
         *VARIANTS[name],
     )
 ]

@@ -27,13 +27,11 @@ def check_secrecy(table: Table, seed: int, game_type: type[AnyGame] | None = Non
         probes = [wild_move(game, viewer, random) for _ in range(2)] if viewer else []
         _compare(game, twin, viewer, probes)
 
-        showing = may_show(game, viewer, seat, move)
+        shows = may_show(game, viewer)
         step, twin_step = game.play(seat, move), twin.apply(seat, twin_move)
         told, twin_told = seen_by(viewer, step.happenings), seen_by(viewer, twin_step.happenings)
         # Once the rules have shown a card, the two tables may part.
-        shown = [
-            place for story in (told, twin_told) for place, each in enumerate(story) if each.kind in showing
-        ]
+        shown = [place for story in (told, twin_told) for place, each in enumerate(story) if shows(each)]
         until = min(shown, default=None)
         assert told[:until] == twin_told[:until], "happenings"
         if until is None:

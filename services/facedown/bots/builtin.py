@@ -1,6 +1,6 @@
 """The built-in bots, by game and name."""
 
-from facedown.bots import cockroach
+from facedown.bots import cockroach, cosmic
 from facedown.bots.situation import Bot, Situation
 from facedown.engine import Move
 from facedown.engine.sampling import random_move
@@ -12,6 +12,7 @@ def random_bot(situation: Situation) -> Move:
 
 _OWN: dict[str, dict[str, Bot]] = {
     "cockroach": {"strong": cockroach.strong},
+    "cosmic": cosmic.BOTS,
 }
 
 

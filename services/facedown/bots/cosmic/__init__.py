@@ -1,0 +1,7 @@
+"""The bots of Cosmic Poker. Start reading at `strong`."""
+
+from facedown.bots.cosmic.simple import all_in, caller
+from facedown.bots.cosmic.strong import strong
+from facedown.bots.situation import Bot
+
+BOTS: dict[str, Bot] = {"strong": strong, "caller": caller, "all-in": all_in}
