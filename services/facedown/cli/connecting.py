@@ -6,7 +6,7 @@ import ssl
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, Self, TypeVar
 
 import typer
 
@@ -78,6 +78,15 @@ class Remote:
         flags = [] if self.addresses == [DEFAULT_SERVER] else ["--server", ",".join(self.addresses)]
         return flags + (["--tls-ca", str(self.tls_ca)] if self.tls_ca else ["--tls"] * self.tls)
 
+    @property
+    def fields(self) -> dict[str, Any]:
+        """As JSON can hold them."""
+        return {"server": self.server, "tls": self.tls, "tls_ca": self.tls_ca and str(self.tls_ca.absolute())}
+
+    @classmethod
+    def from_fields(cls, fields: dict[str, Any]) -> Self:
+        return cls(fields["server"], fields["tls"], fields["tls_ca"] and Path(fields["tls_ca"]))
+
     def client(self) -> AsyncClient:
         return AsyncClient(self.addresses, tls=self.tls, ca=self._ca(), timing=Timing(patience=PATIENCE))
 
@@ -92,6 +101,8 @@ class Remote:
             return asyncio.run(connected(self.client()))
         except FacedownError as error:
             fail(self.explain(error), status)
+        except UnicodeEncodeError:
+            fail("An argument has bytes that are not text.", 2)
 
     def explain(self, error: FacedownError) -> str:
         if error.reason == "MISSING_TOKEN":

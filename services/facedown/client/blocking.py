@@ -86,7 +86,7 @@ class Watch(_Front[AsyncWatch]):
         return self._inner.behind
 
     def __iter__(self) -> Iterator[Update]:
-        return _each(self._inner.__aiter__())
+        return _each(self._inner.updates())
 
 
 class PlayStream(_Front[AsyncPlayStream]):
@@ -104,6 +104,9 @@ class Seat(_Front[AsyncSeat]):
     chat = _awaited(AsyncSeat.chat)
     leave = _awaited(AsyncSeat.leave)
     come_back = _awaited(AsyncSeat.come_back)
+    sign_head = _awaited(AsyncSeat.sign_head)
+    export = _awaited(AsyncSeat.export)
+    dispute = _awaited(AsyncSeat.dispute)
     hold = _on_loop(AsyncSeat.hold)
     release = _on_loop(AsyncSeat.release)
     seconds_until = _on_loop(AsyncSeat.seconds_until)
@@ -173,6 +176,10 @@ class Client(_Front[AsyncClient]):
     remove_player = _awaited(AsyncClient.remove_player)
     reissue_token = _awaited(AsyncClient.reissue_token)
     close_table = _awaited(AsyncClient.close_table)
+    export_record = _awaited(AsyncClient.export_record)
+    sign_head = _awaited(AsyncClient.sign_head)
+    file_dispute = _awaited(AsyncClient.file_dispute)
+    get_dispute = _awaited(AsyncClient.get_dispute)
 
     def call(self, request: Message, response: type[R], token: str = "") -> R:
         return _run(self._inner.call(request, response, token))

@@ -76,7 +76,8 @@ class AsyncPlayStream:
 
     def _batches(self) -> AsyncIterator[bytes]:
         """For a new stream. Requests that are joined end to end are one request."""
-        self._outbox = outbox = asyncio.Queue()
+        self._outbox = asyncio.Queue()
+        outbox = self._outbox
         for subscription in self._subscriptions.values():
             self._send(pb.PlayRequest(subscriptions=[subscription]))
         for move in self._moves.values():

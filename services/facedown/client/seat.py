@@ -20,6 +20,7 @@ from facedown.client.passing import Passing, is_window, offers_a_play
 from facedown.client.receipts import Receipt
 from facedown.client.tickets import Ticket
 from facedown.v1 import table_service_pb2 as pb
+from facedown.v1.audit_service_pb2 import Dispute, SignHeadResponse
 from facedown.v1.prompt_pb2 import Prompt
 from facedown.v1.table_pb2 import TABLE_STATE_REVEALING, Happening, Table, Update
 from facedown.wire.games import read_options, read_view
@@ -78,7 +79,7 @@ class AsyncSeat:
     @property
     def passes_in(self) -> float | None:
         """Seconds until the open window is passed, unless it is held."""
-        return self._pass and max(0.0, self._pass.when() - asyncio.get_running_loop().time())
+        return max(0.0, self._pass.when() - asyncio.get_running_loop().time()) if self._pass else None
 
     def seconds_until(self, deadline: Timestamp) -> float:
         return self._watch.seconds_until(deadline)
@@ -86,7 +87,7 @@ class AsyncSeat:
     async def updates(self) -> AsyncGenerator[Update]:
         """Every update from the table's first to its last. Raises HistoryLost or Unfair."""
         try:
-            async with aclosing(self._watch.__aiter__()) as updates:
+            async with aclosing(self._watch.updates()) as updates:
                 async for update in updates:
                     self._take(update)
                     if not self.behind:
@@ -140,7 +141,6 @@ class AsyncSeat:
     async def _reveal_if_due(self) -> None:
         if self._revealed or self.table.state != TABLE_STATE_REVEALING:
             return
-        self._checks.revealing(self.table)
         try:
             await self._client.reveal_entropy(self.ticket.table_id, self.ticket.token, self.ticket.entropy)
         except Refused as refusal:
@@ -157,6 +157,22 @@ class AsyncSeat:
 
     async def come_back(self) -> pb.ReturnToTableResponse:
         return await self._client.return_to_table(self.ticket.table_id, self.ticket.token)
+
+    async def sign_head(self) -> SignHeadResponse:
+        """Have the host sign the log as it stands, and keep that in the receipt."""
+        head = await self._client.sign_head(self.ticket.table_id, self.ticket.token)
+        self._checks.signature(head.seq, head.hash, head.signature)
+        self._receipt.signed(head.seq, head.hash, head.signature)
+        return head
+
+    async def export(self) -> str:
+        """The table's record, once it has ended."""
+        return await self._client.export_record(self.ticket.table_id, self.ticket.token)
+
+    async def dispute(self, note: str, hand: int = 0) -> Dispute:
+        """Hand 0 is the one in play, or the last. The head is signed first, so that the log cannot change."""
+        await self.sign_head()
+        return await self._client.file_dispute(self.ticket.table_id, self.ticket.token, note, hand)
 
     def _take(self, update: Update) -> None:
         if self._heads.pop(update.seq, update.hash) != update.hash:

@@ -1,4 +1,4 @@
-"""Every RPC of TableService, as a method."""
+"""Every RPC of TableService as a method, and those of AuditService that a player needs."""
 
 import secrets
 from collections.abc import Mapping, Sequence
@@ -19,6 +19,7 @@ from facedown.client.tickets import Ticket
 from facedown.client.watch import AsyncWatch
 from facedown.engine.choices import shown
 from facedown.table import fairness
+from facedown.v1 import audit_service_pb2 as audit
 from facedown.v1 import table_service_pb2 as pb
 from facedown.v1.games_pb2 import Game, GameOptions
 from facedown.v1.table_pb2 import Update
@@ -205,6 +206,32 @@ class AsyncClient:
 
     async def close_table(self, table_id: str, token: str) -> pb.CloseTableResponse:
         return await self.call(pb.CloseTableRequest(table_id=table_id), pb.CloseTableResponse, token)
+
+    # Records and disputes
+
+    async def export_record(self, table_id: str, token: str = "") -> str:
+        """The whole record, as JSON Lines."""
+        parts: list[str] = []
+
+        def from_the_start() -> audit.ExportRecordRequest:
+            parts.clear()
+            return audit.ExportRecordRequest(table_id=table_id)
+
+        async for part in self.connection.stream(from_the_start, audit.ExportRecordResponse, token):
+            parts.append(part.lines)
+        return "".join(parts)
+
+    async def sign_head(self, table_id: str, token: str) -> audit.SignHeadResponse:
+        return await self.call(audit.SignHeadRequest(table_id=table_id), audit.SignHeadResponse, token)
+
+    async def file_dispute(self, table_id: str, token: str, note: str, hand: int = 0) -> audit.Dispute:
+        request = audit.FileDisputeRequest(table_id=table_id, note=note, hand=hand)
+        return (await self.call(request, audit.FileDisputeResponse, token)).dispute
+
+    async def get_dispute(self, dispute_id: str, token: str) -> audit.GetDisputeResponse:
+        return await self.call(
+            audit.GetDisputeRequest(dispute_id=dispute_id), audit.GetDisputeResponse, token
+        )
 
 
 def _options(game: str, options: Mapping[str, Any]) -> GameOptions | None:

@@ -30,7 +30,10 @@ class AsyncWatch:
         now = time.time() if self._host_lead is None else time.monotonic() + self._host_lead
         return max(0.0, deadline.ToMilliseconds() / 1000 - now)
 
-    async def __aiter__(self) -> AsyncGenerator[Update]:
+    def __aiter__(self) -> AsyncGenerator[Update]:
+        return self.updates()
+
+    async def updates(self) -> AsyncGenerator[Update]:
         if self.latest.over:
             return
         stream = self._connection.stream(lambda: self._request, pb.WatchResponse, self._token)

@@ -1,0 +1,228 @@
+"""`facedown play`: a seat in the terminal."""
+
+import json
+import re
+import sys
+from contextlib import suppress
+from pathlib import Path
+from shutil import which
+from typing import Annotated, Any
+
+import typer
+from rich.text import Text
+
+from facedown.cli import connecting
+from facedown.cli.connecting import Remote, read_token
+from facedown.cli.output import console, fail, plain
+from facedown.client import AsyncClient, Passing, Refused
+from facedown.engine.choices import shown
+from facedown.engine.notation import unknown
+from facedown.terminal.commands import LONGEST_DELAY, Cannot
+from facedown.terminal.kept import KeptSeat, seats_folder
+from facedown.terminal.running import on_terminal
+from facedown.terminal.seating import Seating
+from facedown.terminal.text import labelled
+from facedown.terminal.visit import Visit
+from facedown.v1.table_pb2 import PRESENCE_FREE
+
+SEATS = 4
+BOT_MILLIS = 900  # slow enough to read
+TABLE_ID = re.compile(r"(?<![a-z0-9])[a-z2-7]{24}(?![a-z0-9])")  # alone, or inside an invitation's link
+MOST = 2**31
+
+
+def _new(text: str, *names: str, **how: Any) -> Any:
+    return typer.Option(*names, help=text, rich_help_panel="A new table", show_default=False, **how)
+
+
+def _windows(text: str, name: str, **how: Any) -> Any:
+    variable = "FACEDOWN_" + name[2:].upper().replace("-", "_")
+    return typer.Option(name, help=text, envvar=variable, rich_help_panel="Windows", **how)
+
+
+def command(
+    what: Annotated[
+        str,
+        typer.Argument(
+            metavar="[GAME|TABLE]",
+            help="cockroach or cosmic for a new table, or a table's id. Without it, lists what there is.",
+            show_default=False,
+        ),
+    ] = "",
+    name: Annotated[
+        str | None, typer.Option(envvar="FACEDOWN_NAME", help="Your name at the table.", show_default="login")
+    ] = None,
+    watch: Annotated[bool, typer.Option("--watch", help="Watch, and take no seat.")] = False,
+    rematch: Annotated[bool, typer.Option("--rematch", help="Play again after a table has ended.")] = False,
+    seats: Annotated[int | None, _new(f"Seats in all. Default: {SEATS}.", min=0, max=MOST)] = None,
+    bots: Annotated[
+        int | None,
+        _new("Seats for bots; the rest wait for friends. Default: all but yours.", min=0, max=MOST),
+    ] = None,
+    bot: Annotated[str, _new("Which built-in bot: strong or random.")] = "",
+    preset: Annotated[str, _new("A preset of the game's options.")] = "",
+    option: Annotated[
+        list[str] | None, _new("One of the game's options.", "--option", "-o", metavar="NAME=VALUE")
+    ] = None,
+    turn_seconds: Annotated[
+        int | None, _new("A turn's clock; 0 for none. Default: 60.", min=0, max=MOST)
+    ] = None,
+    window_seconds: Annotated[int | None, _new("A window's clock. Default: 15.", min=0, max=MOST)] = None,
+    bot_millis: Annotated[
+        int | None, _new(f"A bot's time over a turn. Default on a terminal: {BOT_MILLIS}.", min=0, max=MOST)
+    ] = None,
+    listed: Annotated[bool, _new("Let strangers find the table.", "--listed")] = False,
+    open_record: Annotated[bool, _new("Let anyone with the id have the record.", "--open-record")] = False,
+    pass_delay: Annotated[
+        float, _windows("Seconds until a window is passed for you.", "--pass-delay", min=0, max=LONGEST_DELAY)
+    ] = Passing().delay,
+    pass_at_once: Annotated[
+        bool, _windows("Do not wait if you have nothing to play. That is a tell.", "--pass-at-once")
+    ] = False,
+    hold: Annotated[bool, _windows("Never pass a window for you.", "--hold")] = False,
+    server: connecting.Server = None,
+    token: Annotated[
+        str | None,
+        typer.Option(
+            envvar="FACEDOWN_TOKEN",
+            help="A seat's token; for a new table, the admin's if the host asks for it. Or @FILE.",
+        ),
+    ] = None,
+    tls: connecting.Tls = False,
+    tls_ca: connecting.TlsCa = None,
+) -> None:
+    """Play in the terminal, against bots or at a table that you were invited to.
+
+    The same command with the table's id brings you back to your seat.
+    """
+    what, token = what.strip().lower(), read_token(token)
+    table_id = found[0] if (found := TABLE_ID.search(what)) else ""
+    passing = None if hold else Passing(pass_delay, pass_at_once)
+    charter: dict[str, Any] = {
+        "seats": seats,
+        "bots": bots,
+        "bot": bot or None,
+        "preset": preset or None,
+        "options": dict(map(_setting, option)) if option else None,
+        "turn_seconds": turn_seconds,
+        "window_seconds": window_seconds,
+        "bot_millis": bot_millis,
+        "listed": listed or None,
+        "open_record": open_record or None,
+    }
+    charter = {key: value for key, value in charter.items() if value is not None}
+    if table_id and charter:
+        fail("A table's seats, options and clocks are set when it is made. Leave those flags out.", 2)
+    if rematch and not table_id:
+        fail("--rematch needs the id of a table at which you have played.", 2)
+
+    async def work(client: AsyncClient) -> None:
+        program = sys.argv[0] if Path(sys.argv[0]).name == "facedown" else "facedown"
+        visit = Visit(client, console, "facedown" if which("facedown") == program else program, remote.flags)
+        seating = Seating(client, remote.fields, name)
+        if not what:
+            await _list_what_there_is(client)
+        elif watch:
+            await visit.watch(table_id or (await _create(client, what, charter, token, people=0))[0])
+        elif table_id:
+            await visit.play(await _seat_at(seating, table_id, token, rematch), passing)
+        else:
+            await visit.play(
+                await seating.new(*await _create(client, what, charter, token, people=1)), passing
+            )
+
+    try:
+        seats_folder()  # before a seat is taken that could not be kept
+        remote = Remote(server, tls, tls_ca)
+        if table_id and remote == Remote() and (kept := next(KeptSeat.all(table_id), None)):
+            remote = Remote.from_fields(kept.remote)
+        remote.run(work)
+    except Cannot as error:
+        fail(str(error))
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        fail(
+            f"Cannot keep your seat in {error.filename}: {error.strerror}. XDG_STATE_HOME moves that folder."
+        )
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        fail(f"Write an option as NAME=VALUE, not {shown(text)}.", 2)
+    with suppress(ValueError, RecursionError):
+        value = json.loads(value)
+    return name.strip().replace("-", "_"), value
+
+
+async def _create(
+    client: AsyncClient, name: str, charter: dict[str, Any], token: str, people: int
+) -> tuple[str, str]:
+    """The new table's id and its owner token."""
+    games = {game.name: game for game in await client.describe_games()}
+    if name not in games:
+        fail(f"{unknown(name, 'a game or the id of a table', games)} The games: {', '.join(games)}.", 2)
+    bots = charter.get("bots")
+    seats = charter.get("seats", max(bots + people, games[name].min_seats) if bots else SEATS)
+    if bots and bots + people > seats:
+        fail(f"{seats} seats have no room for {bots} bots{' and you' * people}.", 2)
+    defaults = {
+        "seats": seats,
+        "bots": max(0, seats - people),
+        "bot_millis": BOT_MILLIS if on_terminal() else None,
+    }
+    try:
+        made = await client.create_table(name, token=token, **defaults | charter)
+    except Refused as refusal:
+        if refusal.reason == "BAD_OPTIONS":
+            fail(refusal.message, 2)
+        raise
+    return made.table.id, made.owner_token
+
+
+async def _seat_at(seating: Seating, table_id: str, token: str, rematch: bool) -> KeptSeat:
+    kept = await (seating.by_token(table_id, token) if token else seating.again(table_id))
+    if rematch:
+        if kept is None:
+            raise Cannot("You had no seat at that table. If you have its token, give it with --token.")
+        made = await seating.client.rematch(table_id, kept.owner_token or kept.ticket.token)
+        seating = Seating(seating.client, seating.remote, seating.name or kept.name or None)
+        return await seating.again(made.table.id) or await seating.new(made.table.id, made.owner_token)
+    try:
+        return kept or await seating.new(table_id)
+    except Refused as refusal:
+        if refusal.reason not in ("TABLE_FULL", "TABLE_ENDED"):
+            raise
+        mine = " and ".join(f"{each.ticket.seat} ({each.name})" for each in KeptSeat.all(table_id))
+        note = f"\nYou took {mine} here: it has another name, or a new token, or is open in another terminal."
+        raise Cannot(f"{refusal} You can look on with --watch.{note if mine else ''}") from None
+
+
+async def _list_what_there_is(client: AsyncClient) -> None:
+    games = await client.describe_games()
+    rows: dict[str, list[tuple[str, str]]] = {"Start a table with 'facedown play GAME':": []}
+    for game in games:
+        presets = ", ".join(preset.name for preset in game.presets) or "none"
+        about = f"{game.summary} {game.min_seats} to {game.max_seats} seats. Presets: {presets}."
+        rows["Start a table with 'facedown play GAME':"].append((game.name, about))
+    rows["Join one with 'facedown play TABLE':"] = [
+        (table.id, f"{table.game}, {sum(each.presence == PRESENCE_FREE for each in table.players)} free")
+        for table in (await client.list_tables()).tables[:20]
+    ]
+    rows["Go back to a seat with 'facedown play TABLE':"] = mine = []
+    for kept in KeptSeat.all():
+        if (
+            not kept.record.exists()
+            and Remote.from_fields(kept.remote).addresses == client.connection.addresses
+        ):
+            with suppress(Refused):
+                found = await client.get_table(kept.ticket.table_id, kept.ticket.token)
+                if not found.update.over:
+                    mine.append((found.table.id, f"{found.table.game}, {found.seat} ({kept.name})"))
+    for heading, entries in rows.items():
+        if entries:
+            console.print(heading)
+            console.print(
+                labelled(*((Text(f"  {plain(key)}", "bold"), plain(text)) for key, text in entries))
+            )

@@ -1,0 +1,144 @@
+"""`facedown tables`: the host's view of its tables. It shows no hidden card."""
+
+import json
+from typing import Annotated, Any
+
+import typer
+from google.protobuf.json_format import MessageToDict
+from google.protobuf.message import Message
+from rich.table import Table as Grid
+from rich.text import Text
+
+from facedown.cli import connecting
+from facedown.cli.connecting import Remote, read_token
+from facedown.cli.output import console, plain
+from facedown.client import AsyncClient
+from facedown.terminal import drawing
+from facedown.terminal.scene import Scene
+from facedown.terminal.text import drawable, labelled
+from facedown.v1 import table_pb2 as pb
+from facedown.wire.games import read_options
+
+command = typer.Typer(help="List, inspect and close tables. Without a subcommand, it lists them.")
+
+TableId = Annotated[str, typer.Argument(metavar="TABLE", help="The table's id.", show_default=False)]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON, with the API's field names.")]
+
+
+@command.callback(invoke_without_command=True)
+def _tables(
+    context: typer.Context,
+    server: connecting.Server = None,
+    token: connecting.Token = None,
+    tls: connecting.Tls = False,
+    tls_ca: connecting.TlsCa = None,
+    as_json: Json = False,
+) -> None:
+    if context.invoked_subcommand is None:
+        return list_tables(server, token, tls, tls_ca, as_json)
+    # The options mean the same before the subcommand as after it.
+    context.default_map = {context.invoked_subcommand: context.params}
+    return None
+
+
+@command.command("list")
+def list_tables(
+    server: connecting.Server = None,
+    token: connecting.Token = None,
+    tls: connecting.Tls = False,
+    tls_ca: connecting.TlsCa = None,
+    as_json: Json = False,
+) -> None:
+    """List every table that has not ended, and every halted one. It needs the admin token."""
+    admin = read_token(token)
+    listing = Remote(server, tls, tls_ca).run(lambda client: client.list_tables(all_live=True, token=admin))
+    if as_json:
+        return _print_json(
+            {"tables": [*map(_data, listing.tables)], "halted_table_ids": [*listing.halted_table_ids]}
+        )
+    grid = Grid("Table", "Game", "State", "Seats", "Bots", "Made (UTC)", box=None, pad_edge=False)
+    grid.columns[0].no_wrap = True
+    for table_id in listing.halted_table_ids:
+        grid.add_row(plain(table_id), "", Text("halted", "bold red"))
+    for table in map(drawable, listing.tables):
+        taken = sum(player.presence != pb.PRESENCE_FREE for player in table.players)
+        bots = sum(bool(player.bot) for player in table.players)
+        made = f"{table.create_time.ToDatetime():%Y-%m-%d %H:%M}"
+        grid.add_row(table.id, table.game, _state(table), f"{taken}/{len(table.players)}", str(bots), made)
+    return console.print(grid if grid.rows else "No table is live.")
+
+
+@command.command()
+def inspect(
+    table_id: TableId,
+    server: connecting.Server = None,
+    token: connecting.Token = None,
+    tls: connecting.Tls = False,
+    tls_ca: connecting.TlsCa = None,
+    as_json: Json = False,
+) -> None:
+    """Show a table as a spectator sees it, with its settings and clocks. The table is not told."""
+    bearer = read_token(token)
+
+    async def work(client: AsyncClient) -> None:
+        found = await client.get_table(table_id, bearer)
+        if as_json:
+            found.update.ClearField("table")
+            return _print_json({"table": _data(found.table), "update": _data(found.update)})
+        game = next(game for game in await client.describe_games() if game.name == found.table.game)
+        scene = Scene(drawable(game), drawable(found.table), drawable(found.update), found.seat)
+        return console.print(_facts(scene.table, scene.update), drawing.table(scene))
+
+    Remote(server, tls, tls_ca).run(work)
+
+
+@command.command()
+def close(
+    table_id: TableId,
+    server: connecting.Server = None,
+    token: connecting.Token = None,
+    tls: connecting.Tls = False,
+    tls_ca: connecting.TlsCa = None,
+    as_json: Json = False,
+) -> None:
+    """End a table with no result. Its players are told. It needs the admin's or the owner's token."""
+    bearer = read_token(token)
+    closed = Remote(server, tls, tls_ca).run(lambda client: client.close_table(table_id, bearer))
+    if as_json:
+        return _print_json({"table_id": table_id, **_data(closed)})
+    return console.print(f"Closed {plain(table_id)} at event {closed.seq}.")
+
+
+def _facts(table: pb.Table, update: pb.Update) -> Grid:
+    options = read_options(table.game, table.options).items()
+    waiting = (
+        each.seat + (f" until {each.deadline.ToDatetime():%H:%M:%S}" if each.HasField("deadline") else "")
+        for each in update.waiting
+    )
+    clocks = (f"{seconds} s" if seconds else "none" for seconds in (table.turn_seconds, table.window_seconds))
+    return labelled(
+        ("Table", table.id + ", listed" * table.listed + ", open record" * table.open_record),
+        ("State", _state(table) + (f" ({table.close_reason})" if table.close_reason else "")),
+        ("Made", f"{table.create_time.ToDatetime():%Y-%m-%d %H:%M:%S} UTC"),
+        ("Last event", f"{update.seq}, at {update.time.ToDatetime():%Y-%m-%d %H:%M:%S} UTC"),
+        ("Waits for", ", ".join(waiting)),
+        ("Clocks", "turn {}, window {}".format(*clocks)),
+        (
+            "Options",
+            ", ".join(f"{name}={value}" for name, value in options if not isinstance(value, list | dict)),
+        ),
+        ("Commitment", table.commitment.hex()),
+        ("Host key", table.host_key.hex()),
+    )
+
+
+def _state(table: pb.Table) -> str:
+    return pb.TableState.Name(table.state).removeprefix("TABLE_STATE_").lower()
+
+
+def _data(message: Message) -> dict[str, Any]:
+    return MessageToDict(message, preserving_proto_field_name=True, always_print_fields_with_no_presence=True)
+
+
+def _print_json(data: dict[str, Any]) -> None:
+    print(json.dumps(data, indent=2))

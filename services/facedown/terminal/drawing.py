@@ -1,0 +1,105 @@
+"""The table, the choices on offer and the story, for any game."""
+
+import re
+from itertools import groupby
+
+from rich.console import Group, RenderableType
+from rich.rule import Rule
+from rich.table import Table as Grid
+from rich.text import Text
+
+from facedown.engine import Choice, Pick, Range, Slot
+from facedown.engine.notation import pattern
+from facedown.terminal.cockroach import Cockroach
+from facedown.terminal.cosmic import Cosmic
+from facedown.terminal.scene import Picture, Scene, seats_grid
+from facedown.terminal.text import spaced
+from facedown.v1.prompt_pb2 import Prompt
+from facedown.v1.table_pb2 import Happening
+from facedown.wire.games import read_view
+from facedown.wire.moves import read_prompt
+
+LONGEST_LIST = 20  # options of a slot that are still worth listing
+STORY_STYLES = {"chat": "cyan", "phase": "dim", "anted": "dim", "revealed": "dim", "timed-out": "red"}
+HEADLINES = ("started", "hand-began", "game-over", "closed", "inspected")
+
+
+class Plain:
+    """For a game that is newer than this client, which can still be played by its choices."""
+
+    primer = ""
+
+    def heading(self, scene: Scene) -> str:
+        return ""
+
+    def body(self, scene: Scene) -> list[RenderableType]:
+        seats = seats_grid("")
+        for player in scene.table.players:
+            seats.add_row(scene.who(player.seat))
+        return [seats]
+
+    def hint(self, scene: Scene, verb: str) -> str:
+        return ""
+
+
+PICTURES: dict[str, Picture] = {"cockroach": Cockroach(), "cosmic": Cosmic()}
+
+
+def picture_of(game: str | None) -> Picture:
+    return PICTURES.get(game or "", Plain())
+
+
+def table(scene: Scene) -> RenderableType:
+    picture = picture_of(scene.update.view.WhichOneof("game"))  # before the start, there are only seats
+    title = spaced([Text(scene.game.title, "bold"), picture.heading(scene)])
+    return Group(Rule(title, align="left", style="dim"), *picture.body(scene))
+
+
+def story_line(happening: Happening, me: str) -> Text:
+    """Chat is marked, so that nobody's words pass for the table's."""
+    style = "bold" if happening.kind in HEADLINES else STORY_STYLES.get(happening.kind, "")
+    line = Text("» " * (happening.kind == "chat") + happening.text, "magenta" if happening.secret else style)
+    if me:
+        line.highlight_regex(rf"\b{re.escape(me)}\b", "bold underline")
+    return line
+
+
+def choices(scene: Scene, prompt: Prompt) -> Grid:
+    """A row for each way to write a move, with what may fill its blanks."""
+    grid = Grid.grid(padding=(0, 2))
+    grid.add_column(style="bold green", no_wrap=True)
+    grid.add_column()
+    hand = read_view(scene.update.view).get("hand", [])
+    for verb, same_verb in groupby(read_prompt(prompt, scene.me).choices, lambda choice: choice.verb):
+        term = scene.term(verb.split()[-1])
+        meaning = term.rule.partition(". ")[2] if term else picture_of(scene.table.game).hint(scene, verb)
+        for written, alike in groupby(same_verb, pattern):
+            blanks = dict.fromkeys(_blanks(choice, hand) for choice in alike)
+            grid.add_row(Text(f"  {written}"), spaced([" or ".join(blanks), Text(meaning, "dim")]))
+            meaning = ""
+    return grid
+
+
+def _blanks(choice: Choice, hand: list[str]) -> str:
+    return " · ".join(filter(None, (_blank(slot, hand) for slot in choice.slots)))
+
+
+def _blank(slot: Slot, hand: list[str]) -> str:
+    if isinstance(slot, Range):
+        return f"N: {_span(slot.least, slot.most)}"
+    if not isinstance(slot, Pick):
+        return f"{slot.total} in all, at most " + ", ".join(
+            f"{cap} from {seat}" for seat, cap in slot.caps.items()
+        )
+    options = list(dict.fromkeys(slot.options))
+    if not slot.most or (slot.of == "word" and len(options) == 1):
+        return ""
+    listed = " ".join(options) if len(options) <= LONGEST_LIST else "any"
+    if slot.of == "card" and set(options) == set(hand):
+        listed = "yours"
+    label = slot.name.upper() if slot.of == "word" else slot.of.upper() + "S" * (slot.most > 1)
+    return f"{label}: {_span(slot.least, slot.most)} of {listed}" if slot.most > 1 else f"{label}: {listed}"
+
+
+def _span(least: int, most: int) -> str:
+    return str(least) if least == most else f"{least} to {most}"

@@ -1,0 +1,85 @@
+"""The seats that this user has taken, kept so that a closed terminal loses nothing."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import Any, Self
+
+from filelock import FileLock, Timeout
+from platformdirs import user_state_path
+
+from facedown.client import Ticket
+
+
+def seats_folder() -> Path:
+    """Made if need be, and private: it holds tokens and cards."""
+    folder = user_state_path("facedown") / "seats"
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+@dataclass
+class KeptSeat:
+    """A folder with the seat's ticket, its receipt and, after the game, the record."""
+
+    ticket: Ticket
+    name: str
+    remote: dict[str, Any]  # how the server was reached
+    owner_token: str = field(default="", repr=False)
+
+    def __post_init__(self) -> None:
+        label = f"{self.ticket.table_id}-{self.ticket.seat}"
+        self.folder = seats_folder() / "".join(char for char in label if char.isalnum() or char == "-")
+        self.receipt = self.folder / "receipt.jsonl"
+        self.record = self.folder / "record.jsonl"
+        self.token_file = self.folder / "token"  # for --token @FILE
+        self._lock = FileLock(self.folder / "lock", timeout=0)
+
+    @classmethod
+    def all(cls, table_id: str = "") -> Iterator[Self]:
+        """In the order of the tables' ids, then of the seats. A damaged one is passed over."""
+        for file in sorted(seats_folder().glob(f"{table_id}*/seat.json")):
+            with suppress(OSError, ValueError, KeyError, TypeError):
+                fields = json.loads(file.read_text())
+                ticket = Ticket.from_json(json.dumps(fields.pop("ticket")))
+                yield cls(ticket, **fields)
+
+    def take(self) -> bool:
+        """For this process, until it ends. False if another terminal has it."""
+        try:
+            self._lock.acquire()
+        except Timeout:
+            return False
+        return True
+
+    def save(self) -> None:
+        fields = {"name": self.name, "remote": self.remote, "owner_token": self.owner_token}
+        self.write(
+            self.folder / "seat.json", json.dumps({"ticket": json.loads(self.ticket.to_json()), **fields})
+        )
+        self.write(self.token_file, self.ticket.token + "\n")
+
+    def write(self, file: Path, text: str) -> None:
+        """All of it or none."""
+        self.folder.mkdir(mode=0o700, exist_ok=True)
+        draft = file.with_suffix(".new")
+        with open(draft, "w", encoding="utf-8", opener=partial(os.open, mode=0o600)) as opened:
+            opened.write(text)
+        draft.replace(file)
+
+    def forget(self) -> None:
+        """The seat is no longer this user's. The receipt stays."""
+        for file in (self.folder / "seat.json", self.token_file):
+            file.unlink(missing_ok=True)
+
+    def set_receipt_aside(self) -> Path | None:
+        """Make way for a new receipt, and say where the old one is now."""
+        if not self.receipt.exists():
+            return None
+        names = (self.folder / f"receipt-{number}.jsonl" for number in count(1))
+        return self.receipt.rename(next(name for name in names if not name.exists()))

@@ -1,0 +1,165 @@
+"""One person's time at one table: what there is to see, and when a window waits for them."""
+
+import asyncio
+import math
+from collections import deque
+from collections.abc import Callable
+from contextlib import aclosing
+from dataclasses import dataclass, field
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from facedown.client import AsyncClient, AsyncSeat, AsyncWatch
+from facedown.client.passing import is_window, offers_a_play
+from facedown.terminal import drawing
+from facedown.terminal.scene import ABSENCES, Scene
+from facedown.terminal.text import drawable, harmless, spaced
+from facedown.v1 import table_pb2 as pb
+from facedown.v1.games_pb2 import Game
+from facedown.v1.prompt_pb2 import PROMPT_KIND_REACTION, Prompt
+
+RECAP = 30  # lines of the story so far, for whoever comes late or comes back
+NEXT = "next"  # in place of a prompt's id: whichever window opens next
+
+
+@dataclass
+class Sitting:
+    client: AsyncClient
+    game: Game
+    source: AsyncSeat | AsyncWatch
+    invitation: str  # the command that a friend types
+    owner_token: str = ""
+    show: Callable[[RenderableType], None] = print
+    on_change: Callable[[], None] = lambda: None
+    ended: asyncio.Event = field(default_factory=asyncio.Event)  # the player is done, or the table is
+    has_left: bool = False
+    _held: str = ""
+    _typing: bool = False
+    _dozing: bool = False
+
+    @property
+    def seat(self) -> AsyncSeat | None:
+        return self.source if isinstance(self.source, AsyncSeat) else None
+
+    @property
+    def me(self) -> str:
+        return self.seat.seat if self.seat else ""
+
+    @property
+    def prompt(self) -> Prompt | None:
+        return self.seat.prompt if self.seat else None
+
+    @property
+    def scene(self) -> Scene:
+        return Scene(self.game, drawable(self.source.table), drawable(self.source.latest), self.me)
+
+    def say(self, text: str, style: str = "") -> None:
+        self.show(Text(harmless(text), style))
+
+    async def follow(self) -> None:
+        """Tell the story until the table ends."""
+        untold: deque[Text] = deque(maxlen=RECAP)
+        had_turn = arrived = False
+        async with aclosing(self.source.updates()) as updates:
+            async for update in updates:
+                lines = [drawing.story_line(drawable(each), self.me) for each in update.happenings]
+                if self.source.behind:
+                    untold += lines
+                    continue
+                if untold or lines:
+                    self.show(Group(*untold, *lines))
+                    untold.clear()
+                if not arrived:
+                    arrived = True
+                    await self._arrive()
+                # Passing for somebody who has walked off would keep the table from ever marking them away.
+                if had_turn and any(
+                    each.kind == "timed-out" and each.seat == self.me for each in update.happenings
+                ):
+                    self._dozing = True
+                had_turn = self.prompt is not None and not is_window(self.prompt)
+                self.mind_window()
+                self.on_change()
+
+    def invite(self) -> None:
+        self.say("A friend joins with:")
+        self.show(Text(f"  {self.invitation}", "bold", no_wrap=True, overflow="ignore"))
+
+    def hold(self) -> bool:
+        """Hold the open window, or else the next. Says whether one is open."""
+        prompt = self.prompt
+        self._held = prompt.id if prompt and is_window(prompt) else NEXT
+        self.mind_window()
+        return self._held != NEXT
+
+    def typing(self, has_text: bool) -> None:
+        self._typing, self._dozing = has_text, False
+        self.mind_window()
+
+    def mind_window(self) -> None:
+        if self.seat and (prompt := self.prompt) and is_window(prompt):
+            if self._held == NEXT:
+                self._held = prompt.id
+            if self._typing or self._dozing or self._held == prompt.id:
+                self.seat.hold()
+            else:
+                self.seat.release()
+
+    def panel(self) -> RenderableType:
+        """The table, what the player can do, and the clock."""
+        if self.source.behind:
+            return Text("Catching up..." if self.source.latest.seq else "Connecting...", "dim")
+        scene, prompt = self.scene, self.prompt
+        parts = [drawing.table(scene), self._status(scene)]
+        if prompt and (offers_a_play(prompt) or not is_window(prompt)):
+            parts.append(drawing.choices(scene, drawable(prompt)))
+        return Group(*parts)
+
+    async def _arrive(self) -> None:
+        if self.source.table.state == pb.TABLE_STATE_OPEN:
+            self.invite()
+        if self.seat and self._is_absent(self.source.table) and not self.source.latest.over:
+            await self.seat.come_back()
+
+    def _is_absent(self, table: pb.Table) -> bool:
+        return any(each.seat == self.me and each.presence in ABSENCES for each in table.players)
+
+    def _status(self, scene: Scene) -> Text:
+        if scene.update.over:
+            return Text("The table has ended.", "dim")
+        if self.client.connection.troubled:
+            return Text("The server does not answer. Trying again...", "bold red")
+        if self._is_absent(scene.table):
+            return Text("You are away, so your moves are played for you. Type 'back'.", "bold red")
+        if free := sum(each.presence == pb.PRESENCE_FREE for each in scene.table.players):
+            fill = "'bots' fills the free seats" if self.owner_token else ""
+            return spaced([Text(f"Waiting for {free} more", "yellow"), fill])
+        if scene.table.state == pb.TABLE_STATE_REVEALING:
+            return Text("Waiting for every seat's share of the shuffle.", "yellow")
+        if self.seat and (prompt := self.prompt):
+            return self._question(self.seat, prompt)
+        bots = {each.seat for each in scene.table.players if each.bot}
+        others = [each for each in scene.update.waiting if each.seat != self.me]
+        clocks = [self._clock(each) for each in others if each.seat not in bots]
+        waiting = f"Waiting for {' '.join(each.seat for each in others)}" if others else "Sent"
+        return spaced([Text(waiting, "dim"), *clocks[:1]])
+
+    def _question(self, seat: AsyncSeat, prompt: Prompt) -> Text:
+        if not is_window(prompt):
+            default = Text(f"default: {harmless(prompt.default_move)}", "dim")
+            return spaced([Text("Your turn", "bold yellow"), self._clock(prompt), default])
+        name = "Reaction" if prompt.kind == PROMPT_KIND_REACTION else "Window"
+        title = (
+            Text(name, "bold yellow") if offers_a_play(prompt) else Text(f"{name}: nothing to play", "dim")
+        )
+        if seat.passes_in is None:
+            return spaced([title, "held", self._clock(prompt), Text("Enter passes", "dim")])
+        keys = Text("type anything to hold, or Enter to pass", "dim")
+        return spaced([title, f"passing in {math.ceil(seat.passes_in)} s", keys])
+
+    def _clock(self, asked: Prompt | pb.Waiting) -> Text:
+        if not asked.HasField("deadline"):
+            return Text()
+        left = int(self.source.seconds_until(asked.deadline))
+        return Text(f"{left // 60}:{left % 60:02} left", "bold red" if left < 10 else "")

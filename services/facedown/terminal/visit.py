@@ -1,0 +1,116 @@
+"""One run of `facedown play`, once it is known which table and which seat."""
+
+import shlex
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from rich.console import Console
+
+from facedown.client import (
+    AsyncClient,
+    AsyncSeat,
+    AsyncWatch,
+    BadReceipt,
+    FacedownError,
+    HistoryLost,
+    Passing,
+    Refused,
+    Unfair,
+    Unreachable,
+)
+from facedown.terminal.commands import Cannot
+from facedown.terminal.kept import KeptSeat
+from facedown.terminal.running import sit
+from facedown.terminal.sitting import Sitting
+from facedown.terminal.text import drawable, harmless
+from facedown.v1.table_pb2 import TABLE_STATE_FINISHED, TABLE_STATE_OPEN
+
+PATIENCE = 600  # seconds of a silent server before a seated player is sent home
+
+
+@dataclass(frozen=True)
+class Visit:
+    client: AsyncClient
+    console: Console
+    program: str  # how this command was called
+    flags: list[str]  # what a friend needs to reach the server
+
+    async def watch(self, table_id: str) -> None:
+        table = (await self.client.get_table(table_id)).table
+        watch = self.client.watch(table_id)
+        watch.table = table
+        self._say(f"You are watching table {table_id}.")
+        await sit(await self._sitting(watch), self.console)
+
+    async def play(self, kept: KeptSeat, passing: Passing | None) -> None:
+        try:
+            seat = await self.client.resume(kept.ticket, receipt=kept.receipt, passing=passing)
+        except BadReceipt:
+            self._say(f"The receipt is damaged, so a new one begins. It is now {kept.set_receipt_aside()}")
+            seat = await self.client.resume(kept.ticket, receipt=kept.receipt, passing=passing)
+        sitting = await self._sitting(seat, kept.owner_token)
+        again = self._command("play", seat.table.id)
+        self._say(f"You are {seat.seat} at table {seat.table.id}. Type 'help' or 'rules' at any time.")
+        try:
+            await sit(sitting, self.console)
+        except HistoryLost as error:
+            raise Cannot(
+                f"{error} The host has lost or changed moves.\nWhat you saw is in {kept.set_receipt_aside()}\n"
+                f"To play on from the log as it is now: {again}"
+            ) from None
+        except Unfair as error:
+            raise Cannot(f"DO NOT TRUST THIS GAME. {error}\nThe evidence is in {kept.receipt}") from None
+        except Unreachable as error:
+            raise Cannot(f"{error}\nYour seat is kept. Come back with: {again}") from None
+        except Refused as refusal:
+            if refusal.reason != "WRONG_TOKEN":
+                raise
+            if not sitting.has_left:
+                raise Cannot("The table's owner has freed your seat, or given it a new token.") from None
+        if seat.latest.over:
+            await self._after_the_end(seat, kept)
+        elif sitting.has_left and seat.table.state == TABLE_STATE_OPEN:
+            kept.forget()
+            self._say("You have left the table.")
+        elif sitting.has_left:
+            self._say(f"You have left, and your default moves are played. Come back with: {again}")
+        elif seat.table.state == TABLE_STATE_OPEN:
+            self._say(f"Your seat is kept, but the game cannot start without you. Come back with: {again}")
+        else:
+            self._say(f"Your seat is kept, and its clock runs on. Come back with: {again}")
+
+    async def _sitting(self, source: AsyncSeat | AsyncWatch, owner_token: str = "") -> Sitting:
+        game = next(game for game in await self.client.describe_games() if game.name == source.table.game)
+        connection = self.client.connection
+        connection.timing = replace(connection.timing, patience=PATIENCE)
+        invitation = shlex.join(["facedown", "play", harmless(source.table.id), *self.flags])
+        return Sitting(self.client, drawable(game), source, invitation, owner_token)
+
+    async def _after_the_end(self, seat: AsyncSeat, kept: KeptSeat) -> None:
+        if not seat.latest.HasField("view"):
+            return
+        entropy = ", your entropy" if seat.ticket.entropy else ""
+        self._say(f"Checked and sound: the signatures, the commitment{entropy} and the first deal.")
+        connection = self.client.connection
+        connection.timing = replace(connection.timing, patience=0)
+        with suppress(FacedownError):  # `facedown export` can fetch it later
+            kept.write(kept.record, await seat.export())
+        remote = shlex.join([seat.table.id, *self.flags, "--token", f"@{kept.token_file}"])
+        record = _short(kept.record) if kept.record.exists() else remote
+        self._say(f"Check every move: {self.program} audit {record} --receipt {_short(kept.receipt)}")
+        if seat.table.state == TABLE_STATE_FINISHED:
+            self._say(f"Play again:       {self._command('play', seat.table.id, '--rematch')}")
+
+    def _command(self, *words: str) -> str:
+        return shlex.join([self.program, *words])
+
+    def _say(self, text: str) -> None:
+        self.console.print(harmless(text), soft_wrap=True)
+
+
+def _short(path: Path) -> str:
+    """As a shell takes it."""
+    if path.is_relative_to(Path.home()):
+        return "~/" + shlex.quote(str(path.relative_to(Path.home())))
+    return shlex.quote(str(path))
