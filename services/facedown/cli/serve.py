@@ -16,6 +16,7 @@ from pydantic import SecretStr
 from facedown.cli import hosting
 from facedown.cli.output import fail
 from facedown.cli.worker import serve_until_stopped
+from facedown.jobs.process import running_jobs
 from facedown.log.private_server import NoServer, private_server
 from facedown.settings import Settings
 from facedown.worker.server import Worker, address
@@ -61,6 +62,8 @@ def command(
             settings.http_port = HTTP_PORT if _is_free(settings.host, HTTP_PORT) else 0
         if "log_format" not in settings.model_fields_set:
             settings.log_format = "text"
+        settings.archive = settings.archive or str((settings.data / "archive").resolve())
+        stack.enter_context(running_jobs(settings))
         serve_until_stopped(settings, partial(_welcome, settings))
     say("Stopped.")
 

@@ -75,9 +75,9 @@ def private_server(folder: Path, say: Callable[[str], object] = print) -> Iterat
     """Runs a server on the data in `folder`, and gives its URL. The caller has the folder to itself."""
     folder = folder.resolve()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    socket, log = _socket_path(folder), folder / "server.log"
+    socket, url, log = _socket_path(folder), private_url(folder), folder / "server.log"
     program = server_program(say)
-    _stop_orphan(socket)
+    _stop_orphan(url)
     place = (
         "--dir",
         folder,
@@ -93,14 +93,19 @@ def private_server(folder: Path, say: Callable[[str], object] = print) -> Iterat
     # In a session of its own, so that Ctrl-C reaches it only after the worker has drained.
     server = subprocess.Popen([program, *place, *DURABLE], stdin=subprocess.DEVNULL, start_new_session=True)
     try:
-        _wait(lambda: server.poll() is not None or _is_ready(socket))
-        if server.poll() is not None or not _is_ready(socket):
+        _wait(lambda: server.poll() is not None or _is_ready(url))
+        if server.poll() is not None or not _is_ready(url):
             last_words = log.read_text(errors="replace").splitlines()[-5:] if log.exists() else []
             raise NoServer("\n".join([f"{program} did not start. Its log, {log}, ends:", *last_words]))
-        yield f"unix://{quote(str(socket))}"
+        yield url
     finally:
         server.terminate()
         server.wait(PATIENCE)
+
+
+def private_url(folder: Path) -> str:
+    """Of the server on the data in `folder`, whether or not it runs."""
+    return f"unix://{quote(str(_socket_path(folder.resolve())))}"
 
 
 def _socket_path(folder: Path) -> Path:
@@ -115,19 +120,15 @@ def _socket_path(folder: Path) -> Path:
     return short / f"{hashlib.sha256(os.fsencode(folder)).hexdigest()[:16]}.sock"
 
 
-def _client(socket: Path) -> redis.Redis:
-    return redis.Redis.from_url(f"unix://{quote(str(socket))}")
-
-
-def _is_ready(socket: Path) -> bool:
-    with suppress(redis.RedisError), _client(socket) as client:
+def _is_ready(url: str) -> bool:
+    with suppress(redis.RedisError), redis.Redis.from_url(url) as client:
         return bool(client.ping())
     return False
 
 
-def _stop_orphan(socket: Path) -> None:
+def _stop_orphan(url: str) -> None:
     """A server whose parent was killed still runs on this data."""
-    with suppress(redis.RedisError, psutil.NoSuchProcess), _client(socket) as client:
+    with suppress(redis.RedisError, psutil.NoSuchProcess), redis.Redis.from_url(url) as client:
         orphan = psutil.Process(cast(dict[str, int], client.info("server"))["process_id"])
         client.shutdown()
         _wait(lambda: not orphan.is_running() or orphan.status() == psutil.STATUS_ZOMBIE)
