@@ -8,7 +8,7 @@ from facedown.engine.cosmic.player import Player
 def settle_claims(hand: Hand) -> dict[Player, Cards]:
     """Owners come first. Then each claimant, clockwise, takes the first unclaimed copy clockwise."""
     for rule, player in hand.in_force():
-        rule.before_carrying(player)
+        rule.before_carrying(hand, player)
     carried, unclaimed = {}, {}
     for player in hand.live:
         shown = among(player.keeps_shown, player.five or ())

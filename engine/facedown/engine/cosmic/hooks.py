@@ -75,7 +75,7 @@ class Hooks:
         """The last word on a showdown. It may ask."""
         return None
 
-    def before_carrying(self, player: Player) -> None:
+    def before_carrying(self, hand: Hand, player: Player) -> None:
         """`closing` has ended, and claims to cards are about to be settled."""
 
     def after_hand(self, hand: Hand, player: Player, ledger: Ledger) -> None:

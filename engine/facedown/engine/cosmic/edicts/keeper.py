@@ -25,6 +25,6 @@ class Keeper(Edict):
             hand.tell("kept", text, player, amount=len(kept), word=self.name)
         return without(cards, kept)
 
-    def before_carrying(self, player: Player) -> None:
+    def before_carrying(self, hand: Hand, player: Player) -> None:
         player.keeps_hidden += tuple(filter(is_edict, player.hidden))
         player.keeps_shown += tuple(filter(is_edict, player.five or ()))
