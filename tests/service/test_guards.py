@@ -3,14 +3,17 @@
 import asyncio
 import json
 import urllib.request
+from pathlib import Path
 
 import grpc
 import pytest
 import trustme
+from prometheus_client.metrics import MetricWrapperBase
 
+from facedown.settings import Settings
 from facedown.v1 import table_service_pb2 as pb
 from facedown.v1.table_service_pb2_grpc import TableServiceStub
-from facedown.worker import acts
+from facedown.worker import acts, metrics
 from tests.support.api import ADMIN_TOKEN, Api, eventually, kinds, next_update, refused
 
 
@@ -170,3 +173,15 @@ async def test_metrics_and_the_structured_log(processes, redis_url):
         "facedown_audit_backlog 0.0",
         "facedown_audit_failures 0.0",
     } <= set(lines)
+
+
+def test_the_hosting_page_has_every_setting_and_metric():
+    page = (Path(__file__).parents[2] / "docs" / "hosting.md").read_text()
+    for name, field in Settings.model_fields.items():
+        [row] = [
+            line for line in page.splitlines() if line.startswith("|") and f"| `{name.upper()}` |" in line
+        ]
+        assert type(field.default) is not int or str(field.default) in row.replace(",", "")
+    for metric in vars(metrics).values():
+        if isinstance(metric, MetricWrapperBase):
+            assert metric.describe()[0].name in page
