@@ -4,16 +4,21 @@ import resource
 import signal
 import sys
 from contextlib import nullcontext
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
-from bench import profiles, sides
+from bench import comparison, growth, profiles, sides
 from bench.loads import Workload
+from bench.long_games import long_game
 from bench.processes import CORES, LOAD_CORE, BenchFailed, on_core
 from bench.reports import progress, show
+from bench.rounds import alternate, medians
+from bench.rules import RULES
+from bench.soak import soak
 from bench.trials import Timing, trial
 from facedown.cli.output import fail
 
@@ -22,9 +27,25 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
-@app.callback()
-def compare() -> None:
-    """Measure."""
+Rounds = Annotated[int, typer.Option(min=1, max=25, help="Repeat in alternation, and give medians.")]
+
+
+@app.callback(invoke_without_command=True)
+def compare(
+    context: typer.Context,
+    quick: Annotated[bool, typer.Option("--quick", help="Take under five minutes.")] = False,
+    rounds: Annotated[
+        int | None, typer.Option(min=1, max=25, help="By default 5, or 3 with --quick.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """With no command, measure Facedown against boardgame.io, an empty server and PokerKit."""
+    if context.invoked_subcommand is None:
+        effort = comparison.QUICK if quick else comparison.FULL
+        results = comparison.compare(replace(effort, rounds=rounds or effort.rounds))
+        show(comparison.tables(results), as_json, {"rounds": results})
+    elif quick or rounds or as_json:
+        fail(f"Options go after the command. See 'bench/run {context.invoked_subcommand} --help'.", 2)
 
 
 @app.command()
@@ -55,6 +76,45 @@ def one(
         watching = partial(profiles.sampling, running, profile) if profile else nullcontext
         figures = trial(running, workload, Timing(warmup, warmup, seconds), watching)
     show({"sides": {side: figures}}, as_json)
+
+
+@app.command()
+def rules(rounds: Rounds = 3, as_json: Json = False) -> None:
+    """Measure the rules alone."""
+    trials = {name: partial(playouts, 2) for name, playouts in RULES.items()}
+    show({"rules": medians(alternate(trials, rounds))}, as_json)
+
+
+@app.command()
+def tables(rounds: Rounds = 1, as_json: Json = False) -> None:
+    """100, 1,000 and 10,000 open tables: CPU an action, and memory."""
+    show(growth.open_tables(rounds), as_json)
+
+
+@app.command()
+def length(
+    hands: Annotated[int, typer.Option(min=10, max=5000, help="Hands in the longer game.")] = 1000,
+    rounds: Rounds = 1,
+    as_json: Json = False,
+) -> None:
+    """A game ten times as long: CPU an action, and the time to load it and to audit it."""
+    show(long_game(rounds, hands), as_json)
+
+
+@app.command()
+def workers(rounds: Rounds = 1, as_json: Json = False) -> None:
+    """1, 2 and 4 workers, with seats together and scattered: CPU an action, and conflicts."""
+    show(growth.workers(rounds), as_json)
+
+
+@app.command("soak")
+def soak_command(
+    minutes: Annotated[float, typer.Option(min=0.25, max=600)] = 10,
+    mode: Literal["streams", "batched", "unary"] = "streams",
+    as_json: Json = False,
+) -> None:
+    """Full load with archiving on: does memory level off?"""
+    show(soak(mode, minutes), as_json)
 
 
 def main() -> None:

@@ -21,7 +21,7 @@ from facedown.v1 import table_service_pb2 as pb
 from facedown.v1.table_pb2 import Table, Update
 
 SEATS = ("p1", "p2", "p3", "p4")
-LAST_SEQ = 140  # so that a game is about as long as one of random play
+LAST_SEQ = 153  # so that a game is about as long as one of random play
 HASH = bytes(32)
 
 Context = grpc.aio.ServicerContext[Any, bytes]

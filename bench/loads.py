@@ -27,7 +27,6 @@ class Workload:
 class Tally:
     actions: int
     games: int
-    game_actions: int
     tables: int
     updates: int
     update_bytes: int
@@ -39,7 +38,7 @@ class Tally:
 class Load:
     def __init__(self, client: subprocess.Popen[str]) -> None:
         self.process = psutil.Process(client.pid)
-        self.actions = self.games = self.game_actions = 0  # up to the latest tally
+        self.actions = self.games = 0  # up to the latest tally
         self._client = client
         self._input, self._output = cast(IO[str], client.stdin), cast(IO[str], client.stdout)
         self._read()
@@ -51,7 +50,6 @@ class Load:
         tally = Tally(**json.loads(self._read()))
         self.actions += tally.actions
         self.games += tally.games
-        self.game_actions += tally.game_actions
         return tally
 
     def _read(self) -> str:

@@ -1,13 +1,15 @@
 """The servers that are measured, each started afresh for one trial."""
 
+import asyncio
+import secrets
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, cast
+from typing import Any
 from urllib.request import ProxyHandler, build_opener
 
 import psutil
@@ -17,10 +19,12 @@ from redis import Redis
 from bench import build
 from bench.loads import Workload
 from bench.processes import SERVER_CORE, Command, free_port, on_core, server_process
+from facedown.client import AsyncClient, TooLate
 from facedown.log.names import SHARDS, index_key
 from facedown.log.private_server import private_server
 
 FACEDOWN = ("-m", "facedown.cli")
+ADMIN_TOKEN = secrets.token_hex(16)  # the load never sends it
 
 # All the load comes from one address. Nothing else differs from the defaults.
 LIMITS = ("creates_per_minute", "joins_per_minute", "streams_per_client", "subscriptions_per_client")
@@ -35,6 +39,7 @@ class Side:
 @dataclass(kw_only=True)
 class Deployment(Side):
     redis: Redis
+    redis_url: str
     ports: list[int]
     metrics_ports: list[int]
 
@@ -44,8 +49,17 @@ class Deployment(Side):
                 pipeline.zcard(index_key(shard, "audits"))
             return sum(pipeline.execute())
 
+    def close_tables(self) -> None:
+        async def close() -> None:
+            async with AsyncClient(f"127.0.0.1:{self.ports[0]}") as client:
+                for table in (await client.list_tables(all_live=True, token=ADMIN_TOKEN)).tables:
+                    with suppress(TooLate):  # its last move was under way
+                        await client.close_table(table.id, ADMIN_TOKEN)
+
+        asyncio.run(close())
+
     def redis_info(self, name: str) -> Any:
-        return cast(dict[str, Any], self.redis.info())[name]
+        return self.redis.info()[name]
 
     def metric(self, name: str) -> float:
         """The sum over all workers and labels."""
@@ -91,7 +105,7 @@ def empty(mode: str) -> Iterator[Side]:
     port = free_port()
     command: Command = [sys.executable, build.BENCH / "empty_server.py", str(port)]
     with scratch() as folder, server_process(command, folder / "server.log", {}, [port]) as server:
-        yield Side(parts={"server": [server]}, client=partial(_go_client, mode, [port]))
+        yield Side(parts={"server": [server]}, client=partial(go_client, mode, [port]))
 
 
 @contextmanager
@@ -104,13 +118,19 @@ def facedown(mode: str, hosting: Hosting | None = None) -> Iterator[Deployment]:
         redis = stack.enter_context(Redis.from_url(url))
         side = Deployment(
             parts={"server": []},
-            client=lambda workload: _go_client(mode, side.ports, workload),
+            client=lambda workload: go_client(mode, side.ports, workload),
             redis=redis,
+            redis_url=url,
             ports=[],
             metrics_ports=[],
         )
         side.parts["redis"] = [psutil.Process(side.redis_info("process_id"))]
-        settings = {"redis": url, **dict.fromkeys(LIMITS, "10000000"), **hosting.settings}
+        settings = {
+            "redis": url,
+            "admin_token": ADMIN_TOKEN,
+            **dict.fromkeys(LIMITS, "10000000"),
+            **hosting.settings,
+        }
         env = {f"FACEDOWN_{name.upper()}": value for name, value in settings.items()}
         if hosting.jobs:
             jobs = server_process([sys.executable, *FACEDOWN, "jobs"], folder / "jobs.log", env)
@@ -126,7 +146,7 @@ def facedown(mode: str, hosting: Hosting | None = None) -> Iterator[Deployment]:
         yield side
 
 
-def _go_client(mode: str, ports: list[int], workload: Workload) -> Command:
+def go_client(mode: str, ports: list[int], workload: Workload) -> Command:
     flags = {
         **vars(workload),
         "mode": mode,

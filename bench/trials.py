@@ -58,16 +58,15 @@ def trial(
         )
     audits = 0.0
     if isinstance(side, Deployment) and "jobs" in side.parts:
-        if not load.games:
-            raise BenchFailed("No game ended, so the cost of audits is unknown. Measure for longer.")
         afterwards = Meter(side)
+        side.close_tables()  # so that every action is audited
         wait_for(lambda: not side.audit_backlog(), "the audits to finish")
         audits = throughout.read()["jobs"] + afterwards.read()["redis"]
-    return {**costs(used, figures["actions"], audits, load.game_actions), **figures}
+    return {**costs(used, figures["actions"], audits, load.actions), **figures}
 
 
-def costs(used: Seconds, actions: float, audits: float, audited_actions: int) -> Figures:
-    """Microseconds an action. Audits lag behind the play, so they count over all the games that ended."""
+def costs(used: Seconds, actions: float, audits: float = 0, audited_actions: int = 0) -> Figures:
+    """Microseconds an action. Audits lag behind the play, so they count over the whole trial."""
     parts = {f"{part}_us": seconds / actions * MICRO for part, seconds in used.items()}
     if "jobs" in used:
         parts["jobs_us"] = audits / audited_actions * MICRO

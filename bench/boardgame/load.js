@@ -7,7 +7,7 @@ const { CockroachPoker, seatToMove, randomMove } = require('./game');
 const [port, tables, lifetime] = process.argv.slice(2).map(Number);
 const SEATS = 4;
 
-const fresh = () => ({ actions: 0, games: 0, game_actions: 0, updates: 0, update_bytes: 0 });
+const fresh = () => ({ actions: 0, games: 0, updates: 0, update_bytes: 0 });
 let tally = fresh();
 let latencies = [];
 let wireBytes = 0;
@@ -50,7 +50,6 @@ class Table {
       });
     const state = await sync(0);
     await Promise.all([1, 2, 3].map(sync));
-    this.played = 0;
     return () => this.act(0, state);
   }
 
@@ -72,11 +71,9 @@ class Table {
     if (++action.seen < SEATS) return;
     this.pending.delete(state._stateID);
     tally.actions++;
-    this.played++;
     moved.add(this.id);
     if (ctx.gameover) {
       tally.games++;
-      tally.game_actions += this.played;
       this.newMatch().then((begin) => begin());
     }
   }

@@ -19,7 +19,6 @@ type table struct {
 	id      string
 	present sync.WaitGroup     // done once every seat has its first update
 	actions map[uint32]*action // those under way, by the number of their event
-	played  int                // actions in this game
 }
 
 type player struct {
@@ -48,7 +47,7 @@ func (t *table) newGame() {
 			Cockroach: &pb.CockroachOptions{LosingCount: proto.Uint32(uint32(*losingCount))},
 		}},
 	}))
-	t.id, t.actions, t.played = created.Table.Id, map[uint32]*action{}, 0
+	t.id, t.actions = created.Table.Id, map[uint32]*action{}
 
 	var joins sync.WaitGroup
 	for _, p := range t.players {
@@ -117,12 +116,10 @@ func (p *player) hear(update *pb.Update, size int) {
 
 func (t *table) complete(update *pb.Update) {
 	delete(t.actions, update.Seq)
-	t.played++
 	tally.Actions++
 	moved[t] = struct{}{}
 	if update.Over {
 		tally.Games++
-		tally.GameActions += t.played
 		go t.newGame()
 	}
 }

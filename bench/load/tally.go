@@ -10,8 +10,7 @@ import (
 type report struct {
 	Actions     int     `json:"actions"`
 	Games       int     `json:"games"`
-	GameActions int     `json:"game_actions"` // all the actions of the games that ended
-	Tables      int     `json:"tables"`       // those that moved
+	Tables      int     `json:"tables"` // those that moved
 	Updates     int     `json:"updates"`
 	UpdateBytes int     `json:"update_bytes"`
 	WireBytes   int64   `json:"wire_bytes"` // all that was read from the sockets
