@@ -47,12 +47,11 @@ def simulate_in(folder: Path, line: str) -> subprocess.CompletedProcess[str]:
 
 
 def test_the_result_depends_on_the_seed_and_not_on_the_number_of_processes(tmp_path):
-    line = "cockroach --games 25 --bots strong,random --json"
+    line = "cosmic --games 25 -o hands=2 --bots strong,strong,random --json"
     apart = simulate_in(tmp_path, f"{line} --seed 7 --jobs 2")
     assert (apart.returncode, apart.stderr) == (0, "")
     assert apart.stdout == simulate(f"{line} --seed 7").stdout
-    match, other = (Match("cockroach", ("random",) * 4, {}, seed) for seed in "78")
-    assert [play(match, n) for n in range(1, 9)] != [play(other, n) for n in range(1, 9)]
+    assert json.loads(apart.stdout)["powers"] != json.loads(simulate(f"{line} --seed 8").stdout)["powers"]
 
 
 def test_a_users_bot_is_loaded_from_the_current_folder_by_every_process(tmp_path):
@@ -119,6 +118,17 @@ def test_a_fault_is_named(line, status, message):
     done = simulate(line)
     assert (done.exit_code, done.stdout) == (status, "")
     assert message in done.stderr
+
+
+def test_each_power_is_in_the_table_and_in_the_plot(tmp_path):
+    powers, plot = ["aura", "mind", "symbiote"], tmp_path / "powers.svg"
+    # With no ante, seats that never bet keep their chips, so Symbiote's double stack always wins.
+    options = "-o hands=1 -o ante=0 -o powers=" + json.dumps(powers, separators=(",", ":"))
+    done = simulate(f"cosmic --games 6 --seats 3 --bots caller {options} --plot {plot}")
+    rows = [line.split() for line in done.stdout.splitlines()]
+    assert ["symbiote", "6", "100.0%", "61.0%", "to", "100.0%", "200", "200", "to", "200"] in rows
+    assert ["aura", "6", "0.0%", "0.0%", "to", "39.0%", "100", "100", "to", "100"] in rows
+    assert all(f">{power}<" in plot.read_text() for power in powers)
 
 
 def test_a_plot_without_matplotlib_says_what_to_install(monkeypatch, tmp_path):

@@ -89,3 +89,9 @@ def test_a_refusal_has_its_status_and_text_stays_text(capsys, keys, viewer, stat
 
 def test_the_boxed_example_ends_as_it_says():
     assert play_scenario((EXAMPLES / "cockroach-fourth-rat.toml").read_bytes()).position()["loser"] == "p1"
+
+
+def test_the_cosmic_example_ends_as_it_says():
+    position = play_scenario((EXAMPLES / "cosmic-zapped-trader.toml").read_bytes()).position()
+    # Three antes and two bets of 10 go to p2.
+    assert (position["over"], [seat["chips"] for seat in position["seats"]]) == (True, [89, 112, 39])

@@ -1,10 +1,12 @@
 """Betting by expected chips, with a bluff now and then."""
 
+from math import prod
+
 from facedown.bots.cosmic.outlook import Outlook
 from facedown.engine import Move, Range
 
-BLUFF = 0.14  # how often it bets a weak hand into one rival that nobody has shown strength against
-EDGE = 0.12  # the gain for each chip that makes a bet worth its risk
+BLUFF = 0.4  # how often it would bet a weak hand if it were sure that all its rivals would fold
+EDGE = 0.05  # the gain for each chip that makes a bet worth its risk
 
 
 def would_fold(outlook: Outlook) -> bool:
@@ -28,21 +30,20 @@ def bet(outlook: Outlook) -> Move:
 
 
 def _size(outlook: Outlook) -> float:
-    """How much to add to the bet, or 0."""
+    """How much to add to the bet, or 0. It goes by the pot alone, so that it says nothing of the hand."""
     random, cost, stack = outlook.situation.random, outlook.me["to_call"], outlook.me["chips"]
-    pot = outlook.view["pot"] + cost
-    usual = pot * random.uniform(0.6, 1.2)
+    size = float((outlook.view["pot"] + cost) * random.uniform(0.5, 1))
     tells = [outlook.tells[rival["seat"]] for rival in outlook.rivals if not rival["all_in"]]
-    looseness = max(each.looseness for each in tells)
-    callers = max(1, sum(each.looseness for each in tells))
-    edge = (outlook.worth(cost + 1, callers) - outlook.worth(cost, 0)) - 1 if stack > cost + 1 else 0
-    # Each raise that it has made already, and that was met with another, says that the edge is smaller.
-    edge -= 0.1 * outlook.tells[outlook.me["seat"]].pressure * bool(cost) + max(0, _caution(outlook)) / 2
-    if edge > EDGE:
-        # Seats that do not fold are charged as much as the edge allows.
-        return float(max(usual, stack * min(1, 2 * edge) * min(1, max(0, 5 * (looseness - 0.5)))))
-    bluffs = not cost and looseness < 0.7 and usual < stack / 4 and random.random() < BLUFF / len(tells)
-    return usual if bluffs else 0
+    callers = sum(each.looseness for each in tells)
+    edge = outlook.worth(cost + 1, max(1, callers)) - outlook.worth(cost, 0) - 1
+    # Only good hands stay in against a raise, or for a large part of a stack.
+    needed = EDGE + 0.3 * bool(cost) + 0.3 * min(1, size / stack) + max(0, _caution(outlook)) / 4
+    if edge > needed and stack > cost + 1:
+        return size
+    bluffs = (
+        not cost and size < stack / 4 and random.random() < BLUFF * prod(1 - each.looseness for each in tells)
+    )
+    return size if bluffs else 0
 
 
 def _caution(outlook: Outlook) -> float:
@@ -51,5 +52,5 @@ def _caution(outlook: Outlook) -> float:
     best = max(seat["chips"] + seat["stake"] for seat in outlook.seats.values() if seat is not outlook.me)
     hands_left = outlook.view["hands"] - outlook.view["hand_number"]
     if mine > 1.3 * best:
-        return 0.4
-    return -0.3 if mine < best and hands_left < 2 else 0.1
+        return 0.5
+    return -0.3 if mine < best and hands_left < 2 else 0.2

@@ -12,7 +12,7 @@ from facedown.engine import Seat, View
 from facedown.engine.cosmic.cards import DEAL, Cards
 
 BEFORE_DRAW = ("opening", "bet1", "interval", "draw")
-REFUND = 0.55  # the share of its stake that a beaten rival is expected to get back by Compromises
+REFUND = 0.7  # the share of its stake that a beaten rival is expected to get back by Compromises
 
 # Powers that can seize a pot whatever the cards: how often, and whether a third seat spoils it.
 SEIZURES = {"sniveler": (0.7, False), "magnet": (0.9, True), "trader": (0.45, True)}

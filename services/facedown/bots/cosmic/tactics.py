@@ -13,8 +13,8 @@ Tactic: TypeAlias = Callable[[Outlook, Choice], Values | None]
 
 # The powers that are worth taking or copying, best first.
 COVETED = (
-    "connoisseur", "sniveler", "magnet", "trader", "mutant", "vulch", "filch", "sorcerer", "chosen", "clone",
-    "pacifist", "aura", "macron", "chronos", "mind", "loser", "empath", "seeker",
+    "connoisseur", "sniveler", "magnet", "vulch", "sorcerer", "macron", "clone", "trader", "mutant", "filch",
+    "chosen", "mind", "loser", "aura", "chronos", "seeker", "empath", "pacifist",
 )  # fmt: skip
 
 
