@@ -26,13 +26,23 @@ from facedown.terminal.visit import Visit
 from facedown.v1.table_pb2 import PRESENCE_FREE
 
 SEATS = 4
+LONGEST_LIST = 20  # tables
 BOT_MILLIS = 900  # slow enough to read
 TABLE_ID = re.compile(r"(?<![a-z0-9])[a-z2-7]{24}(?![a-z0-9])")  # alone, or inside an invitation's link
-MOST = 2**31
+MOST = 2**31  # fits the API, whose refusal names the real limit
 
 
 def _new(text: str, *names: str, **how: Any) -> Any:
     return typer.Option(*names, help=text, rich_help_panel="A new table", show_default=False, **how)
+
+
+def _count(text: str) -> Any:
+    def check(number: int | None) -> int | None:
+        if number is not None and not 0 <= number <= MOST:
+            raise typer.BadParameter(f"{number} is too {'small' if number < 0 else 'large'}.")
+        return number
+
+    return _new(text, metavar="N", callback=check)
 
 
 def _windows(text: str, name: str, **how: Any) -> Any:
@@ -54,27 +64,25 @@ def command(
     ] = None,
     watch: Annotated[bool, typer.Option("--watch", help="Watch, and take no seat.")] = False,
     rematch: Annotated[bool, typer.Option("--rematch", help="Play again after a table has ended.")] = False,
-    seats: Annotated[int | None, _new(f"Seats in all. Default: {SEATS}.", min=0, max=MOST)] = None,
+    seats: Annotated[int | None, _count(f"Seats in all. Default: {SEATS}.")] = None,
     bots: Annotated[
         int | None,
-        _new("Seats for bots; the rest wait for friends. Default: all but yours.", min=0, max=MOST),
+        _count("Seats for bots; the rest wait for friends. Default: all but yours."),
     ] = None,
     bot: Annotated[str, _new("Which built-in bot: strong or random.")] = "",
     preset: Annotated[str, _new("A preset of the game's options.")] = "",
     option: Annotated[
         list[str] | None, _new("One of the game's options.", "--option", "-o", metavar="NAME=VALUE")
     ] = None,
-    turn_seconds: Annotated[
-        int | None, _new("A turn's clock; 0 for none. Default: 60.", min=0, max=MOST)
-    ] = None,
-    window_seconds: Annotated[int | None, _new("A window's clock. Default: 15.", min=0, max=MOST)] = None,
+    turn_seconds: Annotated[int | None, _count("A turn's clock; 0 for none. Default: 60.")] = None,
+    window_seconds: Annotated[int | None, _count("A window's clock. Default: 15.")] = None,
     bot_millis: Annotated[
-        int | None, _new(f"A bot's time over a turn. Default on a terminal: {BOT_MILLIS}.", min=0, max=MOST)
+        int | None, _count(f"A bot's time over a turn. Default on a terminal: {BOT_MILLIS}.")
     ] = None,
     listed: Annotated[bool, _new("Let strangers find the table.", "--listed")] = False,
     open_record: Annotated[bool, _new("Let anyone with the id have the record.", "--open-record")] = False,
     pass_delay: Annotated[
-        float, _windows("Seconds until a window is passed for you.", "--pass-delay", min=0, max=LONGEST_DELAY)
+        float, _windows("Seconds until a window is passed for you.", "--pass-delay", metavar="SECONDS")
     ] = Passing().delay,
     pass_at_once: Annotated[
         bool, _windows("Do not wait if you have nothing to play. That is a tell.", "--pass-at-once")
@@ -97,6 +105,8 @@ def command(
     """
     what, token = what.strip().lower(), read_token(token)
     table_id = found[0] if (found := TABLE_ID.search(what)) else ""
+    if not 0 <= pass_delay <= LONGEST_DELAY:
+        fail(f"--pass-delay is from 0 to {LONGEST_DELAY} seconds.", 2)
     passing = None if hold else Passing(pass_delay, pass_at_once)
     charter: dict[str, Any] = {
         "seats": seats,
@@ -122,8 +132,10 @@ def command(
         seating = Seating(client, remote.fields, name)
         if not what:
             await _list_what_there_is(client)
+        elif watch and table_id:
+            await visit.watch(table_id)
         elif watch:
-            await visit.watch(table_id or (await _create(client, what, charter, token, people=0))[0])
+            await visit.watch(*await _create(client, what, charter, token, people=0))
         elif table_id:
             await visit.play(await _seat_at(seating, table_id, token, rematch), passing)
         else:
@@ -200,17 +212,18 @@ async def _seat_at(seating: Seating, table_id: str, token: str, rematch: bool) -
 
 
 async def _list_what_there_is(client: AsyncClient) -> None:
-    games = await client.describe_games()
-    rows: dict[str, list[tuple[str, str]]] = {"Start a table with 'facedown play GAME':": []}
-    for game in games:
-        presets = ", ".join(preset.name for preset in game.presets) or "none"
-        about = f"{game.summary} {game.min_seats} to {game.max_seats} seats. Presets: {presets}."
-        rows["Start a table with 'facedown play GAME':"].append((game.name, about))
-    rows["Join one with 'facedown play TABLE':"] = [
-        (table.id, f"{table.game}, {sum(each.presence == PRESENCE_FREE for each in table.players)} free")
-        for table in (await client.list_tables()).tables[:20]
-    ]
-    rows["Go back to a seat with 'facedown play TABLE':"] = mine = []
+    games = {
+        game.name: f"{game.summary} {game.min_seats} to {game.max_seats} seats. "
+        f"Presets: {', '.join(preset.name for preset in game.presets) or 'none'}."
+        for game in await client.describe_games()
+    }
+    _list("Start a table with 'facedown play GAME':", games)
+    listed = {
+        table.id: f"{table.game}, {sum(each.presence == PRESENCE_FREE for each in table.players)} free"
+        for table in (await client.list_tables()).tables[:LONGEST_LIST]
+    }
+    _list("Join one with 'facedown play TABLE':", listed)
+    mine = {}
     for kept in KeptSeat.all():
         if (
             not kept.record.exists()
@@ -219,10 +232,13 @@ async def _list_what_there_is(client: AsyncClient) -> None:
             with suppress(Refused):
                 found = await client.get_table(kept.ticket.table_id, kept.ticket.token)
                 if not found.update.over:
-                    mine.append((found.table.id, f"{found.table.game}, {found.seat} ({kept.name})"))
-    for heading, entries in rows.items():
-        if entries:
-            console.print(heading)
-            console.print(
-                labelled(*((Text(f"  {plain(key)}", "bold"), plain(text)) for key, text in entries))
-            )
+                    mine[f"{found.table.id} {found.seat}"] = f"{found.table.game}, as {kept.name}"
+    _list("Go back to a seat with 'facedown play TABLE':", mine)
+
+
+def _list(heading: str, entries: dict[str, str]) -> None:
+    if entries:
+        console.print(heading)
+        console.print(
+            labelled(*((Text(f"  {plain(key)}", "bold"), plain(text)) for key, text in entries.items()))
+        )

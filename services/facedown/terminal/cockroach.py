@@ -49,11 +49,18 @@ class Cockroach:
 
 
 def _ranks(cards: Iterable[str], losing: int | None = None) -> Text:
-    """Copies as a count. Face up, a rank that is close to losing stands out."""
+    """Face up, a rank that is close to losing stands out."""
     groups = []
     for rank, count in Counter(cards).items():
         danger = (
             {0: "bold white on red", 1: "bold red", 2: "yellow"}.get(losing - count, "") if losing else "bold"
         )
-        groups.append(Text(f"{rank}\N{MULTIPLICATION SIGN}{count}" if count > 1 else rank, danger))
+        groups.append(Text(_copies(rank, count), danger))
     return spaced(groups, "  ")
+
+
+def _copies(rank: str, count: int) -> str:
+    """Only a word gets a count: beside a number, it could be read either way."""
+    return (
+        f"{rank}\N{MULTIPLICATION SIGN}{count}" if count > 1 and len(rank) > 2 else " ".join([rank] * count)
+    )

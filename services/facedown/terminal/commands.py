@@ -13,7 +13,7 @@ from facedown.terminal import drawing
 from facedown.terminal.sitting import Sitting
 from facedown.terminal.text import harmless, labelled
 from facedown.v1.table_pb2 import TABLE_STATE_OPEN
-from facedown.wire.games import read_options, read_view
+from facedown.wire.games import read_options
 
 Handler = Callable[[Sitting, str], Awaitable[None]]
 
@@ -106,8 +106,8 @@ async def _rules(sitting: Sitting, asked: str) -> None:
         options = read_options(scene.table.game, scene.table.options).items()
         simple = (f"{option}={value}" for option, value in options if not isinstance(value, list | dict))
         sitting.say(f"This table: {', '.join(simple)}.", "dim")
-        in_sight = repr(read_view(scene.update.view))
-        terms = [term for term in terms if repr(term.name) in in_sight]
+        in_sight = str(scene.update.view)  # its text form quotes each value
+        terms = [term for term in terms if f'"{term.name}"' in in_sight]
     elif name != "all":
         near = get_close_matches(name[:40], [term.name for term in terms], 1, 0.5)
         terms = [term for term in terms if name in term.name] or [term for term in terms if term.name in near]

@@ -64,15 +64,17 @@ def story_line(happening: Happening, me: str) -> Text:
     return line
 
 
-def choices(scene: Scene, prompt: Prompt) -> Grid:
-    """A row for each way to write a move, with what may fill its blanks."""
+def choices(scene: Scene, prompt: Prompt, brief: bool) -> Grid:
+    """A row for each way to write a move, with what may fill its blanks. `brief` leaves out the rules."""
     grid = Grid.grid(padding=(0, 2))
     grid.add_column(style="bold green", no_wrap=True)
     grid.add_column()
     hand = read_view(scene.update.view).get("hand", [])
     for verb, same_verb in groupby(read_prompt(prompt, scene.me).choices, lambda choice: choice.verb):
         term = scene.term(verb.split()[-1])
-        meaning = term.rule.partition(". ")[2] if term else picture_of(scene.table.game).hint(scene, verb)
+        meaning = picture_of(scene.table.game).hint(scene, verb)
+        if term and not brief:
+            meaning = term.rule.partition(". ")[2]  # its first sentence says when, which is now
         for written, alike in groupby(same_verb, pattern):
             blanks = dict.fromkeys(_blanks(choice, hand) for choice in alike)
             grid.add_row(Text(f"  {written}"), spaced([" or ".join(blanks), Text(meaning, "dim")]))
@@ -81,7 +83,8 @@ def choices(scene: Scene, prompt: Prompt) -> Grid:
 
 
 def _blanks(choice: Choice, hand: list[str]) -> str:
-    return " · ".join(filter(None, (_blank(slot, hand) for slot in choice.slots)))
+    blanks = list(filter(None, (_blank(slot, hand) for slot in choice.slots)))
+    return (" · " if sum(map(len, blanks)) < 45 else "\n").join(blanks)
 
 
 def _blank(slot: Slot, hand: list[str]) -> str:

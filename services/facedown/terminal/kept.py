@@ -72,11 +72,6 @@ class KeptSeat:
             opened.write(text)
         draft.replace(file)
 
-    def forget(self) -> None:
-        """The seat is no longer this user's. The receipt stays."""
-        for file in (self.folder / "seat.json", self.token_file):
-            file.unlink(missing_ok=True)
-
     def set_receipt_aside(self) -> Path | None:
         """Make way for a new receipt, and say where the old one is now."""
         if not self.receipt.exists():

@@ -9,12 +9,13 @@ from prompt_toolkit.completion import WordCompleter
 from prompt_toolkit.patch_stdout import StdoutProxy
 from prompt_toolkit.shortcuts import CompleteStyle
 from rich.console import Console, RenderableType
-from rich.text import Text
 
 from facedown.terminal.commands import COMMANDS, obey
 from facedown.terminal.sitting import Sitting
 from facedown.terminal.tasks import first_of
 from facedown.terminal.text import harmless
+
+STORY_LINES = 4  # that the table leaves in sight, if it can
 
 
 class Live:
@@ -25,7 +26,7 @@ class Live:
             self._draw,
             completer=WordCompleter(self._words, ignore_case=True, WORD=True),
             complete_style=CompleteStyle.READLINE_LIKE,
-            placeholder=ANSI(self._render(Text("a move, or 'help'", "dim", end=""))),
+            placeholder=[("dim", "a move, 'help' or 'rules'")],
             erase_when_done=True,
             refresh_interval=0.25,
         )
@@ -61,6 +62,8 @@ class Live:
     def _draw(self) -> ANSI:
         lines = self._render(self._sitting.panel()).splitlines()
         room = max(1, self._console.height - 2)
+        if len(lines) > room - STORY_LINES:
+            lines = self._render(self._sitting.panel(brief=True)).splitlines()
         return ANSI("\n".join([*lines[-room:], "> "]))
 
     def _render(self, shown: RenderableType) -> str:

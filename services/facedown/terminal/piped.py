@@ -37,6 +37,7 @@ class Piped:
         while (line := await _next_line()) is not None:
             if not (line := harmless(" ".join(line.split()))) or line.startswith("#"):
                 continue
+            sitting.typing(False)  # somebody is there
             if sitting.seat and command_in(line) in (None, COMMANDS["default"]):
                 self._waiting = line
                 await self._until(self._is_due)

@@ -5,6 +5,7 @@ from getpass import getuser
 from typing import Any
 
 from facedown.client import AsyncClient, Refused
+from facedown.table.fairness import commitment
 from facedown.terminal.commands import Cannot
 from facedown.terminal.kept import KeptSeat
 
@@ -19,6 +20,7 @@ class Seating:
 
     async def new(self, table_id: str, owner_token: str = "") -> KeptSeat:
         name = _login_name() if self.name is None else self.name
+        owner_token = owner_token or max((each.owner_token for each in KeptSeat.all(table_id)), default="")
         kept = KeptSeat((await self.client.join(table_id, name)).ticket, name, self.remote, owner_token)
         kept.set_receipt_aside()  # of somebody who had this seat and left before the start
         kept.save()
@@ -34,7 +36,7 @@ class Seating:
                 except Refused as refusal:
                     if refusal.reason != "WRONG_TOKEN":
                         raise
-                    continue  # it was removed, or its token was reissued
+                    continue  # it left before the start or was removed, or its token was reissued
                 kept.remote = self.remote
                 kept.save()
                 return kept
@@ -44,7 +46,14 @@ class Seating:
         """If the seat was taken here under an older token, its entropy and receipt go on."""
         ticket = await self.client.ticket_for(table_id, token)
         fresh = KeptSeat(ticket, self.name or "", self.remote)
-        kept = next((each for each in KeptSeat.all(table_id) if each.ticket.seat == ticket.seat), fresh)
+        players = (await self.client.get_table(table_id)).table.players
+        bound = next(player.entropy_hash for player in players if player.seat == ticket.seat)
+        same = (
+            each
+            for each in KeptSeat.all(table_id)
+            if each.ticket.token == token or commitment(each.ticket.entropy) == bound
+        )
+        kept = next(same, fresh)
         if not kept.take():
             raise Cannot(f"{ticket.seat} is open in another terminal. Close that one first.")
         if kept is fresh:

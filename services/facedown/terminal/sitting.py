@@ -70,9 +70,6 @@ class Sitting:
                 if untold or lines:
                     self.show(Group(*untold, *lines))
                     untold.clear()
-                if not arrived:
-                    arrived = True
-                    await self._arrive()
                 # Passing for somebody who has walked off would keep the table from ever marking them away.
                 if had_turn and any(
                     each.kind == "timed-out" and each.seat == self.me for each in update.happenings
@@ -80,6 +77,9 @@ class Sitting:
                     self._dozing = True
                 had_turn = self.prompt is not None and not is_window(self.prompt)
                 self.mind_window()
+                if not arrived:
+                    arrived = True
+                    await self._arrive()
                 self.on_change()
 
     def invite(self) -> None:
@@ -106,14 +106,14 @@ class Sitting:
             else:
                 self.seat.release()
 
-    def panel(self) -> RenderableType:
+    def panel(self, brief: bool = False) -> RenderableType:
         """The table, what the player can do, and the clock."""
         if self.source.behind:
             return Text("Catching up..." if self.source.latest.seq else "Connecting...", "dim")
         scene, prompt = self.scene, self.prompt
         parts = [drawing.table(scene), self._status(scene)]
         if prompt and (offers_a_play(prompt) or not is_window(prompt)):
-            parts.append(drawing.choices(scene, drawable(prompt)))
+            parts.append(drawing.choices(scene, drawable(prompt), brief))
         return Group(*parts)
 
     async def _arrive(self) -> None:
@@ -130,7 +130,7 @@ class Sitting:
             return Text("The table has ended.", "dim")
         if self.client.connection.troubled:
             return Text("The server does not answer. Trying again...", "bold red")
-        if self._is_absent(scene.table):
+        if self._is_absent(scene.table) and not self.has_left:
             return Text("You are away, so your moves are played for you. Type 'back'.", "bold red")
         if free := sum(each.presence == pb.PRESENCE_FREE for each in scene.table.players):
             fill = "'bots' fills the free seats" if self.owner_token else ""

@@ -36,22 +36,22 @@ class Visit:
     program: str  # how this command was called
     flags: list[str]  # what a friend needs to reach the server
 
-    async def watch(self, table_id: str) -> None:
+    async def watch(self, table_id: str, owner_token: str = "") -> None:
         table = (await self.client.get_table(table_id)).table
         watch = self.client.watch(table_id)
         watch.table = table
         self._say(f"You are watching table {table_id}.")
-        await sit(await self._sitting(watch), self.console)
+        await sit(await self._sitting(watch, owner_token), self.console)
 
     async def play(self, kept: KeptSeat, passing: Passing | None) -> None:
         try:
             seat = await self.client.resume(kept.ticket, receipt=kept.receipt, passing=passing)
         except BadReceipt:
-            self._say(f"The receipt is damaged, so a new one begins. It is now {kept.set_receipt_aside()}")
+            self._say(f"A new receipt begins. The damaged one is {kept.set_receipt_aside()}")
             seat = await self.client.resume(kept.ticket, receipt=kept.receipt, passing=passing)
         sitting = await self._sitting(seat, kept.owner_token)
         again = self._command("play", seat.table.id)
-        self._say(f"You are {seat.seat} at table {seat.table.id}. Type 'help' or 'rules' at any time.")
+        self._say(f"You are {seat.seat} at table {seat.table.id}.")
         try:
             await sit(sitting, self.console)
         except HistoryLost as error:
@@ -71,7 +71,6 @@ class Visit:
         if seat.latest.over:
             await self._after_the_end(seat, kept)
         elif sitting.has_left and seat.table.state == TABLE_STATE_OPEN:
-            kept.forget()
             self._say("You have left the table.")
         elif sitting.has_left:
             self._say(f"You have left, and your default moves are played. Come back with: {again}")
