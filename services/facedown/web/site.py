@@ -100,7 +100,11 @@ def _fault(scope: Scope) -> str:
 
 def _config(settings: Settings) -> dict[str, object]:
     """What the page has to know of its host."""
-    return {"publicUrl": settings.public_url, "createNeedsAdmin": settings.create_needs_admin}
+    return {
+        "publicUrl": settings.public_url,
+        "createNeedsAdmin": settings.create_needs_admin,
+        "heartbeatSeconds": settings.heartbeat_seconds,
+    }
 
 
 def _with_headers(inner: ASGIApp) -> ASGIApp:

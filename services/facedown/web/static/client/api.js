@@ -1,0 +1,94 @@
+// The Connect protocol, with JSON messages.
+
+const TRY_MILLIS = 20_000;
+const PATIENCE_MILLIS = 60_000;
+const END_OF_STREAM = 2;
+
+/** A call that failed, with the host's stable reason if it gave one. */
+export class Refusal extends Error {
+  constructor({ code, message, details }) {
+    super(message || `The host answered “${code}”.`);
+    this.reason = details?.find(({ type }) => type === "google.rpc.ErrorInfo")?.debug?.reason ?? "";
+    this.retryable = ["unavailable", "canceled", "deadline_exceeded"].includes(code);
+  }
+}
+
+const unreachable = () => new Refusal({ code: "unavailable", message: "The host cannot be reached." });
+
+/** Resolves after `millis`, or at once when `signal` fires. */
+export function pause(millis, signal) {
+  return new Promise((resolve) => {
+    const done = () => {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", done);
+      resolve();
+    };
+    const timer = setTimeout(done, signal?.aborted ? 0 : millis);
+    signal?.addEventListener("abort", done);
+  });
+}
+
+export const backoff = (failures) => Math.min(200 * 2 ** failures, 3000);
+
+/** Calls an RPC such as "TableService/Act", and again while the host is away: give a write a request id. */
+export async function call(rpc, request, token) {
+  const giveUp = Date.now() + PATIENCE_MILLIS;
+  for (let failures = 0; ; failures++) {
+    try {
+      const how = { body: JSON.stringify(request), signal: AbortSignal.timeout(TRY_MILLIS) };
+      return await (await post(rpc, request, token, "application/json", how)).json();
+    } catch (error) {
+      const refusal = error instanceof Refusal ? error : unreachable();
+      if (!refusal.retryable || Date.now() > giveUp) throw refusal;
+    }
+    await pause(backoff(failures));
+  }
+}
+
+/** The responses of a streaming RPC. It makes one try. `opened` gets the HTTP response. */
+export async function* stream(rpc, request, token, signal, opened) {
+  const message = new TextEncoder().encode(JSON.stringify(request));
+  const prefix = new DataView(new ArrayBuffer(5));
+  prefix.setUint32(1, message.length);
+  try {
+    const how = { body: new Blob([prefix, message]), signal };
+    const response = await post(rpc, request, token, "application/connect+json", how);
+    opened?.(response);
+    for await (const [flags, content] of envelopes(response.body.getReader())) {
+      if (!(flags & END_OF_STREAM)) yield content;
+      else if (content.error) throw new Refusal(content.error);
+      else return;
+    }
+  } catch (error) {
+    if (error instanceof Refusal) throw error;
+  }
+  throw unreachable();
+}
+
+async function post(rpc, { tableId }, token, type, how) {
+  const headers = { "content-type": type, "connect-protocol-version": "1" };
+  if (token && /[^!-~]/.test(token)) throw new Refusal({ message: "That is not a token. Copy it again." });
+  if (token) headers.authorization = `Bearer ${token}`;
+  if (tableId) headers["facedown-table"] = tableId; // lets a proxy send a table's seats to one worker
+  const response = await fetch(`facedown.v1.${rpc}`, { method: "POST", headers, ...how });
+  if (response.ok) return response;
+  const error = await response.json().catch(() => ({}));
+  if (error.code) throw new Refusal(error);
+  throw response.status >= 500 ? unreachable() : new Refusal({ code: response.status });
+}
+
+async function* envelopes(reader) {
+  let held = new Uint8Array();
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    const before = held;
+    held = new Uint8Array(before.length + chunk.value.length);
+    held.set(before);
+    held.set(chunk.value, before.length);
+    while (held.length >= 5) {
+      const end = 5 + new DataView(held.buffer, held.byteOffset).getUint32(1);
+      if (held.length < end) break;
+      yield [held[0], JSON.parse(new TextDecoder().decode(held.subarray(5, end)))];
+      held = held.subarray(end);
+    }
+  }
+}

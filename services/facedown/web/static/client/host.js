@@ -1,0 +1,31 @@
+// What is known of the host: its games, its settings and its clock.
+
+import { call } from "./api.js";
+
+export const host = { games: null, publicUrl: "", createNeedsAdmin: false, heartbeatSeconds: 10 };
+
+export async function meetHost() {
+  if (host.games) return;
+  const { games } = await call("TableService/DescribeGames", {});
+  Object.assign(host, await (await fetch("config.json")).json(), { games });
+}
+
+export const gameNamed = (name) => host.games.find((game) => game.name === name);
+
+export const gameTitle = (name) => gameNamed(name)?.title ?? name;
+
+/** The address to give to other people for a route such as "#/table/ID". */
+export function publicLink(route) {
+  const base = host.publicUrl ? host.publicUrl.replace(/\/*$/, "/") : location.origin + location.pathname;
+  return base + route;
+}
+
+let lead = 0; // of the host's clock over this device's
+
+/** Takes a time that the host's clock has reached. The latest such time is the nearest to the truth. */
+export function noteHostTime(time, afresh = false) {
+  const seen = Date.parse(time) - Date.now();
+  if (!Number.isNaN(seen)) lead = afresh ? seen : Math.max(lead, seen);
+}
+
+export const millisUntil = (deadline) => Math.max(0, Date.parse(deadline) - Date.now() - lead);

@@ -1,0 +1,89 @@
+// A seat's receipt: what it sent and what it was shown, as JSON Lines for `facedown audit --receipt`.
+// A line's key is [table, receipt, history, seq, request id]. So two tabs write one receipt, and a history
+// that the host has lost or rewritten stays beside the one that replaced it.
+
+const LINES = "lines";
+let opening;
+
+const settled = (request) =>
+  new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+
+async function inStore(mode, ask) {
+  if (!opening) {
+    const request = indexedDB.open("facedown-receipts", 1);
+    request.onupgradeneeded = () => request.result.createObjectStore(LINES, { keyPath: "key" });
+    opening = settled(request);
+  }
+  return settled(ask((await opening).transaction(LINES, mode).objectStore(LINES)));
+}
+
+const under = (...prefix) => IDBKeyRange.bound(prefix, [...prefix, []]);
+
+export const forgetReceipts = (tableId) => inStore("readwrite", (store) => store.delete(under(tableId)));
+
+export class Receipt {
+  #tableId;
+  #seating;
+  #history = 0;
+  #unstored = []; // lines that the browser would not store
+
+  constructor(tableId, seating) {
+    this.#tableId = tableId;
+    this.#seating = seating;
+  }
+
+  /** The updates that earlier visits got, to go on from. */
+  async resume() {
+    const stored = await this.#stored();
+    this.#history = stored.at(-1)?.key[2] ?? 0;
+    const lines = stored.filter(({ key }) => key[2] === this.#history).map(({ text }) => JSON.parse(text));
+    const updates = lines.flatMap(({ update }) => update ?? []);
+    return updates.filter((update, index) => update.seq === index + 1);
+  }
+
+  beginAnotherHistory() {
+    this.#history++;
+  }
+
+  keepUpdate(update) {
+    return this.#keep(update.seq, "", { update });
+  }
+
+  keepMove(seq, { requestId, promptId, move }) {
+    return this.#keep(seq, requestId, { sent: { prompt_id: promptId, move } });
+  }
+
+  async lines() {
+    const { seat, commitment, hostKey, entropy } = this.#seating;
+    const head = {
+      format: "facedown-receipt",
+      version: 1,
+      table: this.#tableId,
+      seat,
+      commitment,
+      host_key: hostKey,
+      entropy,
+    };
+    const kept = [...(await this.#stored()), ...this.#unstored];
+    kept.sort(({ key: a }, { key: b }) => a[2] - b[2] || a[3] - b[3] || a[4].localeCompare(b[4]));
+    return [JSON.stringify(head), ...kept.map(({ text }) => text)].map((line) => `${line}\n`);
+  }
+
+  #stored() {
+    const mine = (store) => store.getAll(under(this.#tableId, this.#seating.receipt));
+    return inStore("readonly", mine).catch(() => []);
+  }
+
+  async #keep(seq, requestId, content) {
+    const key = [this.#tableId, this.#seating.receipt, this.#history, seq, requestId];
+    const line = { key, text: JSON.stringify(content) };
+    try {
+      await inStore("readwrite", (store) => store.add(line));
+    } catch (error) {
+      if (error.name !== "ConstraintError") this.#unstored.push(line); // else another tab has stored it
+    }
+  }
+}

@@ -1,0 +1,49 @@
+// A replayed record with all cards up, from which any viewer's knowledge at any event follows.
+
+export class Recording {
+  verdict;
+  /** As it was at the end. */
+  table;
+  /** The step of event `seq` is at `seq - 1`. Each has the `table` as it then was. */
+  steps = [];
+
+  #story = [];
+
+  /** Takes the next response of ReplayRecord. */
+  add({ verdict, table, steps = [] }) {
+    this.verdict ??= verdict;
+    this.table ??= table;
+    for (const { seats = [], ...step } of steps) {
+      const { seq, happenings = [], table: then = this.steps.at(-1).table } = step.update;
+      this.steps.push({ ...step, seats, table: then });
+      const audience = (index) =>
+        seats.filter(({ secrets }) => secrets?.includes(index)).map(({ seat }) => seat);
+      this.#story.push(
+        ...happenings.map((each, index) => ({ ...each, seq, table: then, audience: audience(index) })),
+      );
+    }
+  }
+
+  nearest(seq) {
+    return Math.min(this.steps.length, Math.max(1, seq));
+  }
+
+  /** The makings of a scene. `viewer` is a seat, "spectator", or "" for all cards up. */
+  at(seq, viewer) {
+    const { update, seats, table } = this.steps[seq - 1];
+    const isKnown = ({ secret, audience }) => !viewer || !secret || audience.includes(viewer);
+    const story = this.#story.filter((each) => each.seq <= seq && isKnown(each));
+    const privateView = ({ view }) => view?.[table.game] ?? {};
+    if (!viewer)
+      return {
+        table,
+        update,
+        story,
+        open: Object.fromEntries(seats.map((each) => [each.seat, privateView(each)])),
+      };
+    if (viewer === "spectator") return { table, update, story };
+    const own = seats.find(({ seat }) => seat === viewer) ?? {};
+    const view = update.view && { [table.game]: { ...update.view[table.game], ...privateView(own) } };
+    return { table, update: { ...update, view, prompt: own.prompt }, story, me: viewer };
+  }
+}

@@ -1,0 +1,190 @@
+// How Cockroach Poker is drawn and worded.
+
+import { hasPicture, picture } from "../table/art.js";
+import { backs, badge, card, cards } from "../table/pieces.js";
+import { h } from "../ui/dom.js";
+import { spoken } from "../ui/widgets.js";
+import { capital, counted, plain, tally } from "../ui/words.js";
+import { drawJourney } from "./journey.js";
+
+const COURT = { J: "jack", Q: "queen", K: "king", A: "ace" };
+const RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"];
+const HUES = {
+  joker: 320,
+  bat: 275,
+  cockroach: 18,
+  fly: 185,
+  rat: 225,
+  scorpion: 42,
+  spider: 350,
+  "stink-bug": 75,
+  toad: 140,
+};
+
+const noun = (rank) => COURT[rank] ?? plain(rank);
+const a = (rank) => `${["8", "A"].includes(rank) ? "an" : "a"} ${noun(rank)}`;
+const many = (count, rank) => (Number(rank) ? `${count} of the ${rank}s` : `${count} ${noun(rank)}s`);
+
+function face(rank) {
+  const isCreature = !RANKS.includes(rank);
+  const hue = HUES[rank] ?? RANKS.indexOf(rank) * 83;
+  const art = hasPicture(rank) ? rank : "pip";
+  return { label: noun(rank), text: plain(rank), art, hue, kind: isCreature ? "creature" : "rank" };
+}
+
+function pile([rank, count], losing) {
+  const isDangerous = count >= losing - 1;
+  return h(
+    "span.pile",
+    { key: `${rank} ${count}`, class: { dangerous: isDangerous, doubled: count > 1 } },
+    card(face(rank), "tiny"),
+    (count > 1 || isDangerous) && h("span.count", spoken(" times "), count, isDangerous && "!"),
+    count === losing - 1 && spoken(" One more loses."),
+  );
+}
+
+function seat(scene, name) {
+  const { view, options, open } = scene;
+  const { handSize = 0, faceUp = [] } = view.seats.find((each) => each.seat === name);
+  const piles = tally(faceUp);
+  const lost = view.loser === name;
+  const inDanger = !scene.update.over && piles.some(([, count]) => count === options.losingCount - 1);
+  const said = view.chain.find((leg) => leg.seat === name);
+  const isLooking = view.seen.includes(name) && !said;
+  return {
+    states: { endangered: inDanger, lost },
+    marks: [
+      view.token === name && badge("leads"),
+      lost && badge("lost", ".bad"),
+      isLooking && badge("peeked"),
+    ],
+    body: [
+      h(".holding", backs(handSize), said && h("q.claim", a(said.claim))),
+      h(
+        ".piles",
+        { role: "group", "aria-label": "Face up" },
+        piles.map((each) => pile(each, options.losingCount)),
+      ),
+      open[name] &&
+        h(
+          "p.open",
+          "Holds ",
+          tally(open[name].hand ?? []).map(([rank, count]) =>
+            h("span", plain(rank), count > 1 && h("sup", count), " "),
+          ),
+        ),
+    ],
+  };
+}
+
+/** Between rounds, the card that was just turned up. */
+function centre(scene) {
+  const took = scene.story.findLast(({ kind }) => kind === "took");
+  if (scene.view.chain.length || !took) return h(".emblem", picture("cockroach"));
+  return h(
+    ".revealed",
+    { key: took.seq },
+    card(face(took.cards[0])),
+    h("p", h("bdi", scene.name(took.seat)), " takes it"),
+  );
+}
+
+function banner(scene) {
+  const { chain } = scene.view;
+  const took = scene.story.findLast(({ kind }) => kind === "took");
+  const leg = ({ seat: from, target, claim }) =>
+    h(
+      "li",
+      h("bdi", scene.name(from)),
+      h("span", { "aria-hidden": true }, " → "),
+      spoken(" tells "),
+      h("bdi", scene.name(target)),
+      " ",
+      h("q", a(claim)),
+    );
+  return [
+    h("ol.chain", { "aria-label": "The claims so far" }, chain.map(leg)),
+    took && h("p.aside", "Last card ", cards(scene, took.cards), " to ", h("bdi", scene.name(took.seat))),
+  ];
+}
+
+function question(scene, prompt) {
+  const { chain, card: seen } = scene.view;
+  const last = chain.at(-1);
+  if (!last) return "Your turn. Slide a card to someone, and say what it is. You may lie.";
+  if (prompt.choices[0].verb === "pass") return `It is ${a(seen)}. Pass it on, and say what you like.`;
+  return `${scene.name(last.seat)} says it is ${a(last.claim)}. If you call it wrong, the card is yours.`;
+}
+
+function action(scene, verb) {
+  const claim = scene.view.chain.at(-1)?.claim;
+  if (verb === "accept") return { label: `It is ${a(claim)}`, look: ".yes" };
+  if (verb === "reject") return { label: "It is not", look: ".no" };
+  return { label: verb === "peek" ? "Peek and pass it on" : capital(verb) };
+}
+
+function confirmation(scene, draft) {
+  const [[target], [claim]] = [draft.picks("target"), draft.picks("claim")];
+  return target && claim ? `Tell ${scene.name(target)} “It is ${a(claim)}”` : "Slide the card";
+}
+
+function word(rank, scene, draft) {
+  const isTrue = rank === (draft.picks("card")[0] ?? scene.view.card);
+  const label = RANKS.includes(rank) ? rank : [picture(rank), plain(rank)];
+  return [label, isTrue && h("span.truth", "true")];
+}
+
+function retell({ kind, seat: who, target, word: claim, cards: [rank] = [], amount, text }) {
+  const sentences = {
+    dealt: () => `${who} is dealt their cards.`,
+    offered: () => `${who} slides a card to ${target}: “It is ${a(claim)}.”`,
+    passed: () => `${who} passes it to ${target}: “It is ${a(claim)}.”`,
+    saw: () => `${who} knows that it is ${a(rank)}.`,
+    accepted: () => `${who} believes it: “It is ${a(claim)}.”`,
+    rejected: () => `${who} calls the bluff: “It is not.”`,
+    took: () => `It is ${a(rank)}. ${who} takes it${amount > 1 ? `, and has ${amount} of them` : ""}.`,
+    "game-over": () =>
+      text.replace(/(\d+) of (\S+) and/, (_, count, lost) => `${many(Number(count), lost)} and`),
+  };
+  return sentences[kind]?.();
+}
+
+function result(scene) {
+  const { loser } = scene.view;
+  if (!loser) return { headline: "Every hand is empty, and nobody loses." };
+  return {
+    headline:
+      loser === scene.me && scene.isLive
+        ? "You lose. Everyone else survives."
+        : `${scene.name(loser)} loses.`,
+  };
+}
+
+const SLOTS = { card: "The card", target: "To whom", claim: "Say that it is" };
+
+export const cockroach = {
+  emblem: ["cockroach", "K", "rat"],
+  seats: 4,
+  guide: [
+    "On your turn, slide a card face down to another player and say what it is, truly or not.",
+    "They say “It is” or “It is not”. If they are right, the card goes face up in front of you. If they are wrong, it is theirs.",
+    "Or they peek, and pass it on with a claim of their own to someone who has not seen it.",
+    "Whoever gets four of a rank face up loses, unless the table has set another number. Everyone else survives.",
+  ],
+  read: (view) => ({ chain: [], seen: [], hand: [], ...view }),
+  handNumber: () => 1,
+  hand: ({ view }) => ({
+    held: tally(view.hand).map(([rank, count]) => ({ face: rank, count })),
+    caption: `In hand: ${counted(view.hand.length, "card")}`,
+  }),
+  ...{ face, seat, centre, banner, question, action, confirmation, word, retell, result },
+  decorate: (ring, scene) => drawJourney(ring, scene, face),
+  ledger: () => null,
+  rules: () => [],
+  amounts: () => [],
+  suggestion: () => [],
+  hasWindows: () => false,
+  isFromHand: (verb, slot) => slot === "card",
+  slotLabel: (verb, slot) => SLOTS[slot] ?? capital(slot),
+  slotNoun: (slot) => slot,
+};

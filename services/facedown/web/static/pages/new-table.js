@@ -1,0 +1,129 @@
+// Setting up a table.
+
+import { host } from "../client/host.js";
+import { createTable, join } from "../client/seating.js";
+import { adminToken, keepAdminToken } from "../client/storage.js";
+import { lookOf } from "../table/scene.js";
+import { oneAtATime, openDialog } from "../ui/dialogs.js";
+import { h } from "../ui/dom.js";
+import { checkbox, field, form, select } from "../ui/widgets.js";
+import { capital, range } from "../ui/words.js";
+import { optionFields } from "./options.js";
+
+const BOT_MILLIS = 900; // slow enough to follow
+const PACES = [
+  [1800, "Leisurely"],
+  [BOT_MILLIS, "Natural"],
+  [300, "Brisk"],
+  [0, "Instant"],
+];
+const CLOCKS = [
+  [20, "20 seconds"],
+  [60, "1 minute"],
+  [180, "3 minutes"],
+  [600, "10 minutes"],
+  [0, "No clock"],
+];
+
+async function start(request, name) {
+  const table = await createTable(request);
+  try {
+    if (request.bots < request.seats) await join(table, name);
+  } finally {
+    location.hash = `#/table/${table.id}`;
+  }
+}
+
+/** With no clock, since nobody is kept waiting. */
+export async function startAgainstBots(game, name) {
+  const { seats } = lookOf(game.name);
+  const request = { game: game.name, seats, bots: seats - 1, botMillis: BOT_MILLIS, turnSeconds: 0 };
+  if (host.createNeedsAdmin && !adminToken()) openNewTable(game, name, request);
+  else await start(request, name);
+}
+
+export function openNewTable(game, name, wishes = {}) {
+  const request = {
+    game: game.name,
+    seats: lookOf(game.name).seats,
+    bots: 0,
+    bot: game.bots[0],
+    botMillis: BOT_MILLIS,
+    turnSeconds: 60,
+    listed: false,
+    openRecord: false,
+    ...wishes,
+  };
+  const presets = [
+    { name: "standard", description: "The usual rules.", options: game.defaultOptions },
+    ...(game.presets ?? []),
+  ];
+  const starting = oneAtATime();
+  let [preset] = presets;
+  let options = structuredClone(preset.options[game.name]);
+
+  openDialog(`New table of ${game.title}`, ({ draw }) => {
+    const set = (key) => (value) => {
+      request[key] = value;
+      request.bots = Math.min(request.bots, request.seats);
+      draw();
+    };
+    const choose = (key, choices) => select(choices, request[key], set(key));
+    const numbers = (first, last) => range(first, last).map((number) => [number, String(number)]);
+    const usePreset = (chosen) => {
+      preset = presets.find((each) => each.name === chosen);
+      options = structuredClone(preset.options[game.name]);
+      draw();
+    };
+    const submit = ({ admin }) => {
+      if (admin) keepAdminToken(admin.trim());
+      starting(() => start({ ...request, options: { [game.name]: options } }, name));
+    };
+    const friends = request.seats - request.bots - 1;
+    const company = friends < 0 ? "You will watch the bots play." : `You, and a link for ${friends} more.`;
+    return form(
+      ".stacked",
+      submit,
+      h(
+        ".fields",
+        field("Seats", choose("seats", numbers(game.minSeats, game.maxSeats))),
+        field("Bots", choose("bots", numbers(0, request.seats)), friends ? company : "You against the bots."),
+        field(
+          "Rules",
+          select(
+            presets.map((each) => [each.name, capital(each.name)]),
+            preset.name,
+            usePreset,
+          ),
+          preset.description,
+        ),
+        field("Time for a turn", choose("turnSeconds", CLOCKS)),
+      ),
+      checkbox("List the table in the lobby, where anyone may join", request.listed, set("listed")),
+      checkbox("Let anyone with the link replay the game afterwards", request.openRecord, set("openRecord")),
+      h(
+        "details",
+        h("summary", "More options"),
+        h(
+          ".fields",
+          field(
+            "Kind of bot",
+            choose(
+              "bot",
+              game.bots.map((bot) => [bot, capital(bot)]),
+            ),
+          ),
+          field("Pace of bots", choose("botMillis", PACES)),
+        ),
+        optionFields(game, options, draw),
+      ),
+      host.createNeedsAdmin &&
+        field(
+          "Admin token",
+          h("input", { name: "admin", type: "password", required: true, value: adminToken() }),
+          "On this host, only the admin opens tables.",
+        ),
+      h("button.primary", { type: "submit" }, "Open the table"),
+    );
+  });
+}

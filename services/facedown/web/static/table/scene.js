@@ -1,0 +1,34 @@
+// One moment at a table as one viewer knows it: all that is needed to draw it, live or in a replay.
+
+import { gameNamed } from "../client/host.js";
+import { cockroach } from "../games/cockroach.js";
+import { cosmic } from "../games/cosmic.js";
+
+const LOOKS = new Map(Object.entries({ cockroach, cosmic }));
+
+/** How a game is drawn and worded. Both games' objects have the same members. */
+export function lookOf(game) {
+  if (!LOOKS.has(game)) throw new Error(`This page cannot draw the game “${game}”. Reload it.`);
+  return LOOKS.get(game);
+}
+
+/** What to call a seat. Names need not be unique, so one that is shared gets its seat beside it. */
+export function nameAt({ players }, seat) {
+  const name = players.find((player) => player.seat === seat)?.name;
+  if (!name) return `Seat ${seat.slice(1)}`;
+  return players.filter((player) => player.name === name).length > 1 ? `${name} (${seat})` : name;
+}
+
+/** `me` is the viewer's seat. `open` maps seats to their private views, when all cards are up. */
+export function sceneOf({ table, update, story, me, open = {}, isLive = false }) {
+  const look = lookOf(table.game);
+  const glossary = gameNamed(table.game).glossary ?? [];
+  return {
+    ...{ table, update, story, me, open, isLive, look },
+    options: table.options[table.game],
+    view: update.view && look.read(update.view[table.game]),
+    waiting: update.waiting ?? [],
+    name: (seat) => nameAt(table, seat),
+    term: (name) => glossary.find((term) => term.name === name),
+  };
+}

@@ -1,0 +1,94 @@
+"""People at browsers. Each has a context of its own, and acts only by clicks and keys."""
+
+import re
+
+from playwright.sync_api import expect
+
+PATIENCE = 60_000  # ms
+DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 375, "height": 700}
+
+# Chromium takes this name for the loopback address, yet treats it as it would another machine's.
+LAN_NAME = "club.test"
+CHROMIUM_FLAGS = [f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1", "--no-proxy-server"]
+
+expect.set_options(timeout=PATIENCE)
+
+
+class Person:
+    def __init__(self, browser, url, viewport=DESKTOP, **context):
+        self.url = url
+        self.context = browser.new_context(**{"viewport": viewport, "reduced_motion": "reduce"} | context)
+        self.context.set_default_timeout(PATIENCE)
+        self.page = self.context.new_page()
+        self.faults = []  # uncaught errors, and breaches of the Content-Security-Policy
+        self.requests = []
+        self.page.on("pageerror", lambda error: self.faults.append(error.stack))
+        self.page.on("console", self._note)
+        self.page.on("request", lambda request: self.requests.append(request))
+        self.dock = self.page.get_by_role("region", name="Controls")
+        self.story = self.page.get_by_role("log")
+        self.dialog = self.page.locator("dialog").last
+
+    def _note(self, message):
+        if message.type == "error" and "Failed to load resource" not in message.text:
+            self.faults.append(message.text)
+
+    def open(self, route=""):
+        self.page.goto(self.url + route)
+        return self
+
+    def click(self, name):
+        self.page.get_by_role("button", name=name, exact=True).last.click()
+
+    def join(self, route, name):
+        self.open(route)
+        self.page.get_by_label("Your name").fill(name)
+        self.click("Take a seat")
+        expect(self.page.locator(".seat.mine")).to_be_visible()
+        return self
+
+    def sit(self, table, seat):
+        """Takes over a seat that was joined through the API."""
+        self.open(table.route)
+        expect(self.dock).to_be_visible()
+        self.click("Menu")
+        self.page.get_by_label("Seat token").fill(table.tokens[seat])
+        self.page.keyboard.press("Enter")
+        expect(self.page.locator(".seat.mine")).to_have_attribute("data-seat", seat)
+        return self
+
+    def set_passing(self, label):
+        self.click("Menu")
+        self.page.get_by_label(label).check()
+        self.page.keyboard.press("Escape")
+
+    def catch_up(self, table):
+        expect(self.page.locator(".room")).to_have_attribute("data-seq", str(table.now()["seq"]))
+
+    def table_id(self):
+        self.page.wait_for_url(re.compile("#/table/"))
+        return self.page.url.rpartition("/")[2]
+
+    def seat(self, seat):
+        return self.page.locator(f'[data-seat="{seat}"]')
+
+    def choose(self, verb):
+        self.dock.locator(f'[data-verb="{verb}"]').click()
+
+    def pick(self, slot, *options):
+        for option in options:
+            unpicked = f'[data-slot="{slot}"] [data-option="{option}"][aria-pressed="false"]'
+            self.dock.locator(unpicked).first.click()
+
+    def confirm(self):
+        self.dock.locator("[data-confirm]").click()
+
+    def save(self, button, folder):
+        with self.page.expect_download() as downloading:
+            self.click(button)
+        path = folder / downloading.value.suggested_filename
+        downloading.value.save_as(path)
+        return path
+
+    def fits_the_screen(self):
+        return self.page.evaluate("document.documentElement.scrollWidth") <= self.page.viewport_size["width"]
