@@ -40,7 +40,7 @@ def compare_a_hand(seed: int) -> Counter:
         len(chips), Cosmic.read_options({"ante": ante, "min_bet": min_bet}, "plain"), Generator(b"")
     )
     game.start(CosmicSetup(chips=chips))
-    state, acted_at = pokerkit_table(chips, ante, min_bet), {}
+    state, acted = pokerkit_table(chips, ante, min_bet), set()
 
     while game.phase not in ("show", "closing"):
         seat = next(iter(game.waiting))
@@ -57,7 +57,10 @@ def compare_a_hand(seed: int) -> Counter:
         raising = next((choice for choice in prompt.choices if choice.slots), None)
         ours, theirs = raising and (raising.slots[0].least, raising.slots[0].most), pokerkit_raises(state)
         if ours != theirs:
-            seen[known_difference(state, ours, theirs, acted_at.get((game.phase, seat)), min_bet)] += 1
+            # The one difference: PokerKit lets an all-in below the minimum bet reopen the betting.
+            assert ours is None and (game.phase, seat) in acted
+            assert view["current_bet"] - view["seats"][index]["bet"] < min_bet
+            seen["differences"] += 1
         seen["turns"] += 1
         seen["closed by a short all-in"] += not raising and "reopen" in game._why_not(seat, "raise")
 
@@ -72,7 +75,7 @@ def compare_a_hand(seed: int) -> Counter:
         else:
             game.apply(seat, "check" if prompt.offers("check") else "call")
             state.check_or_call()
-        acted_at[game.phase, seat] = max(state.bets)
+        acted.add((view["phase"], seat))
 
     if game.phase == "show":
         view = game.public_view()
@@ -86,18 +89,7 @@ def compare_a_hand(seed: int) -> Counter:
     return seen
 
 
-def known_difference(state: State, ours, theirs, acted_at: int | None, min_bet: int) -> str:
-    """A seat that has acted may raise once it faces a full raise in all. PokerKit departs from that."""
-    assert acted_at is not None
-    faces, largest = max(state.bets) - acted_at, state.completion_betting_or_raising_amount
-    if theirs:
-        assert not ours and largest < min_bet and faces < min_bet
-        return "PokerKit takes an all-in below the minimum bet for a full bet"
-    assert len(state.consecutive_short_all_in_amounts) > 0 and faces >= max(largest, min_bet)
-    return "PokerKit loses count of short all-ins"
-
-
 def test_the_same_turns_raises_stacks_and_pots():
     seen = sum(map(compare_a_hand, range(1500)), Counter())
     assert seen["side pots"] > 1000 and seen["closed by a short all-in"] > 20
-    assert sum(times for name, times in seen.items() if name.startswith("PokerKit")) < seen["turns"] / 100
+    assert seen["differences"] < seen["turns"] / 200

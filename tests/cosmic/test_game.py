@@ -7,7 +7,7 @@ from random import Random
 import pytest
 import tomli_w
 
-from facedown.engine import BadSetup, Generator, IllegalMove
+from facedown.engine import BadSetup, Generator, IllegalMove, Move
 from facedown.engine.cosmic import Cosmic, CosmicOptions
 from facedown.engine.cosmic.cards import DECK, EDICT_COPIES
 from facedown.engine.cosmic.edicts import EDICTS
@@ -171,6 +171,15 @@ def test_a_bad_option_or_set_up_is_named(keys, reason):
         played(**keys)
 
 
+def test_a_move_too_long_to_be_stored_as_a_line_is_refused():
+    hands = ["emotion-control\n" * 70, "", ""]
+    game = played("goto draw", hands=hands, options={"deck": {"emotion-control": 100}}).game
+    longest = game.check("p1", Move("draw", {"cards": ("emotion-control",) * 62}))
+    assert game.check("p1", longest.text) == longest
+    with pytest.raises(IllegalMove, match="name fewer cards"):
+        game.check("p1", Move("draw", {"cards": ("emotion-control",) * 63}))
+
+
 def test_each_hand_ends_with_a_result_and_the_last_names_the_winners():
     replay = played(
         "goto bet1; p1 bet 4; p2 call; p3 call; goto show; p1 show 5 7 10 C plague; goto end",
@@ -250,4 +259,8 @@ def test_any_hand_can_be_written_out_as_a_scenario_that_plays_the_same():
 def test_the_glossary_has_every_power_and_edict_with_its_steps():
     terms = {term.name: term for term in Cosmic.glossary}
     assert list(terms) == [*POWERS, *EDICTS]
-    assert terms["rebirth"][1:] == ("edict", "Rebirth", "In steps 1 to 4. The player takes back its stake.")
+    assert terms["rebirth"][1:] == (
+        "edict",
+        "Rebirth",
+        "In steps 1 to 4. The player's stake returns to its stack.",
+    )

@@ -39,14 +39,14 @@ class CosmicOptions(_message.Message):
     min_bet: _builtins.int
     """The smallest bet: 1 to 1,000,000, by default 2."""
     max_bet: _builtins.int
-    """The most that one bet or raise may add; at least `min_bet`. Absent for no limit."""
+    """A cap on the size of each bet or raise, no lower than `min_bet`. Absent for no limit."""
     hands: _builtins.int
     """How many hands are played: 1 to 10,000, by default 12."""
     revisions: _builtins.int
-    """How often a seat may change its shown five: 0 to 20, by default 3."""
+    """Changes of five allowed in the showdown: 0 to 20, by default 3."""
     @_builtins.property
     def powers(self) -> Global___NameList:
-        """The powers that may be dealt: empty for none, else at least one for each seat. Absent for all."""
+        """The powers that may be dealt: none at all, or enough to go round. Absent for all."""
 
     @_builtins.property
     def deck(self) -> Global___CardCounts:
@@ -217,7 +217,7 @@ class CosmicView(_message.Message):
     low_ball: _builtins.bool
     """The lowest five wins this hand, as things stand."""
     sanity: _builtins.bool
-    """No Edict can be played for the rest of the hand."""
+    """Sanity has been played, so this hand allows no more Edicts."""
     decree: _builtins.str
     """"emotion-control" or "stellar-gas", whichever was played last this hand; else empty."""
     asking: _builtins.str
@@ -344,7 +344,7 @@ class CosmicSeat(_message.Message):
     stake: _builtins.int
     """The chips that it has in the pot."""
     credit: _builtins.int
-    """What it has bet this hand, ante included, as far as calling is concerned."""
+    """Its ante and bets this hand at face value, whatever has become of the chips."""
     power: _builtins.str
     """Its power, such as "trader". Empty for none."""
     copy: _builtins.str

@@ -36,7 +36,7 @@ def _must_act(hand: Hand, player: Player) -> bool:
 
 
 def end_round(hand: Hand) -> None:
-    """The part of the top bet that nobody matched goes back, unless its seat has folded."""
+    """Whatever nobody matched returns to the top bettor, if that seat is still in the hand."""
     top = max(hand.live, key=lambda player: player.bet)
     unmatched = top.bet - max(player.bet for player in hand.players if player is not top)
     if unmatched > 0 and hand.contested:

@@ -11,16 +11,17 @@ from facedown.engine.cosmic.options import PRESETS, CosmicOptions, CosmicSetup
 from facedown.engine.cosmic.phases import OVER, STEP
 from facedown.engine.cosmic.table import Table, close_hand, open_hand
 from facedown.engine.cosmic.vocabulary import GLOSSARY, LEXICON
-from facedown.engine.errors import BadSetup
+from facedown.engine.errors import BadSetup, IllegalMove
 from facedown.engine.game import Game, Result, Step, View
 from facedown.engine.happenings import Happening
+from facedown.engine.notation import LONGEST_LINE
 from facedown.engine.prompts import LegalMove, Turn
 
 
 class Cosmic(Game[CosmicOptions, CosmicSetup]):
     name = "cosmic"
     title = "Cosmic Poker"
-    summary = "Pat Luther's draw poker with the cards and aliens of Cosmic Encounter. Most chips wins."
+    summary = "Pat Luther's draw poker, bent by Cosmic Encounter's aliens and Edicts. The largest stack wins."
     seat_counts = range(2, 9)
     lexicon = LEXICON
     phases = tuple(STEP)
@@ -40,6 +41,13 @@ class Cosmic(Game[CosmicOptions, CosmicSetup]):
     def start(self, setup: CosmicSetup | None = None) -> Step:
         table = setups.first_table(self.seats, self.options, setup or CosmicSetup(), self.generator)
         return Step(self._begin_hand(table, asked=0))
+
+    def check(self, seat: Seat, move: Move | str) -> LegalMove:
+        legal = super().check(seat, move)
+        # A move is stored as its line. With a table's own deck, a hand can be too large to name in one.
+        if legal.many("cards") and len(f"{seat} {legal.text}") > LONGEST_LINE:
+            raise IllegalMove(f"A move must fit in a line of {LONGEST_LINE} characters: name fewer cards.")
+        return legal
 
     def play(self, seat: Seat, move: LegalMove) -> Step:
         self._moves.append((seat, move))

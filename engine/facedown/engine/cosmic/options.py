@@ -24,10 +24,10 @@ class CosmicOptions(Options):
         default=None,
         ge=1,
         le=MOST_CHIPS,
-        description="The most that one bet or raise may add. Without it, there is no limit.",
+        description="A cap on the size of each bet or raise. Without it, there is no limit.",
     )
     hands: int = Field(default=12, ge=1, le=MOST_HANDS, description="How many hands are played.")
-    revisions: int = Field(default=3, ge=0, le=20, description="How often a seat may change its shown five.")
+    revisions: int = Field(default=3, ge=0, le=20, description="Changes of five allowed in the showdown.")
     powers: list[str] = Field(
         default=list(POWERS),
         max_length=len(POWERS),

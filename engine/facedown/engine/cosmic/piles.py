@@ -36,7 +36,8 @@ def draw(hand: Hand, player: Player, count: int) -> int:
         hand.discards.clear()
     cards = in_order(hand.deck[:count])
     del hand.deck[:count]
-    hand.tell("drew", f"{player} draws {counted(len(cards), 'card')}.", player, amount=len(cards))
+    what = counted(len(cards), "card") if cards else "nothing"
+    hand.tell("drew", f"{player} draws {what}.", player, amount=len(cards))
     receive(hand, player, cards)
     return len(cards)
 

@@ -62,7 +62,8 @@ def _declare(hand: Hand, answer: Answer) -> Play:
     play = Play(unit, player, move, targets, hand.step, answers=hand.pending[-1] if hand.pending else None)
     hand.plays.append(play)
     hand.pending.append(play)
-    said = f"{unit.title}{play.text.removeprefix(unit.verb).replace(' ', ': ', 1)}"
+    details = play.text.removeprefix(unit.verb).strip()
+    said = f"{unit.title} ({details})" if details else unit.title
     aim = targets[0] if targets else None
     if isinstance(unit, Edict):
         player.lose((unit.name,))

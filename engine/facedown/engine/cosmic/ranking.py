@@ -54,7 +54,7 @@ def best(fives: Mapping[T, Cards], low_ball: bool) -> list[T]:
 
 @lru_cache(maxsize=4096)
 def default_five(cards: Cards, low_ball: bool) -> Cards:
-    """As few Compromises as possible, then the best cards. `cards` are in order."""
+    """The best five among those with the fewest Compromises. `cards` are in order."""
     ranked = [card for card in cards if card != COMPROMISE]
     if len(ranked) <= 5:
         return in_order([*ranked, *[COMPROMISE] * (min(5, len(cards)) - len(ranked))])

@@ -38,13 +38,22 @@ def first_table(
     stacks = [POWERS[name].starting_chips(options.chips) if name else options.chips for name in powers]
     chips = each("chips", setup.chips, stacks[len(setup.chips) :])
     givers = each("givers", _names(setup.givers, "a seat", seats), blanks)
-    hands = [tuple(LEXICON.cards(line)) for line in each("hands", setup.hands, blanks)]
-    top = tuple([card for line in setup.deck.splitlines() for card in LEXICON.cards(line)])
+    hands = [_read(text) for text in each("hands", setup.hands, blanks)]
+    top = _read(setup.deck)
     _check_cards([*hands, top], options)
     _check_position(seats, chips, options, setup)
     places = map(Place, chips, powers, incarnations, givers, map(in_order, hands))
     dealer = setup.dealer or seats[-1]
     return Table(setup.hand_number, dealer, dict(zip(seats, places, strict=True)), setup.dead_money, top)
+
+
+def _read(text: str) -> Cards:
+    return tuple([card for line in text.splitlines() for card in LEXICON.cards(line)])
+
+
+def _write(cards: Cards) -> str:
+    """In lines short enough to be read back, however many cards there are."""
+    return "\n".join(" ".join(cards[start : start + 40]) for start in range(0, len(cards), 40))
 
 
 def _names(listed: list[str], what: str, known: Collection[str]) -> list[str]:
@@ -79,8 +88,8 @@ def written_out(table: Table, hand: Hand) -> dict[str, Any]:
         "options": hand.options.model_dump(exclude_defaults=True),
         "powers": [place.power or NONE for place in places],
         "chips": [place.chips for place in places],
-        "hands": [" ".join(cards) for cards in hands],
-        "deck": "\n".join(" ".join(deck[start : start + 40]) for start in range(0, len(deck), 40)),
+        "hands": [_write(cards) for cards in hands],
+        "deck": _write(deck),
         "hand_number": table.number,
         "dealer": table.dealer,
         "dead_money": table.dead_money,

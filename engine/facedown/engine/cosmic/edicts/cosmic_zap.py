@@ -7,7 +7,8 @@ from facedown.engine.cosmic.units import Edict, Play, target
 
 class CosmicZap(Edict):
     rule = (
-        "Turns a seat's power off for the rest of the hand. As a reaction, it cancels the declared use too."
+        "Disables a seat's power until the hand ends. Played in reaction, it also stops the use just "
+        "declared."
     )
     when = steps(1, 5)
     usage = "SEAT"

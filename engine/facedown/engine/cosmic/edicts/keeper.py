@@ -7,8 +7,8 @@ from facedown.engine.cosmic.units import Edict, Play
 
 class Keeper(Edict):
     rule = (
-        "The next Edicts that the player discards to draw earn replacements but stay in its hand. If there "
-        "are none, it carries all its Edicts into the next hand."
+        "The next Edicts that the player discards to draw earn replacements but stay in its hand. Failing "
+        "that, whatever Edicts it ends the hand with are kept for the next."
     )
     when = steps(1, 6)
     usage = ""

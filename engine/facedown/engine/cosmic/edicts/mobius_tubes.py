@@ -5,7 +5,7 @@ from facedown.engine.cosmic.units import Edict, Play
 
 
 class MobiusTubes(Edict):
-    rule = "Every seat in the hand takes back its stake."
+    rule = "All stakes return to their seats, except those of seats that have folded."
     when = steps(1, 5)
     usage = ""
 

@@ -5,7 +5,7 @@ from facedown.engine.cosmic.units import Edict, Play
 
 
 class Rebirth(Edict):
-    rule = "The player takes back its stake."
+    rule = "The player's stake returns to its stack."
     when = steps(1, 4)
     usage = ""
 

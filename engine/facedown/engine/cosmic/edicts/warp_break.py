@@ -5,7 +5,7 @@ from facedown.engine.cosmic.units import Edict, Play
 
 
 class WarpBreak(Edict):
-    rule = "The player takes back its stake."
+    rule = "The player's stake returns to its stack."
     when = steps(1, 3)
     usage = ""
 

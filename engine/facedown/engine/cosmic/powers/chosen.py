@@ -7,7 +7,7 @@ from facedown.engine.cosmic.units import Play, Power, some_of
 
 
 class Chosen(Power):
-    rule = "Discards any cards and draws as many."
+    rule = "Trades in as many cards as it likes for new ones from the deck."
     when = steps(1)
     usage = "CARDS"
 

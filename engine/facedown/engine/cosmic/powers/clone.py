@@ -7,7 +7,7 @@ from facedown.engine.cosmic.units import Play, Power, some_of
 
 
 class Clone(Power):
-    rule = "Carries any cards of its own final five into the next hand."
+    rule = "Starts the next hand with whichever cards it names from its final five."
     when = during("closing")
     usage = "CARDS"
     aloud = True

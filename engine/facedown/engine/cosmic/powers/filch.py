@@ -7,7 +7,10 @@ from facedown.engine.cosmic.units import Play, Power, some_of
 
 
 class Filch(Power):
-    rule = "Carries any cards of the other final fives into the next hand, unless their owners keep them."
+    rule = (
+        "Starts the next hand with whichever cards it names from the other final fives, unless their owners "
+        "keep them."
+    )
     when = during("closing")
     usage = "CARDS"
     aloud = True

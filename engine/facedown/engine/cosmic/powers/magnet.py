@@ -31,5 +31,5 @@ class Pull(Hooks):
 
     def forbids(self, hand: Hand, player: Player, verb: str) -> str | None:
         if verb == "fold" and hand.phase == "bet1" and betting.cost_to_call(hand, player) <= player.chips:
-            return f"Magnet forbids {player} to fold in this round while it has the chips to call."
+            return f"Magnet forbids {player} to fold in bet1, since it can afford to stay."
         return None

@@ -9,8 +9,8 @@ from facedown.engine.cosmic.units import Play, Power, target
 
 class Philanthropist(Power):
     rule = (
-        "Gives a seat one card, face down, once in each step. A gift in closing is carried into the next "
-        "hand."
+        "May slip one hidden card to another seat in every step. A card received in closing is kept for the "
+        "next hand."
     )
     when = steps(1, 6)
     usage = "SEAT CARD"

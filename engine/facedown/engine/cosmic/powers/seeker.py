@@ -1,6 +1,6 @@
 from facedown.engine.choices import Choice, Move, Pick, Range, Slot
 from facedown.engine.cosmic.cards import VALUE, Cards, is_attack, is_edict
-from facedown.engine.cosmic.hand import Hand
+from facedown.engine.cosmic.hand import Hand, counted
 from facedown.engine.cosmic.phases import steps
 from facedown.engine.cosmic.player import Player
 from facedown.engine.cosmic.ranking import RANKS, default_five, rank
@@ -39,23 +39,23 @@ class Seeker(Power):
         return [Choice(self.verb, (whom, *question)) for question in questions]
 
     def resolve(self, hand: Hand, play: Play) -> None:
-        answer = "yes" if _is_true(play.move, play.target.cards) else "no"
-        question = play.text.removeprefix(f"{self.verb} ")
-        hand.tell(
-            "answered",
-            f"Is it so that {question}? The answer is {answer}.",
-            play.player,
-            play.target,
-            word=answer,
-        )
+        question, is_true = _put(play.move, play.target.cards)
+        answer = "yes" if is_true else "no"
+        text = f"Does {play.target} {question}? {answer.title()}."
+        hand.tell("answered", text, play.player, play.target, word=answer)
 
 
-def _is_true(question: Move, cards: Cards) -> bool:
-    match question.one("question"):
+def _put(move: Move, cards: Cards) -> tuple[str, bool]:
+    """The question in words, and whether it is true of these cards."""
+    match move.one("question"):
         case "above":
-            return any(VALUE[card] > question.amount("number") for card in filter(is_attack, cards))
+            number = move.amount("number")
+            return f"hold an Attack above {number}", any(VALUE.get(card, 0) > number for card in cards)
         case "makes":
-            made = rank(default_five(cards, False))
-            return made in RANKS[RANKS.index(question.one("rank")) :]
-    fits = KINDS[question.one("kind")] if question.many("kind") else question.one("card").__eq__
-    return sum(map(fits, cards)) >= (question.amount("count") if "count" in question.values else 1)
+            least = move.one("rank")
+            made = rank(default_five(cards, low_ball=False))
+            return f"have {least.replace('-', ' ')} or better", made in RANKS[RANKS.index(least) :]
+    (what,) = move.many("kind") or move.many("card")
+    count = move.amount("count") if "count" in move.values else 1
+    held = sum(map(KINDS[what], cards)) if what in KINDS else cards.count(what)
+    return f"hold at least {counted(count, f'{what!r} card')}", held >= count

@@ -13,8 +13,8 @@ MONEY = Pick("want", "word", ("money",))
 
 class Sniveler(Power):
     rule = (
-        "Whines for a card that it lacks, or for the chips that it needs to call. If no seat gives, it "
-        "takes the whole pot and the hand goes on."
+        "Whines for a card that it lacks, or for the chips that it needs to call. If no seat gives, the pot "
+        "so far is Sniveler's, and play continues."
     )
     when = steps(1, 4)
     usage = "CARD|money"

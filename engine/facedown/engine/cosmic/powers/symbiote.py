@@ -4,7 +4,7 @@ from facedown.engine.cosmic.units import Power
 
 class Symbiote(Power):
     rule = "Starts the game with twice the chips."
-    when = When("the setting up", frozenset())
+    when = When("the game's set-up", frozenset())
 
     def starting_chips(self, chips: int) -> int:
         return 2 * chips
