@@ -100,6 +100,12 @@ async def test_a_limit_is_explained_and_leaves_no_table(start_worker, processes,
     assert not await live_tables(api)
 
 
+async def test_a_wrong_admin_token_is_refused_at_once(api, processes):
+    done = await asyncio.to_thread(processes.run, "bench", "--server", api.address, "--token", "x" * 20)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "admin token" in done.stderr
+
+
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [(("--game", "snap"), "There is no game"), (("--seconds", "nan"), "--seconds")],

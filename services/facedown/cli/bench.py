@@ -16,6 +16,7 @@ from facedown.client import AsyncClient, Refused
 from facedown.engine import BadSetup
 from facedown.engine.games import GAMES, game_named
 from facedown.load.runs import Plan, Report, Run
+from facedown.v1.table_service_pb2 import ListTablesRequest, ListTablesResponse
 
 BUSY = 0.8  # of a core: above this, the rate may be this command's own limit
 
@@ -58,8 +59,8 @@ def command(
     """Load a deployment for a while, and report its rate and latency.
 
     Each table has a connection of its own, and moves again as soon as all four seats have their update.
-    Several servers share the tables. The games are real: they are unlisted, but are stored and audited.
-    At the end, or at Ctrl-C, the tables still in play are closed.
+
+    The games are real: unlisted, but stored and audited. At the end, or at Ctrl-C, open ones are closed.
     """
     try:
         plan = Plan(game_named(game.lower()).name, tables, seconds, read_token(token))
@@ -76,6 +77,8 @@ def command(
 
 async def _measure(plan: Plan, remote: Remote, client: AsyncClient) -> Report:
     await client.describe_games()  # one clear error, if nobody is there
+    if plan.token:  # a wrong one would otherwise pass unnoticed, until a rate limit
+        await client.call(ListTablesRequest(all_live=True, page_size=1), ListTablesResponse, plan.token)
     addresses = remote.addresses
 
     def connect(number: int) -> AsyncClient:

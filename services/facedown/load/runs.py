@@ -63,10 +63,11 @@ class Run:
             error = self._error
         finally:
             self.stop.set()
-            await asyncio.wait(tables, timeout=CLOSING_SECONDS)
-            for table in tables:
-                table.cancel()
-            await asyncio.wait(tables)
+            _, late = await asyncio.wait(tables, timeout=CLOSING_SECONDS)
+            while late:  # one that is cancelled still tries to close its table
+                for table in late:
+                    table.cancel()
+                _, late = await asyncio.wait(late, timeout=0.1)
         if error:
             raise error
         return report
