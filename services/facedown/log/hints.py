@@ -2,10 +2,12 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from typing import Any
 
 from redis.exceptions import RedisError
 
 from facedown.log.names import HOST
+from facedown.log.node import PATIENCE
 from facedown.log.servers import Servers
 
 PAUSE = 0.2  # seconds before subscribing again
@@ -18,11 +20,9 @@ async def hints(servers: Servers, channel: str) -> AsyncIterator[str]:
         node = servers.node(HOST)
         connection = node.pool.make_connection()  # type: ignore[no-untyped-call]
         try:
-            await connection.send_command("SUBSCRIBE", channel)
+            await _ask(connection, "SUBSCRIBE", channel)
             while node is servers.node(HOST):
-                if (message := await connection.read_response(timeout=QUIET)) is None:
-                    await connection.send_command("PING")
-                    message = await connection.read_response()
+                message = await connection.read_response(timeout=QUIET) or await _ask(connection, "PING")
                 if message[0] == b"message":
                     for table_id in message[2].decode(errors="replace").split():
                         yield table_id
@@ -30,3 +30,9 @@ async def hints(servers: Servers, channel: str) -> AsyncIterator[str]:
             await asyncio.sleep(PAUSE)
         finally:
             await connection.disconnect(nowait=True)
+
+
+async def _ask(connection: Any, *command: str) -> Any:
+    async with asyncio.timeout(PATIENCE):
+        await connection.send_command(*command)
+        return await connection.read_response()

@@ -3,15 +3,14 @@
 import asyncio
 from collections.abc import Callable
 from itertools import starmap
-from typing import Any, Literal
+from typing import Any
 
 from redis.exceptions import ResponseError
 
-from facedown.log.names import SHARDS, index_key, shard_of
+from facedown.log.names import SHARDS, SortedSet, index_key, shard_of
 from facedown.log.node import Command, Node
 from facedown.log.servers import Servers
 from facedown.table.refusals import Refusal
-from facedown.table.state import Index
 
 Scored = tuple[int, str]  # a score and a table's id
 
@@ -68,9 +67,7 @@ async def overdue(servers: Servers, by: int, most: int) -> list[Scored]:
     return _scored(await from_every_shard(servers, command, partial=True))
 
 
-async def newest(
-    servers: Servers, index: Index | Literal["halted"], most: int, before: Scored | None = None
-) -> list[Scored]:
+async def newest(servers: Servers, index: SortedSet, most: int, before: Scored | None = None) -> list[Scored]:
     """The tables with the highest scores, below `before`."""
 
     def command(shard: str) -> Command:

@@ -1,5 +1,6 @@
 """One Redis primary: its connections and its clock."""
 
+import asyncio
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -16,13 +17,14 @@ from facedown.table.refusals import Refusal
 Command: TypeAlias = tuple[str | bytes | int, ...]
 
 OLDEST = 7  # the first Redis with functions
+PATIENCE = 3  # seconds for one reply
 SILENCE = 2000  # ms without a word from Redis that count as an outage
 
 # redis-py must never send a command again by itself: only the caller knows whether that is safe.
 CONNECTION: dict[str, Any] = {
     "protocol": 2,
     "retry": Retry(NoBackoff(), 0),
-    "socket_timeout": 3,
+    "socket_timeout": None,  # on Python 3.11 it can swallow a cancellation, so we keep the time ourselves
     "socket_connect_timeout": 1,
     "max_connections": 10_000,
 }
@@ -114,17 +116,24 @@ def connections(url: RedisUrl, address: Address, **options: Any) -> ConnectionPo
     return ConnectionPool(kind, host=address.host, port=address.port, **options, **url.tls or {})
 
 
-async def exchange(pool: ConnectionPool, commands: Sequence[Command]) -> list[Any]:
+async def exchange(
+    pool: ConnectionPool, commands: Sequence[Command], patience: float = PATIENCE
+) -> list[Any]:
     """Raw replies from one connection, in order. A command that Redis refused gives its error."""
-    connection = await pool.get_connection()  # type: ignore[no-untyped-call]
-    try:
-        await connection.send_packed_command(connection.pack_commands(commands), False)
-        return [await _reply(connection) for _ in commands]
-    except BaseException:
-        await connection.disconnect(nowait=True)  # replies may still be on their way
-        raise
-    finally:
-        await pool.release(connection)
+    replies, loop = [], asyncio.get_running_loop()
+    async with asyncio.timeout(patience) as limit:
+        connection = await pool.get_connection()  # type: ignore[no-untyped-call]
+        try:
+            await connection.send_packed_command(connection.pack_commands(commands), False)
+            for _ in commands:
+                replies.append(await _reply(connection))
+                limit.reschedule(loop.time() + patience)
+        except BaseException:
+            await connection.disconnect(nowait=True)  # replies may still be on their way
+            raise
+        finally:
+            await pool.release(connection)
+    return replies
 
 
 async def _reply(connection: Any) -> Any:

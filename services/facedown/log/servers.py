@@ -9,6 +9,7 @@ from typing import Any
 from redis.exceptions import AskError, MovedError, ResponseError, TryAgainError
 
 from facedown.log import functions
+from facedown.log.names import HOST
 from facedown.log.node import Command, Node, WrongServer, unavailable
 from facedown.log.topology import TOPOLOGIES, address_of
 from facedown.log.urls import BadUrl, RedisUrl, parse_url
@@ -44,8 +45,7 @@ class Servers:
 
     async def connect(self) -> None:
         await self._topology.look()
-        for node in self._primaries():
-            await node.send([])
+        await self.node(HOST).send([])
         self._chores = [asyncio.create_task(chore()) for chore in (self._watch, self._probe)]
 
     async def close(self) -> None:
@@ -136,8 +136,15 @@ class Servers:
         """Any worker may time a player out, so even an idle one has to know when moves cannot be stored."""
         while True:
             await asyncio.sleep(WATCH)
-            probes = (self.attempt(node, [functions.PROBE], confirm=True) for node in self._primaries())
-            await asyncio.gather(*probes, return_exceptions=True)
+            await asyncio.gather(*map(self._probe_node, self._primaries()))
+
+    async def _probe_node(self, node: Node) -> None:
+        overdue = asyncio.get_running_loop().call_later(WATCH, node.clock.lose)  # WAIT is slow to give up
+        try:
+            with suppress(Refusal):
+                await self.attempt(node, [functions.PROBE], confirm=True)
+        finally:
+            overdue.cancel()
 
 
 async def connect(url: str, replicas: int = 0) -> Servers:

@@ -60,9 +60,9 @@ class Topology:
     async def _ask(self, address: Address, login: dict[str, str], *commands: Command) -> Any:
         """The replies, or the first error."""
         if address not in self._informants:
-            self._informants[address] = connections(self._url, address, socket_timeout=PATIENCE, **login)
+            self._informants[address] = connections(self._url, address, **login)
         try:
-            hello, *replies = await exchange(self._informants[address], [("HELLO", 2), *commands])
+            hello, *replies = await exchange(self._informants[address], [("HELLO", 2), *commands], PATIENCE)
         except (RedisError, OSError) as error:
             return error
         if isinstance(hello, list) and (mode := as_dict(hello)[b"mode"].decode()) != self._url.kind:

@@ -1,0 +1,61 @@
+"""A long run of faults: `python -m tests.faults --faults 70` on each kind of Redis."""
+
+import argparse
+import asyncio
+import shutil
+import statistics
+import tempfile
+from collections import Counter
+from functools import partial
+from pathlib import Path
+from random import Random
+
+from tests.faults.faults import DECKS, inflict, schedule
+from tests.faults.stage import Stage
+
+
+async def run(kinds, count, seed):
+    tally, inflicted, recoveries, findings = Counter(), Counter(), [], []
+    folder = Path(tempfile.mkdtemp(prefix="facedown-faults-"))
+    print(f"The data and the logs are in {folder}, and stay there if anything fails.")
+    for kind in kinds:
+        random = Random(f"{seed} {kind}")
+        faults = schedule(kind, count, random)
+        async with Stage.set(kind, folder / kind, seed) as stage:
+            findings += await inflict(stage, faults, random, partial(print, kind, flush=True))
+            events = [entry.event for log in stage.logs().values() for entry in log.values()]
+        diaries = [diary for seats in stage.players.diaries.values() for diary in seats]
+        inflicted.update(fault.__name__ for fault in faults)
+        recoveries += stage.recoveries
+        tally.update(
+            {
+                "games": len(stage.players.diaries),
+                "events": len(events),
+                "acknowledged writes": sum(len(diary.acknowledged) for diary in diaries),
+                "updates shown": sum(len(diary.shown) for diary in diaries),
+                "extended clocks": sum(event["action"]["type"] == "extended" for event in events),
+            }
+        )
+    print(f"{inflicted.total()} faults: {_listed(inflicted)}.\n{_listed(tally)}.")
+    if recoveries:
+        middle, worst = statistics.median(recoveries), max(recoveries)
+        print(
+            f"After a killed worker, every seat played on in {middle:.2f} s (median), {worst:.2f} s at worst."
+        )
+    print(*(f"{promise}: {how}" for promise, how in findings), f"{len(findings)} findings.", sep="\n")
+    if not findings:
+        shutil.rmtree(folder)
+    return bool(findings)
+
+
+def _listed(counts):
+    return ", ".join(f"{count:,} {name}" for name, count in counts.items())
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--faults", type=int, default=70, help="how many on each kind of Redis")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--kind", action="append", choices=DECKS, help="only this kind; may be repeated")
+    arguments = parser.parse_args()
+    raise SystemExit(asyncio.run(run(arguments.kind or DECKS, arguments.faults, arguments.seed)))

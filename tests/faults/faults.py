@@ -1,0 +1,144 @@
+"""The faults. Each does its harm while games go on, and mends it before it returns."""
+
+import signal
+from asyncio import sleep, to_thread
+
+from facedown.log.names import shard_of
+from tests.faults.players import TURN_SECONDS
+from tests.faults.stage import WORKERS
+
+
+async def kill_worker(stage, random):
+    number = random.randrange(WORKERS)
+    stage.workers[number].kill()
+    stage.recoveries.append(await stage.players.play_on())
+    await _replace_worker(stage, number)
+
+
+async def drain_worker(stage, random):
+    number = random.randrange(WORKERS)
+    stage.workers[number].terminate()
+    assert await _replace_worker(stage, number) == 0
+
+
+async def freeze_worker(stage, random):
+    worker = random.choice(stage.workers)
+    worker.send_signal(signal.SIGSTOP)
+    await sleep(random.uniform(0.2, 4))
+    worker.send_signal(signal.SIGCONT)
+
+
+async def drop_replies(stage, random):
+    await _drop_then_cut(random.choice(stage.proxies), random)
+
+
+async def cut_connections(stage, random):
+    for proxy in random.sample(stage.proxies, random.randint(1, WORKERS)):
+        proxy.cut()
+
+
+async def drop_redis_replies(stage, random):
+    await _drop_then_cut(stage.redis_proxy, random)
+
+
+async def cut_redis_connections(stage, random):
+    await to_thread(_busy_primary(stage, random), "CLIENT", "KILL", "USER", "facedown")
+
+
+async def restart_redis(stage, random):
+    await _suffer(stage, _busy_primary(stage, random).kill, random.uniform(0, 1))
+
+
+async def freeze_redis(stage, random):
+    await _suffer(stage, _busy_primary(stage, random).freeze, random.uniform(0.2, 4))
+
+
+async def restart_replica(stage, random):
+    await _suffer(stage, stage.redis.replica_of(_busy_primary(stage, random)).kill, random.uniform(0, 1))
+
+
+async def outlast_the_clocks(stage, random):
+    primary = _busy_primary(stage, random)
+    victim = stage.redis.replica_of(primary) if stage.redis.replicas else primary
+    await _suffer(stage, victim.kill, TURN_SECONDS + random.uniform(-1, 2))
+
+
+async def fail_over_killed(stage, random):
+    await _fail_over(stage, random, "kill")
+
+
+async def fail_over_frozen(stage, random):
+    await _fail_over(stage, random, "freeze")
+
+
+async def move_slot(stage, random):
+    shard, share, pause = _busy_shard(stage, random), random.random(), random.uniform(0, 1.5)
+    keys = stage.redis.primary(shard)("KEYS", f"fd:{{{shard}}}:*")
+    moving = stage.redis.moving(shard)
+    carry = await to_thread(moving.__enter__)
+    await to_thread(carry, *keys[: 1 + int(share * len(keys))])
+    await sleep(pause)
+    await to_thread(moving.__exit__, None, None, None)
+
+
+async def _replace_worker(stage, number):
+    status = await to_thread(stage.workers[number].wait)
+    await stage.start_workers(number)
+    return status
+
+
+async def _drop_then_cut(proxy, random):
+    proxy.drop_replies()
+    await sleep(random.uniform(0.2, 1))
+    proxy.cut()
+
+
+async def _suffer(stage, harm, seconds):
+    harm()
+    await sleep(seconds)
+    await to_thread(stage.redis.heal)
+
+
+async def _fail_over(stage, random, harm):
+    primary = _busy_primary(stage, random)
+    replica = stage.redis.replica_of(primary)
+    getattr(primary, harm)()
+    await to_thread(stage.redis.promote, replica)
+    await to_thread(stage.redis.heal)
+
+
+def _busy_shard(stage, random):
+    return shard_of(random.choice(stage.players.chairs).table_id)
+
+
+def _busy_primary(stage, random):
+    return stage.redis.primary(_busy_shard(stage, random))
+
+
+_ANYWHERE = (
+    *(kill_worker, kill_worker, kill_worker, drain_worker, freeze_worker, drop_replies, drop_replies),
+    *(cut_connections, cut_redis_connections, restart_redis, freeze_redis),
+)
+_REPLICATED = (*_ANYWHERE, restart_replica, fail_over_killed, fail_over_frozen)
+DECKS = {
+    "standalone": (*_ANYWHERE, drop_redis_replies, drop_redis_replies),
+    "sentinel": _REPLICATED,
+    "cluster": (*_REPLICATED, move_slot, move_slot, move_slot),
+}
+
+
+def schedule(kind, count, random):
+    """The kind's deck, dealt as often as needed and shuffled, with one long outage in every 30 faults."""
+    long = [outlast_the_clocks] * (count // 30)
+    faults = long + list(DECKS[kind] * count)[: count - len(long)]
+    random.shuffle(faults)
+    return faults
+
+
+async def inflict(stage, faults, random, say=print):
+    """Then has every game played to its end, and gives the findings."""
+    for number, fault in enumerate(faults, 1):
+        await fault(stage, random)
+        say(f"{number:3} {fault.__name__}: playing on after {await stage.players.play_on():.2f} s")
+    await stage.players.finish()
+    return stage.findings() + await stage.audit()

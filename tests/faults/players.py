@@ -1,0 +1,147 @@
+"""Bots that play one game after another through `facedown.client`, and keep diaries."""
+
+import asyncio
+import itertools
+import time
+from contextlib import AsyncExitStack, suppress
+from random import Random
+
+from facedown.client import AsyncClient, FacedownError, Timing, TooLate, status_error
+from facedown.engine.sampling import random_move
+from facedown.wire.moves import read_prompt
+from tests.faults.checker import Acknowledged, Diary
+from tests.support.processes import PATIENCE
+
+TURN_SECONDS = 12
+THINKING = 0.15  # seconds at most, until the last fault is over
+CHAT_SHARE = 0.3  # a repeated move is stale, but nothing except its request id stops a repeated chat line
+OPTIONS = {"cockroach": {"losing_count": 3}, "cosmic": {"hands": 2}}
+
+
+class Chair:
+    """A place in the room, at which one table after another is played."""
+
+    def __init__(self, game, on_one_stream):
+        self.game, self.on_one_stream = game, on_one_stream
+        self.table_id = ""
+        self.heard = {}  # for each seat, when the last event that it was shown was made
+
+
+class Players:
+    def __init__(self, addresses, receipts, seed):
+        self.diaries, self.errors = {}, []
+        self.chairs = [
+            Chair(game, on_one_stream) for game in OPTIONS for on_one_stream in (False, False, True)
+        ]
+        self._addresses, self._receipts, self._random = addresses, receipts, Random(seed)
+        self._lines = itertools.count(1)
+        self._last_round = False
+
+    async def __aenter__(self):
+        self._receipts.mkdir()
+        self._games = [asyncio.create_task(self._keep_playing(chair)) for chair in self.chairs]
+        return self
+
+    async def __aexit__(self, *_):
+        for games in self._games:
+            games.cancel()
+        await asyncio.wait(self._games)
+
+    async def finish(self):
+        self._last_round = True
+        async with asyncio.timeout(PATIENCE):
+            await asyncio.gather(*self._games)
+
+    async def play_on(self):
+        """Waits until every seat has been shown an event that is yet to be made, and gives the seconds."""
+        start, waiting = time.time(), self.chairs
+        async with asyncio.timeout(PATIENCE):
+            while waiting := [each for each in waiting if min(each.heard.values(), default=0) <= start]:
+                for games in self._games:
+                    assert not games.done(), games.exception()
+                await asyncio.sleep(0.01)
+        return time.time() - start
+
+    async def _keep_playing(self, chair):
+        while not self._last_round:
+            try:
+                async with AsyncExitStack() as stack:
+                    clients = [await stack.enter_async_context(self._client()) for _ in range(3)]
+                    await self._play_table(chair, clients)
+            except* FacedownError as failures:
+                self.errors += [f"{chair.table_id}: {each.reason}: {each}" for each in failures.exceptions]
+
+    def _client(self):
+        addresses = self._random.sample(self._addresses, len(self._addresses))
+        return AsyncClient(addresses, timing=Timing(patience=PATIENCE))
+
+    async def _play_table(self, chair, clients):
+        clocks = {"turn_seconds": TURN_SECONDS, "window_seconds": TURN_SECONDS}
+        made = await clients[0].create_table(chair.game, 4, bots=1, options=OPTIONS[chair.game], **clocks)
+        chair.table_id, chair.heard = made.table.id, {"p1": 0, "p2": 0, "p3": 0}
+        self.diaries[chair.table_id] = []
+        if chair.on_one_stream:
+            return await self._play_stream(chair, clients[0])
+        async with asyncio.TaskGroup() as seats:
+            for number, client in enumerate(clients):
+                seats.create_task(
+                    self._play_seat(chair, client, self._receipts / f"{made.table.id}-{number}")
+                )
+        return None
+
+    async def _play_seat(self, chair, client, receipt):
+        """With Watch and Act."""
+        seat = await client.join(chair.table_id, receipt=receipt, passing=None)
+        diary = self._open_diary(chair, seat.seat)
+        async for update in seat.updates():
+            _note(chair, diary, update)
+            if seat.prompt:
+                with suppress(TooLate):
+                    move = await self._think(client, chair, seat.ticket.token, diary, seat.prompt)
+                    _note_result(diary, await seat.act(move), move)
+
+    async def _play_stream(self, chair, client):
+        """Three seats on one Play stream."""
+        stream, seats, sent, answered = client.play_stream(), {}, {}, set()
+        for _ in range(3):
+            joined = await client.join_table(chair.table_id)
+            number = stream.subscribe(chair.table_id, joined.token, after_seq=0)
+            seats[number] = joined.token, self._open_diary(chair, joined.seat)
+        async for batch in stream:
+            for error in batch.errors:
+                raise status_error(error.status)
+            for result in batch.results:
+                if not result.HasField("status"):
+                    _note_result(seats[result.subscription][1], result, sent[result.request_id])
+                elif not isinstance(refusal := status_error(result.status), TooLate):
+                    raise refusal
+            for each in batch.updates:
+                (token, diary), prompt = seats[each.subscription], each.update.prompt
+                _note(chair, diary, each.update)
+                if prompt.id and prompt.id not in answered and not each.behind:
+                    answered.add(prompt.id)
+                    with suppress(TooLate):
+                        move = await self._think(client, chair, token, diary, prompt)
+                        sent[stream.move(each.subscription, prompt.id, move)] = move
+
+    def _open_diary(self, chair, seat):
+        self.diaries[chair.table_id].append(diary := Diary(seat))
+        return diary
+
+    async def _think(self, client, chair, token, diary, prompt):
+        """A random move, as text, and perhaps a chat line before it."""
+        await asyncio.sleep(0 if self._last_round else self._random.uniform(0, THINKING))
+        if self._random.random() < CHAT_SHARE:
+            line = f"line {next(self._lines)}"
+            _note_result(diary, await client.chat(chair.table_id, token, line), line)
+        asked = read_prompt(prompt, diary.seat)
+        return asked.check(random_move(asked.choices, self._random.randrange)).text
+
+
+def _note(chair, diary, update):
+    diary.shown.append((update.seq, update.hash.hex()))
+    chair.heard[diary.seat] = update.time.ToMilliseconds() / 1000
+
+
+def _note_result(diary, result, words):
+    diary.acknowledged.append(Acknowledged(result.seq, result.hash.hex(), words))

@@ -1,0 +1,74 @@
+"""A short schedule on each kind of Redis, and proof that the checker can fail."""
+
+import copy
+import json
+from random import Random
+
+import pytest
+
+from facedown.log.functions import LOAD
+from tests.faults import checker, faults
+from tests.faults.stage import Stage
+
+SCHEDULES = {
+    "standalone": (
+        faults.freeze_worker,
+        faults.drop_replies,
+        faults.drop_redis_replies,
+        faults.restart_redis,
+    ),
+    "sentinel": (faults.kill_worker, faults.fail_over_frozen),
+    "cluster": (faults.fail_over_killed, faults.move_slot, faults.cut_connections),
+}
+
+
+@pytest.mark.parametrize("kind", SCHEDULES)
+async def test_no_promise_is_broken_by_a_short_schedule(kind, tmp_path):
+    random = Random(kind)
+    async with Stage.set(kind, tmp_path, seed=1) as stage:
+        findings = await faults.inflict(stage, random.sample(SCHEDULES[kind], len(SCHEDULES[kind])), random)
+
+        assert findings == []
+        logs = stage.logs()
+    assert {log[1].event["action"]["game"] for log in logs.values()} == {"cockroach", "cosmic"}
+    for promise, tamper in TAMPERINGS.items():
+        diaries, tampered = copy.deepcopy((stage.players.diaries, logs))
+        table = next(iter(diaries))
+        tamper(diaries[table][0], tampered[table])
+        assert promise in dict(checker.check(diaries, tampered))
+
+
+def time_out(diary, log):
+    seq = diary.acknowledged[0].seq
+    log[seq] = log[seq]._replace(data=json.dumps(log[seq].event | {"cause": "clock"}).encode())
+
+
+TAMPERINGS = {
+    "gap": lambda diary, log: diary.shown.pop(3),
+    "not in the log": lambda diary, log: diary.shown.append((2, "00" * 32)),
+    "unacknowledged": lambda diary, log: diary.acknowledged.pop(),
+    "unfinished": lambda diary, log: log.popitem(),
+    "broken chain": time_out,
+    "timed out": time_out,
+}
+
+# A line of the append function, and what it becomes.
+BREAKAGES = {
+    "applied twice": ("if request ~= '' then redis.call('HSET', requests, request, seq) end", ""),
+    "lost": ("local workers =", "if hash:sub(1, 1) == '0' then return APPENDED end local workers ="),
+}
+
+
+async def test_the_checker_catches_an_append_that_is_broken_on_purpose(tmp_path):
+    random = Random(1)
+    async with Stage.set("standalone", tmp_path, seed=1) as stage:
+        for promise, (line, broken) in BREAKAGES.items():
+            assert LOAD[-1].count(line) == 1 and promise not in dict(stage.findings())
+
+            stage.redis.servers[0](*LOAD[:-1], LOAD[-1].replace(line, broken))
+
+            for _ in range(100):
+                await faults.drop_replies(stage, random)
+                if promise in dict(stage.findings()):
+                    break
+            assert promise in dict(stage.findings())
