@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PROTO_OUT ?= proto
 
-.PHONY: serve test lint proto install
+.PHONY: serve test lint proto stubs install
 
 serve: .venv/runs
 	@exec $(BIN)/facedown serve $(ARGS)
@@ -18,7 +18,10 @@ lint: install
 	$(BIN)/buf lint
 	$(BIN)/buf format --diff --exit-code
 
-proto: install
+proto: stubs
+	$(BIN)/python -m tests.examples.api_reference
+
+stubs: install
 	PATH="$(CURDIR)/$(BIN):$$PATH" python -m grpc_tools.protoc -Iproto \
 		--python_out=$(PROTO_OUT) --mypy_out=quiet:$(PROTO_OUT) \
 		--grpc_python_out=$(PROTO_OUT) --mypy_grpc_out=quiet:$(PROTO_OUT) proto/facedown/v1/*.proto
