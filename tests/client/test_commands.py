@@ -61,7 +61,7 @@ async def test_a_whole_game_from_a_pipe_ends_in_a_record_that_passes_with_its_re
 
 async def test_refusals_are_explained_and_the_seat_outlives_the_process(facedown, client, tmp_path):
     script = "\ufeffaccept\r\nofer p2\nsay [bold]hi\x1b[2J :pig:\nrules\ndefault\n"
-    output = await facedown("play cockroach -o losing_count=3 --name '[red]Ada'", script)
+    output = await facedown("play cockroach --name '[red]Ada'", script)
     for words in (
         "must offer one",
         "Did you mean 'offer'?",
@@ -78,6 +78,21 @@ async def test_refusals_are_explained_and_the_seat_outlives_the_process(facedown
     assert "You are p1" in output and "Checked and sound" in output
     assert kinds(await client.get_history(table_id)).count("joined") == 4
     assert table_in(await facedown(f"play {table_id} --rematch", "quit\n")) != table_id
+
+
+async def test_a_wrong_secret_is_announced_with_the_evidence(facedown, relay):
+    def swap_secret(update):
+        if update.over:
+            update.table.secret = bytes(32)
+
+    relay.alter = swap_secret
+    output = await facedown("play cockroach -o losing_count=2", DEFAULTS, status=1, server=relay.address)
+    assert "DO NOT TRUST THIS GAME" in output and "receipt.jsonl" in output
+    assert "Checked" not in output
+
+
+async def test_the_last_person_to_leave_ends_the_table(facedown):
+    assert "everybody has left" in await facedown("play cockroach", "default\nleave\n")
 
 
 class Terminal(subprocess.Popen):
@@ -118,7 +133,7 @@ async def test_friends_meet_in_terminals_and_one_comes_back_after_a_hang_up(api,
         processes.started[-1].descendants = []
         return processes.started[-1]
 
-    host = terminal(f"play cockroach --seats 4 --bots 0 --bot-millis 0 --server {api.address}")
+    host = terminal(f"play cockroach --seats 4 --bots 0 --turn-seconds 0 --server {api.address}")
     invitation, table_id = (await host.shows(r"facedown (play (\w+) --server [\d.:]+)\s")).groups()
     friend = terminal(invitation)
     await friend.shows("You are p2")  # although the same user keeps p1, since that is open elsewhere
@@ -140,7 +155,7 @@ async def test_friends_meet_in_terminals_and_one_comes_back_after_a_hang_up(api,
 
 async def test_a_spectator_sees_the_game_and_no_hand(facedown):
     output = await facedown("play cockroach --watch -o losing_count=2 --bot-millis 20")
-    assert "loses" in output
+    assert re.search(r"p\d Bot \d .* loses", output)
     assert "Your hand" not in output and "is dealt" not in output
 
 

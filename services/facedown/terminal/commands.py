@@ -11,7 +11,7 @@ from facedown.client import AsyncSeat, BadMove, Passing, Refused
 from facedown.client.passing import is_window
 from facedown.terminal import drawing
 from facedown.terminal.sitting import Sitting
-from facedown.terminal.text import harmless, labelled
+from facedown.terminal.text import labelled
 from facedown.v1.table_pb2 import TABLE_STATE_OPEN
 from facedown.wire.games import read_options
 
@@ -180,6 +180,7 @@ async def _dispute(sitting: Sitting, words: str) -> None:
 
 @command("report ID", "the answer to a dispute")
 async def _report(sitting: Sitting, dispute_id: str) -> None:
+    _keep_window(sitting)
     found = await sitting.client.get_dispute(dispute_id, _seat(sitting).ticket.token)
     if not found.HasField("report"):
         raise Cannot("The report is not written yet. Try again in a moment.")
@@ -208,8 +209,7 @@ async def _reissue(sitting: Sitting, seat: str) -> None:
     token = (
         await sitting.client.reissue_token(sitting.source.table.id, sitting.owner_token, seat.lower())
     ).token
-    sitting.say("Send this to that player alone:")
-    sitting.show(Text(f"  {sitting.invitation} --token {harmless(token)}", no_wrap=True, overflow="ignore"))
+    sitting.say_command("Send this to that player alone:", f"{sitting.invitation} --token {token}")
 
 
 @command("close", "end the table with no result", for_owner=True)

@@ -37,12 +37,12 @@ class Cosmic:
             seats.add_row(
                 scene.who(seat.seat), _power(scene, seat), *counts, _notes(scene, seat), style=style
             )
-        best = spaced([_cards(view.best_five), view.best_rank.replace("-", " ")])
+        best = _five(view.best_five, view.best_rank)
         rows = labelled(
             ("Pot", "" if scene.update.over else _pot(view)),
             ("In force", _in_force(scene, view)),
             ("Declared", spaced(f"{play.seat} {play.text}" for play in view.pending)),
-            *((f"{seat.seat} held", _cards(seat.exposed)) for seat in view.seats if seat.seat != scene.me),
+            *(_face_up(seat, scene.me) for seat in view.seats),
             *((f"Seen ({sight.seat or 'discards'})", _cards(sight.cards)) for sight in view.sights),
             ("Your hand", _cards(view.hand)),
             ("Your five", _cards(view.sealed_five)) if view.sealed_five else ("Best five", best),
@@ -68,9 +68,19 @@ def _cards(cards: Iterable[str]) -> Text:
     return spaced(styles, " ")
 
 
+def _five(cards: Iterable[str], rank: str) -> Text:
+    return spaced([_cards(cards), rank.replace("-", " ")])
+
+
+def _face_up(seat: CosmicSeat, me: str) -> tuple[str, Text]:
+    if seat.five:
+        return f"{seat.seat} shows", _five(seat.five, seat.rank)
+    return f"{seat.seat} held", _cards(() if seat.seat == me else seat.exposed)
+
+
 def _power(scene: Scene, seat: CosmicSeat) -> Text:
     names = (scene.title(name) for name in (seat.power, seat.incarnation, seat.copy) if name)
-    return Text("/".join(names), "strike" if seat.zapped else "")
+    return Text(" + ".join(names), "strike" if seat.zapped else "")
 
 
 def _notes(scene: Scene, seat: CosmicSeat) -> Text:
@@ -84,9 +94,8 @@ def _notes(scene: Scene, seat: CosmicSeat) -> Text:
         f"drew {seat.drew}": seat.has_drawn and not seat.five and not seat.folded,
     }
     wins = Text("wins", "bold green") if seat.seat in view.winners else ""
-    five = spaced([_cards(seat.five), seat.rank and f"({seat.rank.replace('-', ' ')})"], " ")
     return spaced(
-        [wins, five, *(fact for fact, holds in facts.items() if holds), *map(scene.title, seat.marks)], ", "
+        [wins, *(fact for fact, holds in facts.items() if holds), *map(scene.title, seat.marks)], ", "
     )
 
 

@@ -65,7 +65,7 @@ def story_line(happening: Happening, me: str) -> Text:
 
 
 def choices(scene: Scene, prompt: Prompt, brief: bool) -> Grid:
-    """A row for each way to write a move, with what may fill its blanks. `brief` leaves out the rules."""
+    """A row for each way to write a move, with what may fill its blanks. `brief` saves lines."""
     grid = Grid.grid(padding=(0, 2))
     grid.add_column(style="bold green", no_wrap=True)
     grid.add_column()
@@ -76,15 +76,15 @@ def choices(scene: Scene, prompt: Prompt, brief: bool) -> Grid:
         if term and not brief:
             meaning = term.rule.partition(". ")[2]  # its first sentence says when, which is now
         for written, alike in groupby(same_verb, pattern):
-            blanks = dict.fromkeys(_blanks(choice, hand) for choice in alike)
+            blanks = dict.fromkeys(_blanks(choice, hand, brief) for choice in alike)
             grid.add_row(Text(f"  {written}"), spaced([" or ".join(blanks), Text(meaning, "dim")]))
             meaning = ""
     return grid
 
 
-def _blanks(choice: Choice, hand: list[str]) -> str:
+def _blanks(choice: Choice, hand: list[str], brief: bool) -> str:
     blanks = list(filter(None, (_blank(slot, hand) for slot in choice.slots)))
-    return (" · " if sum(map(len, blanks)) < 45 else "\n").join(blanks)
+    return (" · " if brief or sum(map(len, blanks)) < 45 else "\n").join(blanks)
 
 
 def _blank(slot: Slot, hand: list[str]) -> str:

@@ -31,7 +31,7 @@ class Live:
             refresh_interval=0.25,
         )
         self._session.default_buffer.on_text_changed += lambda buffer: sitting.typing(bool(buffer.text))
-        sitting.on_change = self._session.app.invalidate
+        sitting.on_change, sitting.has_keys = self._session.app.invalidate, True
 
     @contextmanager
     def showing(self) -> Iterator[None]:
@@ -76,4 +76,5 @@ class Live:
         verbs = [
             harmless(word) for choice in (prompt.choices if prompt else ()) for word in choice.verb.split()
         ]
-        return sorted({*verbs, *COMMANDS, *(term.name for term in self._sitting.game.glossary)})
+        words = {*verbs, *COMMANDS, *(term.name for term in self._sitting.game.glossary)}
+        return [f"{word} " for word in sorted(words)]

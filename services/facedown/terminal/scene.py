@@ -55,9 +55,11 @@ class Picture(Protocol):
 
 
 def seats_grid(*headers: str, numbers: tuple[str, ...] = ()) -> Grid:
-    """The first column is for `Scene.who`. Only the last one wraps."""
+    """The first column is for `Scene.who`. Words may wrap, and numbers never do."""
     columns = (
-        Column(header, justify="right" if header in numbers else "left", no_wrap=header != headers[-1])
-        for header in ("", *headers)
+        Column(header, justify="right", no_wrap=True)
+        if header in numbers
+        else Column(header, overflow="fold")
+        for header in headers
     )
-    return Grid(*columns, box=None, pad_edge=False, header_style="dim")
+    return Grid(Column(no_wrap=True), *columns, box=None, pad_edge=False, header_style="dim")

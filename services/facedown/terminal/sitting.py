@@ -34,6 +34,7 @@ class Sitting:
     on_change: Callable[[], None] = lambda: None
     ended: asyncio.Event = field(default_factory=asyncio.Event)  # the player is done, or the table is
     has_left: bool = False
+    has_keys: bool = False  # each key is seen as it is pressed
     _held: str = ""
     _typing: bool = False
     _dozing: bool = False
@@ -83,8 +84,13 @@ class Sitting:
                 self.on_change()
 
     def invite(self) -> None:
-        self.say("A friend joins with:")
-        self.show(Text(f"  {self.invitation}", "bold", no_wrap=True, overflow="ignore"))
+        self.say_command("A friend joins with:", self.invitation)
+
+    def say_command(self, purpose: str, command: str) -> None:
+        """Never broken into lines, so that it can be copied."""
+        self.show(
+            Group(Text(purpose), Text(f"  {harmless(command)}", "bold", no_wrap=True, overflow="ignore"))
+        )
 
     def hold(self) -> bool:
         """Hold the open window, or else the next. Says whether one is open."""
@@ -154,8 +160,8 @@ class Sitting:
             Text(name, "bold yellow") if offers_a_play(prompt) else Text(f"{name}: nothing to play", "dim")
         )
         if seat.passes_in is None:
-            return spaced([title, "held", self._clock(prompt), Text("Enter passes", "dim")])
-        keys = Text("type anything to hold, or Enter to pass", "dim")
+            return spaced([title, "held", self._clock(prompt), Text("Enter passes" * self.has_keys, "dim")])
+        keys = Text("type anything to hold, or Enter to pass" * self.has_keys, "dim")
         return spaced([title, f"passing in {math.ceil(seat.passes_in)} s", keys])
 
     def _clock(self, asked: Prompt | pb.Waiting) -> Text:

@@ -56,7 +56,8 @@ class Visit:
             await sit(sitting, self.console)
         except HistoryLost as error:
             raise Cannot(
-                f"{error} The host has lost or changed moves.\nWhat you saw is in {kept.set_receipt_aside()}\n"
+                f"{error} The host has lost or changed moves.\n"
+                f"What you saw is in {kept.set_receipt_aside()}\n"
                 f"To play on from the log as it is now: {again}"
             ) from None
         except Unfair as error:
@@ -90,7 +91,7 @@ class Visit:
         if not seat.latest.HasField("view"):
             return
         entropy = ", your entropy" if seat.ticket.entropy else ""
-        self._say(f"Checked and sound: the signatures, the commitment{entropy} and the first deal.")
+        self._say(f"Checked and sound: signatures, commitment{entropy} and first deal.")
         connection = self.client.connection
         connection.timing = replace(connection.timing, patience=0)
         with suppress(FacedownError):  # `facedown export` can fetch it later
