@@ -34,14 +34,16 @@ public final class Main {
       player.join();
       player.play();
     } catch (StatusRuntimeException error) {
-      fail(Host.isPassing(error) ? error.getMessage() : Host.reason(error) + ": " + error.getStatus().getDescription());
+      String reason = Host.reason(error);
+      fail(reason.isEmpty() ? error.getMessage() : reason + ": " + error.getStatus().getDescription());
     }
   }
 
   /** Chooses its entropy only after it has seen the host's commitment. */
   private void join() throws InterruptedException, NoSuchAlgorithmException {
     host.addHeader("facedown-table", table);
-    Table seen = host.retry(stub -> stub.getTable(GetTableRequest.newBuilder().setTableId(table).build())).getTable();
+    GetTableRequest look = GetTableRequest.newBuilder().setTableId(table).build();
+    Table seen = host.retry(stub -> stub.getTable(look)).getTable();
     new SecureRandom().nextBytes(entropy);
     JoinTableRequest request = JoinTableRequest.newBuilder()
         .setTableId(table)
