@@ -1,0 +1,17 @@
+# From the project's root: docker build -f deploy/Dockerfile -t facedown:1.0.0 .
+FROM python:3.11-slim AS build
+WORKDIR /source
+COPY . .
+RUN python -m venv /opt/facedown && /opt/facedown/bin/pip install --no-cache-dir -c constraints.txt .
+
+FROM python:3.11-slim
+# A new volume takes the owner of the folder that it is mounted on.
+RUN useradd --uid 10001 --create-home facedown && install -d -o facedown -g facedown /archive
+COPY --from=build /opt/facedown /opt/facedown
+COPY deploy/healthcheck.py /opt/healthcheck.py
+ENV PATH=/opt/facedown/bin:$PATH PYTHONUNBUFFERED=1
+USER 10001
+WORKDIR /home/facedown
+EXPOSE 50051 8080 9100
+ENTRYPOINT ["facedown"]
+CMD ["worker", "--host", "0.0.0.0"]
