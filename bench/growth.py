@@ -42,7 +42,7 @@ def open_tables(rounds: int) -> dict[str, Rows]:
 
 def _open_tables(mode: str, count: int) -> Figures:
     """Always 100 moves in flight, at each table in turn: more would only make the batches cheaper."""
-    workload = Workload(count, active=SIZES[0], turn_seconds=3600, losing_count=8)
+    workload = Workload(count, active=SIZES[0], turn_seconds=3600, losing_count=8, lifetime=600)
     with sides.facedown(mode, sides.Hosting(jobs=False)) as side:
         settle(side)
         empty = side.redis_info("used_memory")
