@@ -93,7 +93,7 @@ def tables(rounds: Rounds = 1, as_json: Json = False) -> None:
 
 @app.command()
 def length(
-    hands: Annotated[int, typer.Option(min=10, max=5000, help="Hands in the longer game.")] = 1000,
+    hands: Annotated[int, typer.Option(min=100, max=2000, help="Hands in the longer game.")] = 1000,
     rounds: Rounds = 1,
     as_json: Json = False,
 ) -> None:
