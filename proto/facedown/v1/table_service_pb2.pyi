@@ -790,7 +790,7 @@ class PlayResult(_message.Message):
     hash: _builtins.bytes
     """Its hash."""
     @_builtins.property
-    def status(self) -> Global___Status:
+    def status(self) -> Global___Refusal:
         """Absent if the move was accepted."""
 
     def __init__(
@@ -798,7 +798,7 @@ class PlayResult(_message.Message):
         *,
         subscription: _builtins.int = ...,
         request_id: _builtins.str = ...,
-        status: Global___Status | None = ...,
+        status: Global___Refusal | None = ...,
         seq: _builtins.int = ...,
         hash: _builtins.bytes = ...,
     ) -> None: ...
@@ -821,14 +821,14 @@ class SubscriptionError(_message.Message):
     subscription: _builtins.int
     """Its id."""
     @_builtins.property
-    def status(self) -> Global___Status:
+    def status(self) -> Global___Refusal:
         """The error that Watch would have ended with."""
 
     def __init__(
         self,
         *,
         subscription: _builtins.int = ...,
-        status: Global___Status | None = ...,
+        status: Global___Refusal | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["status", b"status"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
@@ -839,7 +839,7 @@ class SubscriptionError(_message.Message):
 Global___SubscriptionError: _TypeAlias = SubscriptionError  # noqa: Y015
 
 @_typing.final
-class Status(_message.Message):
+class Refusal(_message.Message):
     """An error inside a Play stream."""
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -866,7 +866,7 @@ class Status(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Status: _TypeAlias = Status  # noqa: Y015
+Global___Refusal: _TypeAlias = Refusal  # noqa: Y015
 
 @_typing.final
 class GetHistoryRequest(_message.Message):

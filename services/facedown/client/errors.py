@@ -57,7 +57,7 @@ def error_of(code: StatusCode, reason: str, message: str) -> FacedownError:
     return kind(code, reason or code.name, message)
 
 
-def status_error(status: pb.Status) -> FacedownError:
+def status_error(status: pb.Refusal) -> FacedownError:
     """The error for a status inside a Play stream."""
     return error_of(_CODES.get(status.code, StatusCode.UNKNOWN), status.reason, status.message)
 

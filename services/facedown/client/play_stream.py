@@ -3,7 +3,6 @@
 import asyncio
 import itertools
 from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import aclosing
 
 from grpc import StatusCode
 
@@ -58,7 +57,7 @@ class AsyncPlayStream:
         while self._live or self._moves:
             address, broken = self._connection.address, False
             stream = self._connection.two_way(pb.PlayRequest, self._batches, pb.PlayResponse, self._table_id)
-            async with aclosing(stream):
+            try:
                 async for response in stream:
                     batch, broken = self._sift(response)
                     if batch.updates or batch.results or batch.errors:
@@ -68,15 +67,23 @@ class AsyncPlayStream:
                         return
                     if broken:
                         break
+            finally:
+                self._end_batches()
+                await stream.aclose()
             self._connection.move_on(address)
             await asyncio.sleep(LONGEST_PAUSE)
 
     def _send(self, request: pb.PlayRequest) -> None:
         self._outbox.put_nowait(request.SerializeToString())
 
+    def _end_batches(self) -> None:
+        """gRPC does not cancel the sender of a call that has failed, so it is told to stop."""
+        self._outbox.put_nowait(b"")
+        self._outbox = asyncio.Queue()
+
     def _batches(self) -> AsyncIterator[bytes]:
         """For a new stream. Requests that are joined end to end are one request."""
-        self._outbox = asyncio.Queue()
+        self._end_batches()
         outbox = self._outbox
         for subscription in self._subscriptions.values():
             self._send(pb.PlayRequest(subscriptions=[subscription]))
@@ -84,8 +91,7 @@ class AsyncPlayStream:
             self._send(pb.PlayRequest(moves=[move]))
 
         async def drain() -> AsyncIterator[bytes]:
-            while True:
-                first = await outbox.get()
+            while (first := await outbox.get()) and outbox is self._outbox:
                 yield first + b"".join(outbox.get_nowait() for _ in range(min(outbox.qsize(), BATCH - 1)))
 
         return drain()

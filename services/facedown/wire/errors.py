@@ -54,5 +54,5 @@ def rpc_status(refusal: Refusal) -> status_pb2.Status:
     return status_pb2.Status(code=CODES[refusal.reason].value[0], message=refusal.message, details=[detail])
 
 
-def stream_status(refusal: Refusal) -> pb.Status:
-    return pb.Status(code=CODES[refusal.reason].value[0], reason=refusal.reason, message=refusal.message)
+def stream_status(refusal: Refusal) -> pb.Refusal:
+    return pb.Refusal(code=CODES[refusal.reason].value[0], reason=refusal.reason, message=refusal.message)
