@@ -21,7 +21,6 @@ def ante(hand: Hand) -> None:
 
 def turns(hand: Hand) -> Iterator[Player]:
     """Who is to act, until the round is over. A seat comes up again and again until it has acted."""
-    hand.full_raise = hand.options.min_bet
     for player in hand.players:
         player.due, player.reopens_at = True, 0
     while any(_must_act(hand, player) for player in hand.live) and hand.contested:
@@ -88,7 +87,7 @@ def refusal(hand: Hand, player: Player, verb: str) -> str | None:
 
 def _amounts(hand: Hand, player: Player) -> Range:
     current, reach, limit = hand.current_bet, _reach(hand, player), hand.options.max_bet
-    least = hand.full_raise if current else hand.options.min_bet
+    least = _full_step(hand)
     rule = f"A {'raise adds' if current else 'bet is'} at least {least}, unless it is all-in, and at most "
     rule += f"the limit of {limit}" if limit and current + limit < reach else "what the seat has"
     return Range("amount", min(current + least, reach), min(current + (limit or reach), reach), rule=rule)
@@ -122,7 +121,7 @@ def call(hand: Hand, player: Player) -> None:
 
 def _raise(hand: Hand, player: Player, total: int) -> None:
     current = hand.current_bet
-    hand.full_raise = max(total - current, hand.full_raise if current else hand.options.min_bet)
+    hand.full_raise = max(total - current, _full_step(hand))
     for other in hand.live:
         if total >= other.reopens_at:
             other.reopens_at = 0
@@ -141,7 +140,12 @@ def _bet_to(hand: Hand, player: Player, total: int, kind: str, says: str) -> Non
 
 def _end_turn(hand: Hand, player: Player) -> None:
     player.due = False
-    player.reopens_at = hand.current_bet + hand.full_raise
+    player.reopens_at = hand.current_bet + _full_step(hand)
+
+
+def _full_step(hand: Hand) -> int:
+    """The least that a full bet or raise adds. It starts afresh if all who had bet were made to fold."""
+    return hand.full_raise if hand.current_bet else hand.options.min_bet
 
 
 def _buy(hand: Hand, player: Player, credit: int) -> tuple[int, int]:
