@@ -9,6 +9,7 @@ from facedown.engine.cosmic.player import Player
 
 DISCARD_RULE = "A seat discards only cards that it holds"
 TAKE_RULE = "Replacements are taken from what other seats have discarded"
+NOTHING_TO_TAKE = "Replacements come from the deck, unless Space Junk finds discards of other seats to take."
 
 
 def offer(hand: Hand, player: Player) -> Offer:
@@ -46,6 +47,11 @@ def act(hand: Hand, player: Player, move: Move) -> None:
 def end_turn(hand: Hand, player: Player, drew: int) -> None:
     player.drew = drew
     hand.to_draw.remove(player)
+
+
+def refusal(hand: Hand, player: Player, words: list[str]) -> str | None:
+    """The rule against a typed draw that has a part which is not on offer."""
+    return NOTHING_TO_TAKE if "take" in words and not _salvage(hand, player) else None
 
 
 def _rate(player: Player) -> int:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from facedown.engine.choices import Move, Seat
-from facedown.engine.cosmic import betting, plays, setups, views
+from facedown.engine.cosmic import betting, drawing, plays, setups, views
 from facedown.engine.cosmic.asks import Answer, Ask, Offer
 from facedown.engine.cosmic.cards import DEAL
 from facedown.engine.cosmic.flow import play_hand
@@ -11,7 +11,7 @@ from facedown.engine.cosmic.options import PRESETS, CosmicOptions, CosmicSetup
 from facedown.engine.cosmic.phases import OVER, STEP
 from facedown.engine.cosmic.table import Table, close_hand, open_hand
 from facedown.engine.cosmic.vocabulary import GLOSSARY, LEXICON
-from facedown.engine.errors import BadSetup, IllegalMove
+from facedown.engine.errors import BadSetup, IllegalMove, NotPrompted, UnreadableMove
 from facedown.engine.game import Game, Result, Step, View
 from facedown.engine.happenings import Happening
 from facedown.engine.notation import LONGEST_LINE
@@ -43,7 +43,17 @@ class Cosmic(Game[CosmicOptions, CosmicSetup]):
         return Step(self._begin_hand(table, asked=0))
 
     def check(self, seat: Seat, move: Move | str) -> LegalMove:
-        legal = super().check(seat, move)
+        try:
+            legal = super().check(seat, move)
+        except NotPrompted:
+            if not self.over and seat in self.seats and self.state.seats[seat].folded:
+                raise NotPrompted(f"{seat} has folded, and makes no more moves in this hand.") from None
+            raise
+        except UnreadableMove:
+            words = self.lexicon.words(move) if isinstance(move, str) and seat in self.waiting else []
+            if words[:1] == ["draw"] and (rule := drawing.refusal(self.state, self.state.seats[seat], words)):
+                raise IllegalMove(rule) from None
+            raise
         # A move is stored as its line. With a table's own deck, a hand can be too large to name in one.
         if legal.many("cards") and len(f"{seat} {legal.text}") > LONGEST_LINE:
             raise IllegalMove(f"A move must fit in a line of {LONGEST_LINE} characters: name fewer cards.")

@@ -3,6 +3,7 @@
 from typing import Any
 
 from facedown.engine.cosmic import betting, pots
+from facedown.engine.cosmic.cards import in_order
 from facedown.engine.cosmic.hand import Hand
 from facedown.engine.cosmic.phases import OVER, STEP
 from facedown.engine.cosmic.player import Player
@@ -108,7 +109,7 @@ def position(hand: Hand) -> dict[str, Any]:
             for player in hand.seats.values()
         ],
         "deck": list(hand.deck),
-        "discards": [card for card, _ in hand.discards],
+        "discards": list(in_order(card for card, _ in hand.discards)),
         "in_play": [play.unit.name for play in hand.pending if isinstance(play.unit, Edict)],
         "winners": winners(hand) if hand.phase == OVER else [],
     }
