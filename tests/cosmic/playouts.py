@@ -11,7 +11,7 @@ from random import Random
 
 from facedown.engine import Generator, LegalMove, Seat
 from facedown.engine.cosmic import Cosmic, CosmicOptions, CosmicSetup
-from facedown.engine.cosmic.cards import DECK, is_edict
+from facedown.engine.cosmic.cards import DECK, among, is_edict
 from facedown.engine.cosmic.powers import POWERS
 from facedown.engine.sampling import fill
 from tests.cosmic.effects import counting_effects
@@ -72,7 +72,8 @@ def check_invariants(game: Cosmic, chips: int, cards: list[str]) -> None:
     found += [play.unit.name for play in hand.pending if play.unit.kind == "edict"]
     for player in players:
         found += player.cards
-        assert player.five is None or len(player.hidden) == len(player.cards) - len(player.five), "fives"
+        assert among(player.shown, player.cards) == player.shown, "fives"
+        assert not player.spent or game.phase in ("closing", "over"), "fives"
     assert sorted(found) == cards, "cards"
     assert bool(game.waiting) != (game.phase == "over"), "prompts"
     for seat in game.waiting:

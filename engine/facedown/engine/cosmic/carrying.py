@@ -11,9 +11,9 @@ def settle_claims(hand: Hand) -> dict[Player, Cards]:
         rule.before_carrying(hand, player)
     carried, unclaimed = {}, {}
     for player in hand.live:
-        shown = among(player.keeps_shown, player.five or ())
-        carried[player] = shown + among(player.keeps_hidden, player.hidden)
-        unclaimed[player] = without(player.five or (), shown)
+        kept = among(player.keeps_shown, player.shown)
+        carried[player] = kept + among(player.keeps_hidden, player.hidden)
+        unclaimed[player] = without(player.shown, kept)
     for player in hand.live:
         for card in player.claims:
             if owner := next((other for other in hand.others(player) if card in unclaimed[other]), None):

@@ -41,7 +41,7 @@ class Hand:
 
     phase: str = "opening"
     discards: list[Discard] = field(default_factory=list)
-    full_raise: int = 0  # the least that a bet or raise must add
+    full_raise: int = 0  # the least that a raise must add, while there is a bet
     plays: list[Play] = field(default_factory=list)
     pending: list[Play] = field(default_factory=list)  # declared, and not yet over
     low_ball_called: bool = False
@@ -92,10 +92,6 @@ class Hand:
         """Every rule that works now, with its seat: the decree first, then clockwise."""
         rules = [(rule, player) for player in self.live for rule in player.rules]
         return [(self.decree.unit, self.decree.player), *rules] if self.decree else rules
-
-    def free_cards(self, player: Player) -> Cards:
-        """The cards that may leave a seat's hand: all of them, until its five is final."""
-        return player.hidden if self.ledger else player.cards
 
     def spend(self, player: Player, chips: int) -> None:
         player.chips -= chips

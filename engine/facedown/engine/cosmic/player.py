@@ -60,6 +60,7 @@ class Player:
     drew: int | None = None  # how many cards it got in the draw, once it has drawn
     sealed: Cards = ()
     five: Cards | None = None
+    spent: Cards = ()  # Edicts that it has played out of its final five
     revisions: int = 0
     exposed: Cards = ()
     sights: list[Sight] = field(default_factory=list)
@@ -85,9 +86,14 @@ class Player:
         return not (self.folded or self.all_in)
 
     @property
+    def shown(self) -> Cards:
+        """The cards of its five that it still holds."""
+        return without(self.five or (), self.spent)
+
+    @property
     def hidden(self) -> Cards:
         """Its cards outside its five."""
-        return without(self.cards, self.five or ())
+        return without(self.cards, self.shown)
 
     def gain(self, cards: Cards) -> None:
         self.cards = in_order(self.cards + cards)

@@ -23,7 +23,7 @@ def choices(hand: Hand, player: Player) -> list[Choice]:
         return []
     units: list[Unit] = [*player.alien.powers]
     if not hand.sanity:
-        units += [EDICTS[card] for card in faces(filter(is_edict, hand.free_cards(player)))]
+        units += [EDICTS[card] for card in faces(filter(is_edict, player.cards))]
     return [
         choice
         for unit in units
@@ -66,6 +66,8 @@ def _declare(hand: Hand, answer: Answer) -> Play:
     said = f"{unit.title} ({details})" if details else unit.title
     aim = targets[0] if targets else None
     if isinstance(unit, Edict):
+        if hand.ledger and unit.name not in player.hidden:
+            player.spent += (unit.name,)
         player.lose((unit.name,))
         hand.tell("played", f"{player} plays {said}.", player, aim, cards=(unit.name,), word=unit.name)
         fives.mend(hand)
@@ -88,7 +90,7 @@ def _reactions(hand: Hand, play: Play) -> Flow[None]:
 
 
 def _reaction(hand: Hand, edict: Edict, player: Player) -> Offer:
-    return or_pass(edict.choices(hand, player) if edict.name in hand.free_cards(player) else [])
+    return or_pass(edict.choices(hand, player) if edict.name in player.cards else [])
 
 
 def refusal(hand: Hand, player: Player, unit: Unit, ask: Ask) -> str:
@@ -118,8 +120,4 @@ def _lacks(hand: Hand, player: Player, unit: Unit) -> str | None:
         return None if unit in player.alien.powers else f"{player} does not have the power {unit.title}."
     if hand.sanity:
         return "No Edict can be played after Sanity."
-    if unit.name not in player.cards:
-        return f"{player} does not hold {unit.title}."
-    if unit.name not in hand.free_cards(player):
-        return f"{unit.title} is in the final five of {player}, which nothing changes."
-    return None
+    return None if unit.name in player.cards else f"{player} does not hold {unit.title}."

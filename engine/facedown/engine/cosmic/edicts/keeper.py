@@ -27,4 +27,4 @@ class Keeper(Edict):
 
     def before_carrying(self, hand: Hand, player: Player) -> None:
         player.keeps_hidden += tuple(filter(is_edict, player.hidden))
-        player.keeps_shown += tuple(filter(is_edict, player.five or ()))
+        player.keeps_shown += tuple(filter(is_edict, player.shown))

@@ -21,7 +21,8 @@ class Philanthropist(Power):
 
     def slots(self, hand: Hand, player: Player) -> tuple[Slot, ...]:
         rule = "Philanthropist gives a card that it holds outside a final five"
-        return target(hand.others(player)), Pick("cards", "card", faces(hand.free_cards(player)), rule=rule)
+        free = player.hidden if hand.phase == "closing" else player.cards
+        return target(hand.others(player)), Pick("cards", "card", faces(free), rule=rule)
 
     def answered_by(self, hand: Hand) -> str | None:
         return None if hand.phase == "closing" else super().answered_by(hand)
