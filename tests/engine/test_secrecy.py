@@ -2,12 +2,14 @@
 
 import pickle
 from dataclasses import replace
+from itertools import accumulate
 from random import Random
 
 import pytest
 
 from facedown.engine import IllegalMove, Move, Seat, Step
 from facedown.engine.cockroach import Cockroach
+from facedown.engine.cosmic import Cosmic
 from facedown.engine.games import AnyGame
 from facedown.engine.happenings import seen_by
 from tests.engine.disguises import DISGUISES
@@ -58,7 +60,8 @@ def _answer(game: AnyGame, seat: Seat, move: Move | str) -> str:
 
 @pytest.mark.parametrize("table", TABLES, ids=str)
 def test_nothing_told_to_a_viewer_depends_on_cards_hidden_from_it(table):
-    assert sum(check_secrecy(table, seed) for seed in range(2)) >= 10
+    compared = accumulate(check_secrecy(table, seed) for seed in range(10))
+    assert any(twins >= 100 for twins in compared)
 
 
 @pytest.mark.parametrize("table", TABLES, ids=str)
@@ -116,3 +119,15 @@ class LeakyRefusal(Cockroach):
 def test_the_check_catches_a_leak(leaky, where):
     with pytest.raises(AssertionError, match=f"^{where}"):
         check_secrecy(Table("cockroach", 4), 0, leaky)
+
+
+class LeakyDiscards(Cosmic):
+    def play(self, seat, move):
+        step = super().play(seat, move)
+        told = [replace(each, audience=None) if each.kind == "lost" else each for each in step.happenings]
+        return Step(told, step.result)
+
+
+def test_the_check_catches_a_leak_among_moves_that_do_show_cards():
+    with pytest.raises(AssertionError, match=r"^happenings"):
+        check_secrecy(Table("cosmic", 4, {"hands": 2}), 0, LeakyDiscards)
