@@ -64,6 +64,20 @@ async def test_rebuild_sends_no_audited_table_back_and_names_a_broken_one(api, j
     assert store.zscore(index_key(shard_of(broken.id), "halted"), broken.id)
 
 
+async def test_rebuild_clears_a_failure_only_once_the_log_is_whole_again(api, jobs, store, log):
+    table = await short_game(api)
+    store.copy(stream := table_key(table.id, "log"), "whole")
+    store.xdel(stream, store.xrevrange(stream, count=1)[0][0])
+    await jobs()
+    await rebuild(log)
+    assert stages(store, table) == ["failed"]
+
+    store.rename("whole", stream)
+    await rebuild(log)
+    await jobs()
+    assert stages(store, table) == ["passed"]
+
+
 async def test_rebuilding_during_play_leaves_no_stale_score(api, store, log):
     games = asyncio.gather(*(short_game(api, "cosmic", bots=2) for _ in range(4)))
     while not games.done():

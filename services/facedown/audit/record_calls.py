@@ -17,6 +17,7 @@ from facedown.table.fold import Change
 from facedown.table.refusals import BrokenLog, Refusal
 from facedown.v1 import audit_service_pb2 as pb
 from facedown.wire.tables import table_message
+from facedown.wire.updates import TABLE_NEWS
 from facedown.worker.credentials import Caller
 from facedown.worker.guards import Quota
 from facedown.worker.host import Host
@@ -48,7 +49,8 @@ class RecordCalls:
             table_id, entries = await self._source(request, caller)
             audit, opening = Audit(table_id), pb.ReplayRecordResponse()
             async for change in _in_slices(audit.walk(entries)):
-                if change.happenings:  # nothing else changes the table, and a fault may leave it half changed
+                # Noted as it changes, since a fault may leave the table half changed.
+                if audit.table.over or any(each.kind in TABLE_NEWS for each in change.happenings):
                     opening.table.CopyFrom(table_message(audit.table))
             opening.verdict.CopyFrom(audit.verdict().message())
             seats = [player.seat for player in opening.table.players]

@@ -8,6 +8,7 @@ import typer
 from google.protobuf.json_format import MessageToDict
 
 from facedown.cli.connecting import Remote, Server, Tls, TlsCa, Token, read_token
+from facedown.cli.output import plain
 from facedown.cli.sources import exported
 from facedown.client import AsyncClient
 
@@ -30,8 +31,8 @@ def command(
 
     async def work(client: AsyncClient) -> bytes:
         if not history:
-            return await exported(client, table, read_token(token))
-        updates = await client.get_history(table, read_token(token))
+            return await exported(client, plain(table), read_token(token))
+        updates = await client.get_history(plain(table), read_token(token))
         return "".join(json.dumps({"update": MessageToDict(each)}) + "\n" for each in updates).encode()
 
     sys.stdout.buffer.write(Remote(server, tls, tls_ca).run(work))

@@ -7,12 +7,14 @@ import random
 import signal
 import socket
 import threading
+import warnings
 from collections.abc import Callable, Coroutine
 from typing import Any, TypeAlias
 
 import structlog
 from celery import Celery, signals
 from celery.beat import EmbeddedService
+from celery.exceptions import SecurityWarning
 
 from facedown.jobs.broker import broker_config
 from facedown.jobs.work import Work
@@ -40,6 +42,7 @@ def celery_app(settings: Settings, work: Work, run: Run) -> Celery:
         task_ignore_result=True,
         worker_prefetch_multiplier=1,
         worker_enable_remote_control=False,
+        worker_cancel_long_running_tasks_on_connection_loss=True,
         beat_schedule={"sweep": {"task": "facedown.sweep", "schedule": SWEEP_SECONDS}},
     )
 
@@ -82,6 +85,8 @@ def _run_celery(app: Celery) -> None:
     def forward_warnings(**_: object) -> None:
         logging.basicConfig(level=logging.WARNING, handlers=[_Forwarder()], force=True)
 
+    # Celery warns root of itself, since it could be set to unpickle messages. Here it takes only JSON.
+    warnings.simplefilter("ignore", SecurityWarning)
     signals.worker_ready.connect(ready)
     signals.setup_logging.connect(forward_warnings)
     app.Worker(

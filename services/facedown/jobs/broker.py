@@ -19,7 +19,9 @@ def broker_config(settings: Settings) -> dict[str, Any]:
     if url.kind == "cluster":
         if settings.broker:
             raise BadUrl("Celery cannot use Redis Cluster as its broker. Name a standalone Redis, or none.")
-        return {"broker_url": "memory://"}  # a message holds nothing that the next sweep does not find
+        return {
+            "broker_url": "memory://localhost"
+        }  # a message holds nothing that the next sweep does not find
     options: dict[str, Any] = {"global_keyprefix": PREFIX, "socket_timeout": 10}
     tls = None if url.tls is None else url.tls | {"ssl_cert_reqs": _verification(url.tls)}
     if url.kind == "sentinel":

@@ -25,6 +25,7 @@ T = TypeVar("T")
 RECORD, REFUSALS = ".jsonl.gz", ".refused.json"
 READERS = key(HOST, "readers")  # the id of each archive that a worker reads, scored by when it last said so
 NO_ARCHIVE = "none"
+PATIENCE = 300  # seconds, so that a hung file system does not stop the jobs for good
 VOUCH_SECONDS = 5
 VOUCH_LASTS = 30_000  # ms
 
@@ -143,7 +144,7 @@ def open_archive(url: str) -> Archive | None:
 
 async def _off_loop(work: Callable[[], T]) -> T:
     try:
-        return await asyncio.to_thread(work)
+        return await asyncio.wait_for(asyncio.to_thread(work), PATIENCE)
     except Clash:
         raise
     except Exception as error:  # each file system has errors of its own

@@ -81,7 +81,7 @@ def header_of(text: str, kind: str, version: int) -> dict[str, JsonValue]:
     if type(found) is int and found > version:
         raise Unreadable(f"It is a {kind} from a newer version of Facedown. Upgrade to read it.")
     if type(found) is not int or found != version:
-        raise Unreadable(f"Its first line does not give a version of the {kind} format.")
+        raise Unreadable(f"The version in its first line is not the number {version}.")
     return header
 
 

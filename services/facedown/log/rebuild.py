@@ -104,6 +104,8 @@ async def _reindex(log: Log, table_id: str) -> Table | None:
         table = await _fold_on(log, table_id, table) if exists else None
         due = {str(index): score for index, score in table.indexes().items()} if table else {}
         scores = {index_key(shard, index): due.get(index, False) for index in FROM_LOG}
+        if table and not table.over:  # if its audit failed, its end was lost, and that alarm stays
+            del scores[index_key(shard, "failed")]
         head = table.hash.hex() if table else ""
         [done] = await servers.run(
             shard, ("EVAL", _SET_SCORES, len(keys), *keys, table_id, head, to_json(scores))

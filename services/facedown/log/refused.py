@@ -37,11 +37,6 @@ async def keep_refused(servers: Servers, table_id: str, seat: Seat, refused: Ref
     await servers.run(shard_of(table_id), *commands, confirm=False)
 
 
-async def refused_moves(servers: Servers, table_id: str, seat: Seat) -> list[RefusedMove]:
-    [stored] = await servers.run(shard_of(table_id), ("LRANGE", refusals_key(table_id, seat), 0, -1))
-    return [RefusedMove.model_validate_json(each) for each in stored]
-
-
 async def all_refused(servers: Servers, table_id: str) -> Refused:
     """Of every seat that has any in Redis."""
     commands = (("LRANGE", refusals_key(table_id, seat), 0, -1) for seat in SEATS)
