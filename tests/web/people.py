@@ -1,5 +1,6 @@
 """People at browsers. Each has a context of its own, and acts only by clicks and keys."""
 
+import base64
 import re
 
 from playwright.sync_api import expect
@@ -57,6 +58,21 @@ class Person:
         expect(self.page.locator(".seat.mine")).to_have_attribute("data-seat", seat)
         return self
 
+    def store(self, key, value):
+        self.page.evaluate("([key, value]) => localStorage.setItem(key, JSON.stringify(value))", [key, value])
+
+    def resume(self, table, seat):
+        """Like `sit`, but at once: as if this browser had had the seat all along."""
+        shown = table.call("GetTable")["table"]
+        pins = {pin: base64.b64decode(shown[pin]).hex() for pin in ("commitment", "hostKey")}
+        seating = {"seat": seat, "token": table.tokens[seat], "entropy": "", "receipt": seat} | pins
+        if self.page.url == "about:blank":
+            self.open()
+        self.store(f"facedown:table:{table.id}", {"game": table.game, "seating": seating})
+        self.open(table.route)
+        expect(self.page.locator(".seat.mine")).to_have_attribute("data-seat", seat)
+        return self
+
     def set_passing(self, label):
         self.click("Menu")
         self.page.get_by_label(label).check()
@@ -82,6 +98,12 @@ class Person:
 
     def confirm(self):
         self.dock.locator("[data-confirm]").click()
+
+    def send(self, last_click):
+        """Makes a move, and waits until the host has accepted it."""
+        with self.page.expect_response("**/Act") as acting:
+            last_click()
+        assert acting.value.ok, acting.value.text()
 
     def save(self, button, folder):
         with self.page.expect_download() as downloading:

@@ -44,6 +44,10 @@ export class Receipt {
     return updates.filter((update, index) => update.seq === index + 1);
   }
 
+  get hasLostAHistory() {
+    return this.#history > 0;
+  }
+
   beginAnotherHistory() {
     this.#history++;
   }

@@ -48,6 +48,7 @@ export class Session {
   /** Ends with the table, or when `signal` fires. Throws a refusal that trying again cannot mend. */
   async follow(signal) {
     for (const update of (await this.receipt?.resume()) ?? []) await this.#take(update);
+    if (this.receipt?.hasLostAHistory) this.faults.add(LOST);
     for (let failures = 0; !signal.aborted && !this.update?.over; failures++) {
       try {
         await this.#watch(signal, () => (failures = 0));

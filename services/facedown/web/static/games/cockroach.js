@@ -1,7 +1,7 @@
 // How Cockroach Poker is drawn and worded.
 
 import { hasPicture, picture } from "../table/art.js";
-import { backs, badge, card, cards } from "../table/pieces.js";
+import { badge, card, cards } from "../table/pieces.js";
 import { h } from "../ui/dom.js";
 import { spoken } from "../ui/widgets.js";
 import { capital, counted, plain, tally } from "../ui/words.js";
@@ -58,8 +58,9 @@ function seat(scene, name) {
       lost && badge("lost", ".bad"),
       isLooking && badge("peeked"),
     ],
+    held: handSize,
+    said: said && h("q", a(said.claim)),
     body: [
-      h(".holding", backs(handSize), said && h("q.claim", a(said.claim))),
       h(
         ".piles",
         { role: "group", "aria-label": "Face up" },
@@ -113,7 +114,7 @@ function question(scene, prompt) {
   const last = chain.at(-1);
   if (!last) return "Your turn. Slide a card to someone, and say what it is. You may lie.";
   if (prompt.choices[0].verb === "pass") return `It is ${a(seen)}. Pass it on, and say what you like.`;
-  return `${scene.name(last.seat)} says it is ${a(last.claim)}. If you call it wrong, the card is yours.`;
+  return `${scene.name(last.seat)} says it is ${a(last.claim)}. Is it? Guess wrong, and the card is yours.`;
 }
 
 function action(scene, verb) {
@@ -139,9 +140,9 @@ function retell({ kind, seat: who, target, word: claim, cards: [rank] = [], amou
     dealt: () => `${who} is dealt their cards.`,
     offered: () => `${who} slides a card to ${target}: “It is ${a(claim)}.”`,
     passed: () => `${who} passes it to ${target}: “It is ${a(claim)}.”`,
-    saw: () => `${who} knows that it is ${a(rank)}.`,
-    accepted: () => `${who} believes it: “It is ${a(claim)}.”`,
-    rejected: () => `${who} calls the bluff: “It is not.”`,
+    saw: () => `${who} sees ${a(rank)}.`,
+    accepted: () => `${who} believes it.`,
+    rejected: () => `${who} says that it is not.`,
     took: () => `It is ${a(rank)}. ${who} takes it${amount > 1 ? `, and has ${amount} of them` : ""}.`,
     "game-over": () =>
       text.replace(/(\d+) of (\S+) and/, (_, count, lost) => `${many(Number(count), lost)} and`),
@@ -163,7 +164,7 @@ function result(scene) {
 const SLOTS = { card: "The card", target: "To whom", claim: "Say that it is" };
 
 export const cockroach = {
-  emblem: ["cockroach", "K", "rat"],
+  emblem: ["K", "cockroach", "rat"],
   seats: 4,
   guide: [
     "On your turn, slide a card face down to another player and say what it is, truly or not.",
@@ -179,6 +180,7 @@ export const cockroach = {
   }),
   ...{ face, seat, centre, banner, question, action, confirmation, word, retell, result },
   decorate: (ring, scene) => drawJourney(ring, scene, face),
+  reworded: (rule) => rule,
   ledger: () => null,
   rules: () => [],
   amounts: () => [],

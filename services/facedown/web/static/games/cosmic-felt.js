@@ -1,7 +1,7 @@
 // What lies on the felt in Cosmic Poker: the seats, the pots and the step.
 
 import { at, slide, spot } from "../table/motion.js";
-import { backs, badge, cards, chips } from "../table/pieces.js";
+import { badge, cards, chips } from "../table/pieces.js";
 import { openDialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { button, spoken } from "../ui/widgets.js";
@@ -11,7 +11,7 @@ import { payments } from "./ledger.js";
 export const PHASES = {
   opening: "Opening",
   bet1: "First bets",
-  interval: "Before the draw",
+  interval: "Interval",
   draw: "The draw",
   bet2: "Second bets",
   "last-call": "Last call",
@@ -48,25 +48,22 @@ export function seat(scene, name) {
       view.dealer === name && h("span.badge.dealer", { title: "Dealer" }, "D", spoken("ealer")),
       it.folded && badge("folded"),
       it.out && badge("out"),
+      it.hasDrawn && !it.folded && view.step < 5 && badge(`drew ${it.drew ?? 0}`),
       it.allIn && !isPaidOut && badge("all-in", ".bad"),
       won && badge("wins", ".good"),
     ],
+    held: it.handSize,
+    said: it.bet > 0 && chips(it.bet, "has bet "),
     body: [
-      h(
-        ".holding",
-        chips(it.chips, "has "),
-        it.handSize > 0 && backs(it.handSize),
-        it.bet > 0 && h("span.bet", "bet ", h("b", it.bet)),
-      ),
       h(
         ".terms",
         { class: { zapped: it.zapped } },
+        chips(it.chips, "has "),
         it.power && termButton(scene, it.power),
         it.incarnation && termButton(scene, it.incarnation, "as "),
         it.copy && termButton(scene, it.copy, "as "),
         it.zapped && badge("zapped", ".bad"),
         it.marks.map((mark) => termButton(scene, mark, "under ")),
-        it.hasDrawn && !it.folded && view.step < 5 && h("small", `drew ${it.drew ?? 0}`),
       ),
       it.five.length > 0 && shown(plain(it.rank), it.five),
       !it.five.length &&

@@ -12,18 +12,31 @@ const VIEW = { pot: 0, pots: [], currentBet: 0, pending: [], played: [], hand: [
 
 const read = (view) => ({ ...VIEW, ...view, seats: view.seats.map((each) => ({ ...SEAT, ...each })) });
 
+const initials = (title) => (title.includes(" ") ? title.replace(/[^A-Z]/g, "") : title.slice(0, 2));
+
 function face(name, scene) {
   if (name === "C")
     return { label: "Compromise", text: "C", art: "compromise", hue: 165, kind: "compromise" };
   if (Number(name)) return { label: `Attack ${name}`, text: name, art: "attack", hue: 8, kind: "attack" };
   const title = scene?.term(name)?.title ?? capital(plain(name));
-  return { label: `${title}, an Edict`, text: title, art: "edict", hue: 268, kind: "edict" };
+  return {
+    label: `${title}, an Edict`,
+    text: title,
+    short: initials(title),
+    art: "edict",
+    hue: 268,
+    kind: "edict",
+  };
 }
 
 function hand(scene) {
   const { hand: faces, bestFive, bestRank, sealedFive, lowBall, sights } = scene.view;
   const best = itemsOf(sealedFive ?? bestFive);
-  const held = itemsOf(faces).map((item, at) => ({ face: faces[at], isBest: best.includes(item) }));
+  const held = itemsOf(faces).map((item, at) => ({
+    face: faces[at],
+    isBest: best.includes(item),
+    verb: `edict ${faces[at]}`,
+  }));
   const rank = bestRank === "compromise" ? "holds a Compromise" : plain(bestRank ?? "");
   const five = sealedFive ? "★ The five that is sealed" : `★ ${lowBall ? "Lowest" : "Best"} five: ${rank}`;
   const sight = ({ seat: whose, cards: seen = [] }) =>
@@ -58,7 +71,7 @@ function question(scene, prompt) {
     show: () =>
       prompt.choices[0].verb === "pass"
         ? "Victory Boon: show a five, or pass."
-        : `Pick your five. The best is ready: ${plain(scene.view.bestRank ?? "none")}.`,
+        : "Show your five. The best is picked, and you may change it.",
     discard: () => "Plague: discard one card of each kind.",
     give: () => `${whine(scene)} If nobody gives, they take the pot.`,
     levy: () => "Vacuum: name who pays the winners as much as you lost.",
@@ -121,6 +134,11 @@ function result(scene) {
   return { headline, detail: h("ol.standings", { "aria-label": "Standings" }, ranked.map(place)) };
 }
 
+function retell({ kind, amount, word, text, cards: faces = [] }) {
+  if (kind === "phase") return `Step ${amount} · ${PHASES[word]}`;
+  return text.replace(faces.join(" "), faces.join(", "));
+}
+
 const SLOTS = {
   "draw cards": "Cards to replace",
   "draw take": "Take from the discards",
@@ -150,7 +168,9 @@ export const cosmic = {
   ...{ read, face, hand, rules, seat, centre, banner, decorate, ledger, result },
   ...{ question, action, confirmation, amounts, suggestion },
   handNumber: ({ view }) => view.handNumber,
-  retell: ({ kind, amount, word }) => (kind === "phase" ? `Step ${amount} · ${PHASES[word]}` : undefined),
+  retell,
+  reworded: (rule) =>
+    rule.replace(/\bbet1\b/g, "the first bets").replace(/\b(interval|closing|showdown)\b/g, "the $1"),
   word: (word) => capital(plain(word)),
   hasWindows: () => true,
   isFromHand: (verb, slot) => slot === "cards" && verb !== "power filch",

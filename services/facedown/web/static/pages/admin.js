@@ -38,6 +38,11 @@ export async function adminPage({ show, reopen }) {
       ),
       h(
         "main.lobby",
+        tables.halted.length > 0 &&
+          h(
+            "p.notice.bad",
+            `Halted, since their logs cannot be read: ${tables.halted.join(", ")}. See the worker's log.`,
+          ),
         section(
           "Disputes",
           disputes,
@@ -86,12 +91,14 @@ function signInPage(signIn, refusal) {
 function listing(rpc, request, name, token) {
   return {
     items: [],
+    halted: [],
     pageToken: "",
     async more() {
       const { pageToken } = this;
       const page = await call(rpc, { ...request, pageToken }, token);
       if (pageToken !== this.pageToken) return; // a second click got here first
       this.items.push(...(page[name] ?? []));
+      this.halted.push(...(page.haltedTableIds ?? []));
       this.pageToken = page.nextPageToken;
     },
   };

@@ -12,7 +12,7 @@ import { downloadReceipt, downloadRecord } from "./records.js";
 export function outcome(scene) {
   const closed = scene.story.findLast(({ kind }) => kind === "closed");
   const { headline, detail } = closed ? { headline: sentence(closed) } : scene.look.result(scene);
-  return [h("h2.outcome", { role: "status" }, headline), detail];
+  return [h("h2.outcome", headline), detail];
 }
 
 export function ending(scene, { session, once }) {

@@ -1,6 +1,6 @@
 // The dialogs of a live table: its rules, and its menu.
 
-import { gameNamed } from "../client/host.js";
+import { gameTitle } from "../client/host.js";
 import { sitWithToken } from "../client/seating.js";
 import { prefer, preferences } from "../client/storage.js";
 import { attempt, confirmed, openDialog, toast } from "../ui/dialogs.js";
@@ -24,14 +24,13 @@ const PASSING = [
   ["never", "Never pass for me", "Each window waits for you, until its clock runs out."],
 ];
 
-export function openGuide({ table, look, options }) {
-  const { title, glossary = [] } = gameNamed(table.game);
+export function openGuide({ table, look, options, glossary }) {
   const settings = Object.entries(options).filter(([, value]) => typeof value !== "object");
   const setting = ([name, value]) => `${plain(name.replace(/[A-Z]/g, "-$&")).toLowerCase()}: ${value}`;
   const kinds = [...new Set(glossary.map(({ kind }) => kind))];
   const terms = (kind) =>
     glossary.filter((term) => term.kind === kind).map((term) => [h("dt", term.title), h("dd", term.rule)]);
-  openDialog(title, () => [
+  openDialog(gameTitle(table.game), () => [
     look.guide.map((paragraph) => h("p", paragraph)),
     h("p", h("small", `At this table, ${settings.map(setting).join(" · ")}`)),
     kinds.map((kind) => h("details", h("summary", `${capital(kind)}s`), h("dl", terms(kind)))),

@@ -95,7 +95,7 @@ class Replay {
     ];
     page.show(
       bar(
-        `Replay of ${gameTitle(scene.table.game)}`,
+        "Replay",
         page.id && button("Link to this moment", () => this.#share(), ".quiet"),
         page.id && button("Save record", () => attempt(() => downloadRecord(page.id, token)), ".quiet"),
       ),

@@ -48,7 +48,7 @@ export class Controls {
     const rules = scene.look.rules(scene);
     const rule = rules.find(({ verb }) => verb === draft?.verb);
     const others = verbs.filter((verb) => !rules.some((each) => each.verb === verb));
-    const content = [
+    const playing = [
       refusal && h("p.notice.bad", { role: "alert" }, `Refused: ${refusal}`),
       h(
         "p.question",
@@ -56,7 +56,12 @@ export class Controls {
         prompt?.deadline && clock(prompt.deadline),
       ),
       rule && h("p.rule", h("b", rule.title), " ", rule.rule),
-      hand(scene, draft, this.#changed),
+      hand(
+        scene,
+        draft,
+        this.#changed,
+        (verb) => !rule && verbs.includes(verb) && (() => this.#begin(scene, verb)),
+      ),
       draft
         ? this.#composer(scene, draft)
         : h(
@@ -64,12 +69,15 @@ export class Controls {
             others.map((verb) => this.#verbButton(scene, verb)),
             this.#hold(scene),
           ),
-      !rule &&
-        h(
-          ".rules",
-          rules.map((each) => this.#ruleTile(scene, each, verbs.includes(each.verb))),
-        ),
     ];
+    const tiles = rules.map((each) => this.#ruleTile(scene, each, verbs.includes(each.verb)));
+    const content = h(
+      ".controls",
+      h(".playing", playing),
+      !rule &&
+        tiles.length > 0 &&
+        h(".rules", { role: "group", "aria-label": "Your powers and Edicts" }, tiles),
+    );
     return { content, aim: (seat) => this.#aim(draft, seat) };
   }
 
@@ -121,13 +129,12 @@ export class Controls {
 
   #ruleTile(scene, { verb, title, kind, rule, note }, isPlayable) {
     const content = [
-      h(
-        "span.heading",
-        h("b", title),
-        h("span.kind", note ?? kind),
-        isPlayable && h("span.badge.turn", "Play"),
-      ),
-      h("span.text", rule),
+      isPlayable && h("span.badge.turn", "Play"),
+      h("b", title),
+      " ",
+      h("span.kind", note ?? kind),
+      " ",
+      rule,
     ];
     if (!isPlayable) return h(".tile", { key: verb }, content);
     return button(content, () => this.#begin(scene, verb), ".tile.playable", {

@@ -2,7 +2,7 @@
 
 import { h } from "../ui/dom.js";
 import { button } from "../ui/widgets.js";
-import { badge, clock } from "./pieces.js";
+import { backs, badge, clock } from "./pieces.js";
 
 export const NARROW = matchMedia("(max-width: 700px)");
 
@@ -46,8 +46,14 @@ function seatAt(scene, { seat, presence, bot }, aim, extra) {
   const name = scene.name(seat);
   const isFree = presence === "PRESENCE_FREE";
   const asked = scene.waiting.find((each) => each.seat === seat);
-  const { states, marks, body } = scene.view ? scene.look.seat(scene, seat) : {};
-  const looks = { ...states, free: isFree, mine: seat === scene.me, asked, aimed: aim, picked: aim?.picked };
+  const { states, marks, held, said, body } = scene.view ? scene.look.seat(scene, seat) : {};
+  const looks = {
+    ...states,
+    free: isFree,
+    mine: seat === scene.me,
+    asked: asked && scene.waiting.length === 1,
+    picked: aim?.picked,
+  };
   const hasClock = scene.isLive && asked?.deadline && !bot;
   return h(
     ".seat",
@@ -61,6 +67,7 @@ function seatAt(scene, { seat, presence, bot }, aim, extra) {
           bot ? seat.slice(1) : [...name][0],
         ),
       h("bdi.name", { title: name }, isFree ? "Free seat" : name),
+      held > 0 && backs(held),
     ),
     h(
       ".tabs",
@@ -69,6 +76,7 @@ function seatAt(scene, { seat, presence, bot }, aim, extra) {
       ABSENCES[presence] && badge(ABSENCES[presence]),
       asked && badge(hasClock ? clock(asked.deadline) : "to act", ".turn"),
     ),
+    said && h(".said", { key: "said" }, said),
     body,
     extra,
     // The same choice is in the controls, for the keyboard.

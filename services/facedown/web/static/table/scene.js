@@ -22,9 +22,12 @@ export function nameAt({ players }, seat) {
 /** `me` is the viewer's seat. `open` maps seats to their private views, when all cards are up. */
 export function sceneOf({ table, update, story, me, open = {}, isLive = false }) {
   const look = lookOf(table.game);
-  const glossary = gameNamed(table.game).glossary ?? [];
+  const glossary = (gameNamed(table.game).glossary ?? []).map((term) => ({
+    ...term,
+    rule: look.reworded(term.rule),
+  }));
   return {
-    ...{ table, update, story, me, open, isLive, look },
+    ...{ table, update, story, me, open, isLive, look, glossary },
     options: table.options[table.game],
     view: update.view && look.read(update.view[table.game]),
     waiting: update.waiting ?? [],

@@ -7,12 +7,12 @@ import { itemsOf, optionOf } from "./draft.js";
 import { card } from "./pieces.js";
 
 /** A slot's question and what it still lacks, above `content`. */
-export function slotGroup(scene, draft, slot, content) {
+export function slotGroup(scene, draft, slot, content, note) {
   const [label, fault] = [scene.look.slotLabel(draft.verb, slot.name), draft.faultOf(slot)];
   return h(
     ".slot",
     { key: slot.name, role: "group", "aria-label": label, "data-slot": slot.name },
-    h("p.caption", label, fault && h("span.lack", ` · ${fault}`)),
+    h("p.caption", h("b", label), fault && h("span.lack", ` · ${fault}`), note && [" · ", note]),
     content,
   );
 }

@@ -1,0 +1,121 @@
+"""Disputes, replays and the admin's page."""
+
+import gzip
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.api import ADMIN_TOKEN
+from tests.web.people import PHONE
+
+NOTE = "<b>I called</b> in time"
+
+
+@pytest.fixture(scope="module", autouse=True)
+def jobs(hosting, shared_redis):
+    hosting.start("jobs", "--redis", shared_redis)
+
+
+def sign_in(person, token):
+    person.page.get_by_label("Admin token").fill(token)
+    person.click("Sign in")
+
+
+def cards_at(person, seat):
+    return person.seat(seat).locator(".open .card")
+
+
+def test_a_disputed_hand_is_reported_and_stepped_through(visitor, host):
+    table = host.table("cosmic", 3, ["Ann", "Bob", "Cy"], {"hands": 2, "powers": {}})
+    table.play_until(lambda: table.view()["handNumber"] == 2)
+    dealt = table.now()["seq"]
+    late = {"table_id": table.id, "prompt_id": "late", "text": "call"}
+    assert host.post("Act", table.tokens["p1"], **late).status == 400
+    ann = visitor().open()
+    ann.store("facedown:preferences", {"passing": "never"})
+    ann.resume(table, "p1").click("Dispute")
+    ann.dialog.get_by_label("What went wrong?").fill(NOTE)
+    ann.click("File the dispute")
+    expect(ann.dialog).to_contain_text("holds only what you had been shown")
+    expect(ann.dialog).to_contain_text(re.compile("Refused moves.*call.*p1 is dealt"))
+    assert "p2 is dealt" not in ann.dialog.inner_text()
+    ann.click("Close")
+
+    admin = visitor().open("#/admin")
+    sign_in(admin, "not-the-admin-token")
+    expect(admin.page.get_by_role("alert")).to_contain_text("needs the admin token")
+    sign_in(admin, ADMIN_TOKEN)
+    expect(admin.page.locator(f'[data-table="{table.id}"]')).to_contain_text("Ann, Bob and Cy")
+    expect(admin.page.get_by_role("region", name="Disputes")).to_contain_text(NOTE)
+    seq = table.now()["seq"]
+    admin.click("Report")
+    expect(admin.dialog).to_contain_text("the table will be told")
+    assert table.now()["seq"] == seq
+    admin.click("Read the report")
+    expect(admin.dialog).to_contain_text("p2 is dealt")
+    expect(ann.story).to_contain_text("The host has looked")
+
+    table.play_out()
+    ann.dock.get_by_role("link", name="Replay").click()
+    expect(ann.page.locator(".verdict")).to_contain_text("Audit passed")
+    expect(ann.page.locator(".findings")).to_contain_text(f"Ann disputes hand 2: {NOTE}")
+    ann.click("Go to the hand")
+    expect(ann.page.locator(".room")).to_have_attribute("data-seq", str(dealt))
+    expect(ann.page.locator(".ledger")).to_contain_text("Main pot: 3")
+    expect(cards_at(ann, "p2")).to_have_count(8)
+    expect(ann.story).to_contain_text("Cy is dealt")
+
+    ann.page.get_by_label("See as").select_option(label="Bob")
+    expect(cards_at(ann, "p3")).to_have_count(0)
+    expect(ann.dock.locator(".hand .card")).to_have_count(8)
+    assert "Bob is dealt" in ann.story.inner_text() and "Cy is dealt" not in ann.story.inner_text()
+    ann.click("Forward")
+    expect(ann.story).to_contain_text(re.compile("Hand 2 of 2.*The host has looked"))
+    moment = ann.page.locator(".room").get_attribute("data-seq")
+    ann.click("Link to this moment")
+    link = ann.dialog.get_by_role("textbox").input_value()
+    admin.page.goto(link)
+    expect(admin.page.locator(".room")).to_have_attribute("data-seq", moment)
+    expect(admin.page.locator(".seat.mine")).to_have_attribute("data-seat", "p2")
+    admin.page.keyboard.press("ArrowLeft")
+    expect(admin.page.locator(".room")).to_have_attribute("data-seq", str(dealt))
+
+    stranger = visitor()
+    stranger.page.goto(link)
+    expect(stranger.page.get_by_role("alert")).to_contain_text(re.compile("record|token"))
+
+
+def test_a_record_file_is_audited_and_replayed(visitor, host, tmp_path):
+    table = host.table("cockroach", 3, ["Ann", "Bob", "Cy"], {"losingCount": 2}, open_record=True)
+    table.play_out()
+    eve = visitor(viewport=PHONE).open(table.route)
+    record = eve.save("Save record", tmp_path).read_bytes()
+    assert b"Bob" in record
+
+    def drop(content):
+        files = eve.page.evaluate_handle(
+            """(bytes) => {
+                const files = new DataTransfer();
+                files.items.add(new File([Uint8Array.from(bytes)], "game.jsonl"));
+                return files;
+            }""",
+            list(content),
+        )
+        eve.page.dispatch_event("body", "drop", {"dataTransfer": files})
+
+    drop(record)
+    expect(eve.page.locator(".verdict")).to_contain_text("Audit passed")
+    expect(eve.seat("p2")).to_contain_text("Holds")
+    eve.click("Last event")
+    expect(eve.dock).to_contain_text("loses")
+    assert eve.fits_the_screen()
+
+    drop(record.replace(b"Bob", b"Rob"))
+    expect(eve.page.locator(".verdict")).to_contain_text(re.compile("Audit failed.*Event 3", re.IGNORECASE))
+    drop(b"a shopping list")
+    expect(eve.page.get_by_role("alert")).to_be_visible()
+
+    packed = {"name": "game.jsonl.gz", "mimeType": "application/gzip", "buffer": gzip.compress(record)}
+    eve.open("#/").page.get_by_label("Drop a record file").set_input_files(packed)
+    expect(eve.page.locator(".verdict")).to_contain_text("Audit passed")
