@@ -10,7 +10,8 @@ from grpc_health.v1.health_pb2_grpc import HealthStub
 host = os.environ.get("FACEDOWN_HOST", "0.0.0.0").replace("0.0.0.0", "127.0.0.1")
 with grpc.insecure_channel(f"{host}:{os.environ.get('FACEDOWN_PORT', '50051')}") as channel:
     try:
-        status = HealthStub(channel).Check(HealthCheckRequest(), timeout=10).status
+        check = HealthStub(channel).Check  # type: ignore[attr-defined]  # its type stubs have no methods
+        status = check(HealthCheckRequest(), timeout=10).status
     except grpc.RpcError as error:
         sys.exit(error.details())
 sys.exit(0 if status == HealthCheckResponse.SERVING else "The worker is draining.")
