@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from google.protobuf.descriptor import Descriptor
-from google.protobuf.json_format import MessageToDict, ParseDict
+from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 
 from facedown.engine import BadSetup, View
@@ -13,11 +13,12 @@ from facedown.v1 import games_pb2 as pb
 
 def options_message(game: str, options: Mapping[str, Any]) -> pb.GameOptions:
     fields = getattr(pb.GameOptions(), game).DESCRIPTOR.fields_by_name
-    plain = {}
+    plain: dict[str, Any] = {}
     for name, value in options.items():
         wrapper = _wrapped(fields[name].message_type)
         plain[name] = {wrapper: value} if wrapper and value is not None else value
-    return ParseDict({game: plain}, pb.GameOptions())
+    named: dict[str, Any] = {game: plain}
+    return pb.GameOptions(**named)
 
 
 def read_options(game: str, options: pb.GameOptions) -> dict[str, Any]:

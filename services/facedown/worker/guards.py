@@ -1,12 +1,9 @@
 """Limits on what one client may ask. None of them refuses a legal move, a time-out or a game's ending."""
 
+import time
 import unicodedata
 from collections import Counter
 from typing import Literal
-
-from limits import RateLimitItemPerMinute
-from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
 
 from facedown.settings import Settings
 from facedown.table.refusals import Refusal
@@ -57,16 +54,21 @@ class Quota:
 class Guards:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._limiter = FixedWindowRateLimiter(MemoryStorage())
+        self._counts: Counter[tuple[Rate, str]] = Counter()  # of this minute
+        self._minute_ends = 0.0
         self.streams = Quota("streams", settings.streams_per_client)
         self.subscriptions = Quota("subscriptions", settings.subscriptions_per_client)
 
     def count(self, rate: Rate, caller: Caller) -> None:
         """Count one call against a rate, and refuse it if it is one too many. The admin has no rates."""
-        limit = RateLimitItemPerMinute(getattr(self._settings, f"{rate}_per_minute"))
-        who = caller.token_hash if rate in BY_TOKEN else caller.address
-        if not caller.is_admin and not self._limiter.hit(limit, rate, who):
-            raise Refusal("RATE_LIMITED", f"Too many {rate}: at most {limit.amount} a minute. Wait a moment.")
+        if caller.is_admin:
+            return
+        if (now := time.monotonic()) >= self._minute_ends:
+            self._counts, self._minute_ends = Counter(), now + 60
+        counted = rate, caller.token_hash if rate in BY_TOKEN else caller.address
+        self._counts[counted] += 1
+        if self._counts[counted] > (most := getattr(self._settings, f"{rate}_per_minute")):
+            raise Refusal("RATE_LIMITED", f"Too many {rate}: at most {most} a minute. Wait a moment.")
 
     def refused(self, refusal: Refusal, caller: Caller) -> Refusal:
         """What to answer with. A client that is refused too often no longer learns why."""
