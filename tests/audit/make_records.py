@@ -1,0 +1,84 @@
+"""Adds the stored records that are missing: python -m tests.audit.make_records
+
+A record that is there is never made again, since every later release has to replay it as it is.
+"""
+
+import gzip
+import json
+from pathlib import Path
+
+from facedown.engine.cosmic.plays import UNITS
+from facedown.engine.games import GAMES
+from facedown.table import events
+from facedown.table.deeds import Deed
+from tests.audit.scribe import Scribe, played
+
+FOLDER = Path(__file__).parent / "records"
+PASSIVE = {unit.verb for unit in UNITS.values() if unit.usage is None}
+VERBS = {verb for game in GAMES.values() for verb in game.lexicon.verbs} - PASSIVE
+
+
+def every_event():
+    """A whole game of Cockroach Poker with each kind of event in it, but for a closing."""
+    scribe = Scribe("cockroach", seats=4, options={"deck": "creatures", "lead": "taker"}, joining=False)
+    guest = events.Joined(name="Guest", token_hash="ab" * 32)
+    for deed in (Deed("player", guest, "p1"), Deed("owner", events.Removed(), "p1")):
+        scribe.write(deed)
+    for seat in ("p1", "p2"):
+        scribe.write(Deed("player", guest, seat))
+    scribe.write(Deed("owner", events.Filled(bot="random")))
+    scribe.write(Deed("clock", events.Extended()), scribe.table.due()[0] + 60_000)
+    scribe.write(Deed("admin", events.Inspected()))
+    scribe.write(Deed("owner", events.Reissued(token_hash="cd" * 32), "p2"))
+    scribe.write(Deed("player", events.Left(), "p2"))
+    for _ in range(6):
+        scribe.time_out()
+    scribe.write(Deed("player", events.Returned(), "p2"))
+    return scribe.play_out()
+
+
+def closed():
+    scribe = Scribe("cosmic", seed="closed")
+    scribe.write(Deed("owner", events.Closed(reason="owner")))
+    return scribe
+
+
+def every_effect():
+    """Games of Cosmic Poker in which each power is held, and each kind of move is made."""
+    game = GAMES["cosmic"]
+    verbs, powers = VERBS & set(game.lexicon.verbs), set(game.read_options({}).powers)
+    for seed in range(100):
+        # Powers that are yet to be held or used are the likeliest to be dealt.
+        unused = [name for name in game.read_options({}).powers if name in powers or f"power {name}" in verbs]
+        pool = list(dict.fromkeys([*unused, "vacuum", "philanthropist", "clone", "loser", "vulch", "aura"]))
+        scribe = Scribe("cosmic", seed, seats=6, options={"hands": 3, "max_bet": 20, "powers": pool})
+        before = len(verbs) + len(powers)
+        powers -= {seat["power"] for seat in scribe.table.game.position()["seats"]}
+        while not scribe.table.over:
+            scribe.move(preferred=verbs)
+            verbs.discard(game.lexicon.verb(json.loads(scribe.entries[-1].data)["action"]["move"])[0])
+        if len(verbs) + len(powers) < before:
+            yield f"cosmic-{seed}.jsonl.gz", scribe
+        if not verbs and not powers:
+            return
+    raise SystemExit(f"No game had: {', '.join(verbs | powers)}")
+
+
+def main():
+    games = {f"{game}.jsonl": played(game) for game in GAMES}
+    games |= {
+        "cockroach-every-event.jsonl": every_event(),
+        "cosmic-closed.jsonl": closed(),
+        **dict(every_effect()),
+    }
+    for name, scribe in games.items():
+        if not (file := FOLDER / name).exists():
+            data = scribe.record.encode()
+            file.write_bytes(gzip.compress(data, mtime=0) if name.endswith(".gz") else data)
+    for game in GAMES:
+        if not (file := FOLDER / f"{game}.receipt.gz").exists():
+            file.write_bytes(gzip.compress(played(game).receipt.encode(), mtime=0))
+
+
+if __name__ == "__main__":
+    main()
