@@ -304,7 +304,7 @@ class JoinTableRequest(_message.Message):
     table_id: _builtins.str
     """The table."""
     name: _builtins.str
-    """Up to 40 characters on one line. If empty, the seat's own name."""
+    """Up to 40 characters on one line. If empty, "Player 2" for p2."""
     request_id: _builtins.str
     """A secret of at least 16 characters, since it recovers the token; or empty, for no safe retry."""
     entropy_hash: _builtins.bytes

@@ -58,6 +58,7 @@ class HostKeys:
         public = private.public_key().public_bytes_raw().hex()
         *_, current = await self._servers.run(
             HOST,
+            ("HSETNX", KEYS, "pepper", self.pepper.hex()),  # in case Redis was emptied under this worker
             ("HSET", KEYS, public, private.private_bytes_raw().hex()),
             (setter, KEYS, "current", public),
             ("HGET", KEYS, "current"),
