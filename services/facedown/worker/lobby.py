@@ -130,7 +130,9 @@ class Lobby:
             seat = next(iter(table.seating.free), "")
             entropy_hash = request.entropy_hash.hex() or None
             joined = Joined(
-                name=name or f"Player {seat[1:]}", token_hash=fairness.token_hash(token), entropy_hash=entropy_hash
+                name=name or f"Player {seat[1:]}",
+                token_hash=fairness.token_hash(token),
+                entropy_hash=entropy_hash,
             )
             return Deed("player", joined, seat)
 
