@@ -236,10 +236,21 @@ def test_holding_keeps_a_window_open_until_a_pass(visitor, host):
     expect(ann.dock.get_by_role("button", name="Hold")).to_have_attribute("aria-pressed", "false")
 
 
-def at_a_window(visitor, host, setting, card):
+def test_nothing_is_passed_for_a_player_whose_clock_ran_out(visitor, host):
+    """Or a player who has walked off would never count as away."""
+    table, ann = at_a_window(visitor, host, "delay", "6", turn_seconds=1, window_seconds=0)
+    ann.send(lambda: ann.choose("pass"))
+    table.act("p2")
+    expect(ann.dock).to_contain_text("Interval")
+    ann.page.clock.run_for(2 * DELAY)
+    expect(ann.dock.locator('[data-verb="pass"]')).to_be_visible()
+    assert table.waiting() == ["p1", "p2"]
+
+
+def at_a_window(visitor, host, setting, card, **clocks):
     """The page's clock stands still, and moves only when the test says."""
     options = {"powers": {}, "deck": {"counts": {card: 20}}}
-    table, ann = host.table("cosmic", 2, ["Ann", "Bob"], options), visitor()
+    table, ann = host.table("cosmic", 2, ["Ann", "Bob"], options, **clocks), visitor()
     ann.page.clock.install()
     ann.page.clock.pause_at(time.time() + 3600)
     ann.open().store("facedown:preferences", {"passing": setting})

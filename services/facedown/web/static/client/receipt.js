@@ -17,7 +17,12 @@ async function inStore(mode, ask) {
     request.onupgradeneeded = () => request.result.createObjectStore(LINES, { keyPath: "key" });
     opening = settled(request);
   }
-  return settled(ask((await opening).transaction(LINES, mode).objectStore(LINES)));
+  const transaction = (await opening).transaction(LINES, mode);
+  const request = ask(transaction.objectStore(LINES));
+  return new Promise((resolve, reject) => {
+    transaction.oncomplete = () => resolve(request.result);
+    transaction.onabort = () => reject(transaction.error);
+  });
 }
 
 const under = (...prefix) => IDBKeyRange.bound(prefix, [...prefix, []]);
@@ -87,7 +92,7 @@ export class Receipt {
     try {
       await inStore("readwrite", (store) => store.add(line));
     } catch (error) {
-      if (error.name !== "ConstraintError") this.#unstored.push(line); // else another tab has stored it
+      if (error?.name !== "ConstraintError") this.#unstored.push(line); // else another tab has stored it
     }
   }
 }

@@ -114,7 +114,7 @@ export class Session {
         heard();
         noteHostTime((update ?? heartbeat)?.time);
         if (!update) continue;
-        this.receipt?.keepUpdate(update);
+        await this.receipt?.keepUpdate(update); // first, so that it holds all that was shown
         await this.#take(update);
         this.#arrive(Boolean(behind));
       }

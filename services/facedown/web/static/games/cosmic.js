@@ -20,7 +20,7 @@ function face(name, scene) {
   if (Number(name)) return { label: `Attack ${name}`, text: name, art: "attack", hue: 8, kind: "attack" };
   const title = scene?.term(name)?.title ?? capital(plain(name));
   return {
-    label: `${title}, an Edict`,
+    label: `${title}, an Edict, worth 0`,
     text: title,
     short: initials(title),
     art: "edict",

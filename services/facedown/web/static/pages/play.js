@@ -53,7 +53,8 @@ export async function playPage({ id, signal, show, reopen }) {
     showClocks();
     const isMyTurn = prompt?.kind === "PROMPT_KIND_TURN";
     document.title = `${isMyTurn ? "Your turn · " : ""}${gameTitle(table.game)} · Facedown`;
-    keepInView(focused, isMyTurn && prompt.id !== promptSeen);
+    keepFocus(focused, isMyTurn && prompt.id !== promptSeen);
+    if (prompt && prompt.id !== promptSeen) bringIntoView(isMyTurn);
     promptSeen = prompt?.id ?? promptSeen;
   }
 
@@ -75,12 +76,17 @@ const isTyping = () => document.activeElement.matches("input, select, textarea, 
 const isHoldKey = ({ key, ctrlKey, metaKey, altKey }) =>
   key?.toLowerCase() === "h" && !(ctrlKey || metaKey || altKey || isTyping());
 
-/** The keyboard stays in the controls when a button goes, and a new turn brings them onto a small screen. */
-function keepInView(focused, isNewTurn) {
-  const dock = document.querySelector(".dock");
+/** The keyboard stays in the controls when a button goes, and comes to them with a new turn. */
+function keepFocus(focused, isNewTurn) {
   const isAdrift = focused ? !focused.isConnected : isNewTurn && document.activeElement === document.body;
-  if (isAdrift) dock.focus({ preventScroll: true });
-  if (isNewTurn && !isTyping()) dock.querySelector(".actions")?.scrollIntoView({ block: "nearest" });
+  if (isAdrift) document.querySelector(".dock").focus({ preventScroll: true });
+}
+
+/** On a small screen. A mere window does not pull back someone who has scrolled on to the story. */
+function bringIntoView(isTurn) {
+  const actions = document.querySelector(".dock .actions");
+  if (!isTyping() && (isTurn || actions.getBoundingClientRect().top > 0))
+    actions.scrollIntoView({ block: "nearest" });
 }
 
 /** The dock's `content`, with what it adds to the ring. */

@@ -55,7 +55,7 @@ export class Controls {
         h("span", { "aria-live": "polite" }, prompt ? scene.look.question(scene, prompt) : waitingFor(scene)),
         prompt?.deadline && clock(prompt.deadline),
       ),
-      rule && h("p.rule", h("b", rule.title), " ", rule.rule),
+      rule && h("p.rule", h("b", `${rule.title}. `), rule.rule),
       hand(
         scene,
         draft,

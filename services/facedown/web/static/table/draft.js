@@ -103,7 +103,8 @@ export class Draft {
     if (value.some((item) => !items.includes(item))) return "pick again";
     if (value.length > most) return `${value.length - most} too many`;
     if (value.length >= least) return "";
-    return most === 1 ? "pick one" : `pick ${least - value.length}${value.length ? " more" : ""}`;
+    if (value.length) return `pick ${least - value.length} more`;
+    return most === 1 ? "pick one" : `pick ${least}${most > least ? " or more" : ""}`;
   }
 
   /** The move, or null while no choice allows it. */
