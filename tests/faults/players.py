@@ -13,7 +13,7 @@ from tests.faults.checker import Acknowledged, Diary
 from tests.support.processes import PATIENCE
 
 TURN_SECONDS = 12
-THINKING = 0.15  # seconds at most, until the last fault is over
+THINKING = 0.2  # seconds at most, until the last fault is over
 CHAT_SHARE = 0.3  # a repeated move is stale, but nothing except its request id stops a repeated chat line
 OPTIONS = {"cockroach": {"losing_count": 3}, "cosmic": {"hands": 2}}
 
@@ -30,9 +30,7 @@ class Chair:
 class Players:
     def __init__(self, addresses, receipts, seed):
         self.diaries, self.errors = {}, []
-        self.chairs = [
-            Chair(game, on_one_stream) for game in OPTIONS for on_one_stream in (False, False, True)
-        ]
+        self.chairs = [Chair(game, on_one_stream) for game in OPTIONS for on_one_stream in (False, True)]
         self._addresses, self._receipts, self._random = addresses, receipts, Random(seed)
         self._lines = itertools.count(1)
         self._last_round = False

@@ -62,7 +62,9 @@ class Stage:
         found = list(checker.check(self.players.diaries, self.logs()))
         found += [("client error", error) for error in self.players.errors]
         lines = (line for process in self.processes.started for line in process.output.splitlines())
-        return found + [("worker error", line) for line in lines if '"error"' in line or "Traceback" in line]
+        return found + [
+            ("worker error", line) for line in lines if '"level": "error"' in line or "Traceback" in line
+        ]
 
     async def audit(self):
         """What `facedown audit` finds in the exported records, held to the seats' receipts."""

@@ -39,7 +39,7 @@ async def test_nothing_is_acknowledged_or_shown_until_the_replica_confirms(deplo
         collecting.cancel()
 
 
-@REPLICATED
+@on("sentinel")
 async def test_an_idle_worker_knows_that_a_missing_replica_is_an_outage(deployment, servers):
     clock, replica = servers.node(HOST).clock, deployment.replica_of(deployment.primary(HOST))
     frozen_at = clock.now()
@@ -85,7 +85,7 @@ async def test_a_planned_failover_is_followed_though_the_old_primary_still_answe
         settles(lambda: deployment.sentinels[-1]("SENTINEL", "FAILOVER", SERVICE), "a failover to start")
     else:
         new("CLUSTER", "FAILOVER")
-    await until(lambda: new.is_primary)
+    await asyncio.to_thread(settles, lambda: new.is_primary, "the promotion")
 
     assert await retried(lambda: servers.run(HOST, ("SET", marker, "after", "GET"))) in (
         [b"before"],

@@ -18,7 +18,7 @@ from tests.support.processes import Process, wait_until
 LOOPBACK = "127.0.0.1"
 USER, PASSWORD = "facedown", "p@ss/w:rd?,#+"
 ROOT_PASSWORD = "the-default-users-password"
-RIGHTS = "~fd:* &fd:* +@all -@dangerous +config|get"  # as docs/scaling.md gives them
+RIGHTS = "~fd:* &fd:* ~facedown-jobs:* +@all -@dangerous +config|get"  # as docs/scaling.md gives them
 
 _taken = set()
 
