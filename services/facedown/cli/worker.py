@@ -1,5 +1,6 @@
 """`facedown worker`."""
 
+import asyncio
 import gc
 from collections.abc import Callable
 
@@ -8,7 +9,7 @@ import structlog
 from facedown.cli import hosting
 from facedown.cli.output import fail
 from facedown.settings import Settings
-from facedown.worker.monitoring import set_up_logging
+from facedown.worker.monitoring import log_loop_fault, set_up_logging
 from facedown.worker.server import CannotStart, Worker, address, running_worker
 
 logger = structlog.get_logger()
@@ -40,6 +41,7 @@ def command(
 
 def serve_until_stopped(settings: Settings, announce: Callable[[Worker], None]) -> None:
     async def serve() -> None:
+        asyncio.get_running_loop().set_exception_handler(log_loop_fault)
         stopped = hosting.stop_signal()
         async with running_worker(settings) as worker:
             gc.freeze()  # what start-up made is never garbage

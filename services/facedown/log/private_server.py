@@ -18,8 +18,9 @@ import psutil
 import redis
 from filelock import FileLock
 
+from facedown.log.node import OLDEST
+
 PROGRAMS = ("valkey-server", "redis-server")
-OLDEST = 7
 LONGEST_SOCKET = 100  # bytes in a unix socket's path
 PATIENCE = 120  # seconds, for loading or saving a large data set
 

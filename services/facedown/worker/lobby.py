@@ -12,7 +12,7 @@ from facedown.engine.games import GAMES, game_named
 from facedown.log import indexes
 from facedown.table import fairness, fold
 from facedown.table.deeds import Deed
-from facedown.table.events import LONGEST_NAME, Clocks, Created, Joined, decode
+from facedown.table.events import LONGEST_NAME, Clocks, Created, Entry, Joined, decode
 from facedown.table.refusals import Refusal
 from facedown.table.state import OWNER, Table
 from facedown.v1 import table_pb2
@@ -140,9 +140,8 @@ class Lobby:
         entry = await self._host.write(
             request.table_id, request_id, request, Caller(request.table_id), decide
         )
-        return pb.JoinTableResponse(
-            seat=decode(entry).seat or "", token=token, table=await self._table(request.table_id)
-        )
+        table = await self._table(request.table_id, since=entry)
+        return pb.JoinTableResponse(seat=decode(entry).seat or "", token=token, table=table)
 
     def _clocks(self, request: pb.CreateTableRequest) -> Clocks:
         settings = self._host.settings
@@ -181,8 +180,11 @@ class Lobby:
         fold.read(table, first)
         return table_message(table)
 
-    async def _table(self, table_id: str) -> table_pb2.Table:
+    async def _table(self, table_id: str, since: Entry | None = None) -> table_pb2.Table:
+        """At present, or as it was when this worker had just written `since`."""
         with self._rooms.enter(table_id) as room:
+            if since and room.table and room.written == room.table.seq == since.seq:
+                return table_message(room.table)
             async with room.present() as table:
                 return table_message(table)
 

@@ -7,6 +7,7 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import structlog
 from prometheus_client import start_http_server
@@ -37,6 +38,13 @@ def set_up_logging(settings: Settings) -> None:
         wrapper_class=structlog.make_filtering_bound_logger(logging.INFO),
         logger_factory=structlog.PrintLoggerFactory(sys.stderr),
     )
+
+
+def log_loop_fault(_: object, context: dict[str, Any]) -> None:
+    """For what asyncio would print by itself. A connection that broke is no fault of ours."""
+    error = context.get("exception")
+    say = logger.warning if isinstance(error, OSError) else logger.error
+    say(context["message"], exc_info=error)
 
 
 def _place_of_error(_: object, __: str, event: EventDict) -> EventDict:

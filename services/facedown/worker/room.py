@@ -50,12 +50,15 @@ class Room:
         self.saved: tuple[int, bytes] | None = None  # an event's number, and the frozen table after it
         self._log, self._keys, self._tasks = log, keys, tasks
         self._lock = asyncio.Lock()
+        self._looks = self._last_look = 0  # how many catch-ups have begun, and which one last finished
 
     @asynccontextmanager
     async def present(self) -> AsyncIterator[Table]:
         """The table with every acknowledged event. It does not change inside the block."""
+        begun = self._looks
         async with self._lock:
-            yield await self._catch_up()
+            # Calls that queue up share one look at the log, as long as it began after they did.
+            yield self.table if self.table and self._last_look > begun else await self._catch_up()
 
     async def create(self, charter: Created, request: Request | None) -> Entry:
         """Start the log. If it is there already, this same request must have started it."""
@@ -137,6 +140,7 @@ class Room:
             raise self.halted
         table, self.table = self.table, None
         refolds = table is None
+        self._looks += 1
         try:
             table = table or await self._restore()
             if table and not await self._fold_on(table):
@@ -153,7 +157,7 @@ class Room:
         self.audience.check(table)
         if table is None:
             raise unknown_table()
-        self.table, self.touched = table, time.monotonic()
+        self.table, self.touched, self._last_look = table, time.monotonic(), self._looks
         if not table.over and (refolds or table.seq >= (self.saved[0] if self.saved else 0) + SAVE_EVERY):
             self._save(table, store=False)
         return table
