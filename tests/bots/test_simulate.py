@@ -74,6 +74,12 @@ def test_the_bots_move_on_by_one_seat_every_game():
     assert places == [0, 1, 2, 0]
 
 
+def test_a_seat_counts_for_the_power_that_it_was_dealt():
+    options = {"hands": 1, "powers": ["changeling", "seeker"], "deck": {"6": 8, "8": 8}}
+    swapping, idle = (play(Match("cosmic", (bot, bot), options), 1) for bot in ("strong", "caller"))
+    assert [each.power for each in swapping.finishes] == [each.power for each in idle.finishes]
+
+
 def test_a_bot_is_told_only_what_its_seat_knows_and_no_more_than_it_can_remember():
     asked.clear()
     play(Match("cockroach", (f"{HERE}:spy", "random", "random"), {"losing_count": 8}), 1)

@@ -86,9 +86,10 @@ def play(match: Match, number: int) -> Outcome:
     randoms = {seat: Random(generator.seed + seat.encode()) for seat in game.seats}
     race = Random(generator.seed)  # who answers first when several seats are asked
     story = game.start().happenings
+    dealt = {each["seat"]: each.get("power") for each in game.view(None)["seats"]}  # before any swap
     for _ in range(LONGEST_GAME):
         if game.over:
-            return _outcome(game, names)
+            return _outcome(game, names, dealt)
         seat = race.choice(list(game.waiting))
         prompt = game.prompt(seat)
         if len(prompt.choices) == 1 and not prompt.choices[0].slots:
@@ -116,12 +117,12 @@ def _ask(name: str, situation: Situation, game: AnyGame, number: int) -> LegalMo
         raise BotFailed(f"{who} played {move!r}: {error}") from None
 
 
-def _outcome(game: AnyGame, names: Mapping[str, str]) -> Outcome:
+def _outcome(game: AnyGame, names: Mapping[str, str], dealt: Mapping[str, str | None]) -> Outcome:
     view = game.view(None)
     scorers = view["winners"] if "winners" in view else [view["loser"]]
     scores = {seat: 1 / len(scorers) for seat in scorers}
     finishes = [
-        Finish(names[each["seat"]], scores.get(each["seat"], 0), each.get("chips"), each.get("power"))
+        Finish(names[each["seat"]], scores.get(each["seat"], 0), each.get("chips"), dealt[each["seat"]])
         for each in view["seats"]
     ]
     return Outcome("first" if "winners" in view else "loses", finishes)
