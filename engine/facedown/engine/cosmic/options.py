@@ -76,7 +76,14 @@ class CosmicSetup(Setup):
     givers: list[str] = Field(default_factory=list)
 
 
+# By the rule and the figures in docs/balance.md.
+OVERPOWERING = ("connoisseur", "magnet", "sniveler", "symbiote", "vulch")
+
 PRESETS = {
+    "balanced": Preset(
+        "Without the powers that win most in simulation: Connoisseur, Magnet, Sniveler, Symbiote and Vulch.",
+        {"powers": [name for name in POWERS if name not in OVERPOWERING]},
+    ),
     "plain": Preset(
         "Draw poker with Attacks and Compromises: no powers and no Edicts.",
         {"powers": [], "deck": {card: copies for card, copies in DECK.items() if not is_edict(card)}},
