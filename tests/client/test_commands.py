@@ -47,7 +47,7 @@ def table_in(output):
     ("line", "ending"),
     [
         ("cockroach -o losing-count=2", "and loses."),
-        ("cosmic --preset tame -o hands=2 --pass-delay 0", " chips."),
+        ("cosmic --preset balanced -o hands=2 --pass-delay 0", " chips."),
     ],
 )
 async def test_a_whole_game_from_a_pipe_ends_in_a_record_that_passes_with_its_receipt(

@@ -21,6 +21,7 @@ class Replay:
         self.results: list[Result] = []
         self._lines = 0
         self._moves = 0
+        self._left = (0, 0)  # the hand and phase that the table was in before this one
         try:
             self._note(self.game.start(scenario.setup))
         except UnreadableMove as error:
@@ -103,7 +104,8 @@ class Replay:
                 f"{unknown(place, 'a place to go', places)} The places: {', '.join(places)}."
             )
         goal = self.game.phases.index(place)
-        return hand + (goal < phase), goal
+        # A phase that the table has just jumped over is not looked for in the next hand.
+        return hand + ((hand, goal) <= self._left), goal
 
     def _now(self) -> tuple[int, int]:
         game = self.game
@@ -113,7 +115,10 @@ class Replay:
         self._moves += 1
         if self._moves > MOST_MOVES:
             raise IllegalMove(f"A scenario plays at most {MOST_MOVES:,} moves, default moves included.")
+        before = self._now()
         self._note(self.game.apply(seat, move))
+        if self._now() != before:
+            self._left = before
 
     def _note(self, step: Step) -> None:
         self.happenings += step.happenings

@@ -88,8 +88,4 @@ PRESETS = {
         "Draw poker with Attacks and Compromises: no powers and no Edicts.",
         {"powers": [], "deck": {card: copies for card, copies in DECK.items() if not is_edict(card)}},
     ),
-    "tame": Preset(
-        "Without the three powers that can decide a game alone: Filch, Magnet and Sniveler.",
-        {"powers": [name for name in POWERS if name not in ("filch", "magnet", "sniveler")]},
-    ),
 }
