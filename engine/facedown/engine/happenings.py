@@ -1,13 +1,12 @@
 """What a move brought about, and who may know."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from facedown.engine.choices import Seat
 
 
-@dataclass(slots=True)
-class Happening:
+class Happening(NamedTuple):
     """One fact, as a sentence and as data. An `audience` of None is everyone, spectators too."""
 
     kind: str

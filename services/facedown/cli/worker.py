@@ -2,7 +2,9 @@
 
 import asyncio
 import gc
+import os
 from collections.abc import Callable
+from contextlib import suppress
 
 import structlog
 
@@ -11,6 +13,8 @@ from facedown.cli.output import fail
 from facedown.settings import Settings
 from facedown.worker.monitoring import log_loop_fault, set_up_logging
 from facedown.worker.server import CannotStart, Worker, address, running_worker
+
+YOUNG_OBJECTS = 50_000  # a move makes hundreds that die at once, and hardly a cycle
 
 logger = structlog.get_logger()
 
@@ -45,11 +49,19 @@ def serve_until_stopped(settings: Settings, announce: Callable[[Worker], None]) 
         stopped = hosting.stop_signal()
         async with running_worker(settings) as worker:
             gc.freeze()  # what start-up made is never garbage
+            gc.set_threshold(YOUNG_OBJECTS)
             announce(worker)
             await stopped()
 
     set_up_logging(settings)
+    _run_without_interruptions()
     try:
         hosting.run(serve())
     except CannotStart as fault:
         fail(str(fault))
+
+
+def _run_without_interruptions() -> None:
+    """On Linux, keep gRPC's threads from taking the core at every message. Each then finds a batch to do."""
+    with suppress(AttributeError, OSError):
+        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))

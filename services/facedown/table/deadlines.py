@@ -34,5 +34,8 @@ def prompt_id(head: bytes, seat: Seat) -> str:
 
 
 def earliest(asked: Mapping[Seat, Asked]) -> tuple[int, Seat] | None:
-    running = [(each.deadline, seat) for seat, each in asked.items() if each.deadline is not None]
-    return min(running) if running else None
+    first = None
+    for seat, each in asked.items():
+        if each.deadline is not None and (first is None or each.deadline < first[0]):
+            first = each.deadline, seat
+    return first

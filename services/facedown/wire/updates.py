@@ -5,7 +5,7 @@ No field is written twice: some protobuf libraries would keep only the last.
 """
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from google.protobuf.message import Message
@@ -16,6 +16,10 @@ from facedown.v1 import games_pb2, prompt_pb2
 from facedown.v1 import table_pb2 as pb
 from facedown.wire.moves import PROMPT_KINDS, choice_fields, happening_message, move_fields
 from facedown.wire.tables import table_message, timestamp
+
+HAPPENINGS, VIEW, PROMPT = (
+    pb.Update.DESCRIPTOR.fields_by_name[name].number for name in ("happenings", "view", "prompt")
+)
 
 # The happenings that come with a change to the Table message.
 TABLE_NEWS = frozenset(("created", "joined", "revealed", "started", "left", "away", "returned", "removed"))
@@ -29,17 +33,25 @@ def varint(number: int) -> bytes:
     return data + number.to_bytes()
 
 
+@lru_cache(maxsize=8192)
+def _heading(number: int, size: int) -> bytes:
+    return varint(number << 3 | 2) + varint(size)
+
+
 def field(number: int, message: bytes) -> bytes:
-    """A serialized message as a field, numbered below 16, of another."""
-    size = len(message)
-    if size < 0x80:
-        return (number << 11 | 0x200 | size).to_bytes(2) + message
-    return (number << 3 | 2).to_bytes() + varint(size) + message
+    """A serialized message as a field of another."""
+    return _heading(number, len(message)) + message
 
 
 @cache
 def _view_type(game: str) -> tuple[int, type[Message]]:
     return games_pb2.View.DESCRIPTOR.fields_by_name[game].number, type(getattr(games_pb2.View(), game))
+
+
+@lru_cache(maxsize=4096)
+def _told(happening: Happening) -> bytes:
+    """Most happenings recur, at one table or another."""
+    return field(HAPPENINGS, happening_message(happening).SerializeToString())
 
 
 class Updates:
@@ -59,13 +71,7 @@ class Updates:
         if happenings is None or table.over or any(each.kind in TABLE_NEWS for each in happenings):
             fields["table"] = table_message(table)
         self._shared = pb.Update(**fields).SerializeToString()
-        self._happenings = [
-            (
-                each.audience,
-                field(pb.Update.HAPPENINGS_FIELD_NUMBER, happening_message(each).SerializeToString()),
-            )
-            for each in happenings or ()
-        ]
+        self._happenings = [(each.audience, _told(each)) for each in happenings or ()]
         self._number, self._view = _view_type(table.charter.game)
         self._public = self._view(**table.game.public_view()).SerializeToString() if table.game else b""
 
@@ -74,9 +80,9 @@ class Updates:
         parts.append(self._shared)
         if game := self._table.game:
             private = self._view(**game.private_view(viewer)).SerializeToString() if viewer else b""
-            parts.append(field(pb.Update.VIEW_FIELD_NUMBER, field(self._number, self._public + private)))
+            parts.append(field(VIEW, field(self._number, self._public + private)))
             if viewer in self._table.asked:
-                parts.append(field(pb.Update.PROMPT_FIELD_NUMBER, self._prompt(viewer).SerializeToString()))
+                parts.append(field(PROMPT, self._prompt(viewer).SerializeToString()))
         return b"".join(parts)
 
     def message_for(self, viewer: Seat | None) -> pb.Update:
