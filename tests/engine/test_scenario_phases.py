@@ -39,6 +39,7 @@ def zapped(replay: Replay) -> list[bool]:
         (["goto next"], 2, "opening", ["p1", "p2", "p3"]),
         (["goto bet1", "p1 bet 10", "goto showdown"], 1, "closing", ["p1"]),  # the others fold by default
         (["goto bet1", "p1 bet 99", "p2 call", "p3 call", "goto bet2"], 1, "last-call", ["p1", "p2", "p3"]),
+        (["goto bet1", "p1 bet 10", "p2 fold", "p3 fold", "goto showdown"], 1, "closing", ["p1"]),
         (["all pass"], 1, "bet1", ["p1"]),
         (["p2 pass"], 1, "opening", ["p1", "p3"]),
         (["p2 pass", "all pass"], 1, "bet1", ["p1"]),

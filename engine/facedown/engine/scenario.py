@@ -93,7 +93,7 @@ class Replay:
 
     def _goal(self, place: str) -> tuple[int, int] | None:
         """The hand and phase at which a `goto` stops, or None for the end of the game."""
-        hand, phase = self._now()
+        hand = self.game.hand
         if place == "end":
             return None
         if place == "next":
