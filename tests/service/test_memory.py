@@ -1,5 +1,7 @@
 """A worker holds only what is in use."""
 
+import asyncio
+
 import grpc
 
 from facedown.log.names import table_key
@@ -82,3 +84,43 @@ async def test_a_long_table_is_loaded_from_a_checkpoint_and_a_damaged_one_is_ign
     store.append(table_key(table.id, "checkpoint"), "damage")
     assert await (await start_worker()).now(table, "p1") == expected
     assert folded[5:] == list(range(1, 106))
+
+
+async def test_a_stream_that_resumes_on_another_worker_is_not_folded_from_the_start(
+    start_worker, store, monkeypatch
+):
+    monkeypatch.setattr(room, "SAVE_EVERY", 10)
+    monkeypatch.setattr(room, "STORE_EVERY", 20)
+    api = await start_worker()
+    table = await api.table()
+    for _ in range(21):
+        await api.as_seat("Chat", table, "p1", text="hi")
+    await api.worker.host.rooms.tasks.finish(10)
+    history, folded, read = await api.history(table, "p1"), [], fold.read
+    monkeypatch.setattr(fold, "read", lambda table, entry: folded.append(entry.seq) or read(table, entry))
+    other = await start_worker()
+
+    async def resumes_after(seq):
+        stream = other.as_seat("Watch", table, "p1", after_seq=seq, after_hash=history[seq - 1].hash)
+        return [await next_update(stream) for _ in history[seq:]] == history[seq:]
+
+    assert await resumes_after(23) and min(folded) == 21
+    assert await resumes_after(20) and await resumes_after(19)
+
+    lost = await api.table()  # its checkpoint stands in for one from a history that was rolled back
+    for _ in range(16):
+        await api.as_seat("Chat", lost, "p1", text="hi")
+    await api.worker.host.rooms.tasks.finish(10)
+    assert store.copy(table_key(lost.id, "checkpoint"), table_key(table.id, "checkpoint"), replace=True)
+    assert await resumes_after(23)
+
+
+async def test_a_page_of_history_fits_in_a_message(start_worker):
+    api = await start_worker(chats_per_minute=10_000)
+    table = await api.table()
+    for _ in range(10):  # of 4 kB each
+        await asyncio.gather(*(api.as_seat("Chat", table, "p1", text="🪳" * 500) for _ in range(100)))
+
+    page = await api.as_seat("GetHistory", table, "p1", after_seq=4, page_size=1000)
+
+    assert page.more and [update.seq for update in page.updates] == list(range(5, 5 + len(page.updates)))

@@ -882,7 +882,7 @@ class GetHistoryRequest(_message.Message):
     after_seq: _builtins.int
     """Starts after this update; 0 for the first."""
     page_size: _builtins.int
-    """At most this many: 200 if 0, and never more than 1000."""
+    """At most this many: 200 if 0, and never more than 1000. A page also ends once it has 1 MiB."""
     def __init__(
         self,
         *,

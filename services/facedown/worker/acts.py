@@ -6,7 +6,6 @@ from facedown.table import events, fairness
 from facedown.table.deeds import Deed
 from facedown.table.refusals import Refusal
 from facedown.table.state import OWNER, Table
-from facedown.v1 import table_pb2
 from facedown.v1 import table_service_pb2 as pb
 from facedown.wire.updates import Updates
 from facedown.worker.credentials import ADMIN, Caller, secret_id
@@ -17,6 +16,7 @@ from facedown.worker.lobby import chosen_bot
 from facedown.worker.moves import play_move
 
 PAGE, LARGEST_PAGE = 200, 1000
+PAGE_BYTES = 1 << 20  # well within the 4 MiB that gRPC clients take by default
 
 
 class Viewing:
@@ -37,8 +37,13 @@ class Viewing:
                 seat, head = caller.viewer(table), table.seq
             last = min(head, request.after_seq + min(request.page_size or PAGE, LARGEST_PAGE))
             replay = Replay(self._host.rooms, room, seat, request.after_seq, b"")
-            updates = [table_pb2.Update.FromString(update) async for _, update in replay.until(last)]
-        return pb.GetHistoryResponse(updates=updates, more=last < head)
+            page, size = pb.GetHistoryResponse(), 0
+            async for seq, update in replay.until(last):
+                page.updates.add().ParseFromString(update)
+                page.more = seq < head
+                if (size := size + len(update)) > PAGE_BYTES:
+                    break
+        return page
 
 
 class SeatActs:

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 
 from facedown.engine import Seat
-from facedown.table import checkpoints, fold
+from facedown.table import fold
 from facedown.table.refusals import BrokenLog
 from facedown.table.state import Table
 from facedown.wire.updates import Updates
@@ -22,15 +22,16 @@ class Replay:
     def __init__(
         self, rooms: Rooms, room: Room, viewer: Seat | None, after_seq: int, after_hash: bytes
     ) -> None:
-        self._log, self._id = rooms.log, room.id
+        self._log, self._room = rooms.log, room
         self._viewer, self._after_seq, self._after_hash = viewer, after_seq, after_hash
-        self.table = checkpoints.thaw(room.saved[1]) if room.saved and room.saved[0] < after_seq else None
+        self.table: Table | None = None
 
     async def until(self, last: int) -> AsyncIterator[tuple[int, bytes]]:
+        self.table = self.table or await self._room.checkpoint_before(self._after_seq)
         seq = self.table.seq if self.table else 0
         if seq >= last:
             return
-        async for entry in self._log.entries(self._id, seq + 1):
+        async for entry in self._log.entries(self._room.id, seq + 1):
             try:
                 self.table = self.table or fold.table_of(entry)
                 change = fold.read(self.table, entry)

@@ -97,6 +97,30 @@ class Room:
                     return first
             raise unavailable("the table is too busy")
 
+    async def checkpoint_before(self, seq: int) -> Table | None:
+        """A table of the caller's own, from which to fold on to this event."""
+        if self.saved and self.saved[0] < seq:
+            return checkpoints.thaw(self.saved[1])
+        table = await self._stored_checkpoint() if seq > STORE_EVERY else None
+        if table is None or table.seq >= seq:
+            return None
+        # A failover may have taken back the event that it was made after.
+        is_in_log = [entry.hash for entry in await self._log.read(self.id, table.seq, 1)] == [table.hash]
+        return table if is_in_log else None
+
+    def halt(self, error: Exception) -> Refusal:
+        """Stop serving this table, and no other. The fault may name a card: only its place is logged."""
+        self.table = self.saved = None
+        self.halted = Refusal(
+            "TABLE_HALTED", "This table is halted: its log cannot be folded. Tell the host."
+        )
+        self.audience.dismiss(self.halted)
+        metrics.HALTS.inc()
+        seq = error.seq if isinstance(error, BrokenLog) else None
+        logger.error("table halted", table=self.id, seq=seq, exc_info=error)
+        self._tasks.spawn(mark_halted(self._log.servers, self.id))
+        return self.halted
+
     def _now(self) -> int:
         return self._log.clock(self.id).now()
 
@@ -107,7 +131,7 @@ class Room:
         except Refusal:
             raise
         except Exception as error:
-            raise self._halt(error) from None
+            raise self.halt(error) from None
         self.table = None  # it is ahead of the log until the append succeeds
         entry = change.entry
         if change.needs_signature:
@@ -116,17 +140,20 @@ class Room:
         key = request.key if request else ""
         outcome = await self._log.append(self.id, entry, before, now, key, _changes(scores, table.indexes()))
         if outcome is Outcome.DAMAGED:
-            raise self._halt(BrokenLog(entry.seq, "One of the table's keys holds something else."))
+            raise self.halt(BrokenLog(entry.seq, "One of the table's keys holds something else."))
         if outcome is not Outcome.APPENDED:
             metrics.CONFLICTS.inc(outcome is Outcome.CONFLICT)
             return outcome
         self.table, self.written, self.touched = table, entry.seq, time.monotonic()
         if deed.action.type == "moved":
             metrics.MOVES.labels(table.charter.game, deed.cause).inc()
-        self.audience.show(table, change)
-        self.audience.check(table)
-        if entry.seq % SAVE_EVERY == 0:
-            self._save(table, store=entry.seq % STORE_EVERY == 0)
+        try:
+            self.audience.show(table, change)
+            self.audience.check(table)
+            if entry.seq % SAVE_EVERY == 0:
+                self._save(table, store=entry.seq % STORE_EVERY == 0)
+        except Exception as error:
+            self.halt(error)  # the event is in the log, so its writer is still told so
         return entry
 
     async def _first_result(self, request: Request | None) -> Entry | None:
@@ -153,7 +180,7 @@ class Room:
                 self.audience.dismiss(refusal)
             raise
         except Exception as error:
-            raise self._halt(error) from None
+            raise self.halt(error) from None
         self.audience.check(table)
         if table is None:
             raise unknown_table()
@@ -166,7 +193,10 @@ class Room:
         if self.saved:
             return checkpoints.thaw(self.saved[1])
         # A stored checkpoint may be past events that the watchers have yet to be shown.
-        stored = None if self.audience.watchers else await self._log.checkpoint(self.id)
+        return None if self.audience.watchers else await self._stored_checkpoint()
+
+    async def _stored_checkpoint(self) -> Table | None:
+        stored = await self._log.checkpoint(self.id)
         frozen = stored and checkpoints.unsealed(stored, self._keys.pepper)
         return checkpoints.thaw(frozen) if frozen else None
 
@@ -195,19 +225,6 @@ class Room:
         if store:
             sealed = checkpoints.sealed(self.saved[1], self._keys.pepper)
             self._tasks.spawn(self._log.keep_checkpoint(self.id, sealed))
-
-    def _halt(self, error: Exception) -> Refusal:
-        """Stop serving this table, and no other. The fault may name a card: only its place is logged."""
-        self.table = self.saved = None
-        self.halted = Refusal(
-            "TABLE_HALTED", "This table is halted: its log cannot be folded. Tell the host."
-        )
-        self.audience.dismiss(self.halted)
-        metrics.HALTS.inc()
-        seq = error.seq if isinstance(error, BrokenLog) else None
-        logger.error("table halted", table=self.id, seq=seq, exc_info=error)
-        self._tasks.spawn(mark_halted(self._log.servers, self.id))
-        return self.halted
 
 
 def _changes(before: dict[Index, int], after: dict[Index, int]) -> dict[Index, int | None]:

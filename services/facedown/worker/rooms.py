@@ -14,6 +14,7 @@ from facedown.settings import Settings
 from facedown.table.events import Created, Entry
 from facedown.table.refusals import Refusal
 from facedown.table.state import Table
+from facedown.wire.errors import is_retryable
 from facedown.worker import metrics
 from facedown.worker.clocks import when_due
 from facedown.worker.credentials import Request
@@ -25,6 +26,7 @@ POLL = 0.25  # seconds between looks at every shard's deadlines
 RESCUE = 150  # ms for which a deadline is left to the worker that set it
 MOST_DUE = 50  # tables a shard, in one look
 SWEEP = 2.0  # seconds; a missed hint is made good within twice this
+OUT_OF_REACH = ("UNKNOWN_TABLE", "TABLE_HALTED")
 
 
 class Rooms:
@@ -138,6 +140,11 @@ class Rooms:
             await self.write(
                 table_id, lambda table, now: when_due(table, now, self.log.clock(table_id).steady_since)
             )
+        except Exception as error:
+            if isinstance(error, Refusal) and (is_retryable(error) or error.reason in OUT_OF_REACH):
+                raise
+            with self.enter(table_id) as room:  # the rules give no move, and would not on another try
+                room.halt(error)
         finally:
             self._ticking.discard(table_id)
 
