@@ -2,7 +2,6 @@
 
 from collections import Counter
 from copy import deepcopy
-from dataclasses import replace
 from itertools import zip_longest
 from random import Random
 
@@ -97,7 +96,7 @@ def tell_everyone(method):
 
         def loudly(hand, *arguments):
             original(hand, *arguments)
-            hand.story[-1] = replace(hand.story[-1], audience=None)
+            hand.story[-1] = hand.story[-1]._replace(audience=None)
 
         patch.setattr(Hand, method, loudly)
 

@@ -1,7 +1,6 @@
 """Two tables that differ only in cards hidden from a viewer tell that viewer the same things."""
 
 import pickle
-from dataclasses import replace
 from itertools import accumulate
 from random import Random
 
@@ -86,7 +85,7 @@ class LeakyView(Cockroach):
 class LeakyHappening(Cockroach):
     def play(self, seat, move):
         step = super().play(seat, move)
-        return Step([replace(each, audience=None) for each in step.happenings], step.result)
+        return Step([each._replace(audience=None) for each in step.happenings], step.result)
 
 
 class LeakyPrompt(Cockroach):
@@ -124,7 +123,7 @@ def test_the_check_catches_a_leak(leaky, where):
 class LeakyDiscards(Cosmic):
     def play(self, seat, move):
         step = super().play(seat, move)
-        told = [replace(each, audience=None) if each.kind == "lost" else each for each in step.happenings]
+        told = [each._replace(audience=None) if each.kind == "lost" else each for each in step.happenings]
         return Step(told, step.result)
 
 

@@ -25,7 +25,9 @@ class Game:
         deck = deck or (MIXED if is_power else {name: 20, "6": 20})
         options = {"hands": 2, "powers": {"names": powers}, "deck": {"counts": deck}} | options
         for _ in range(DEALS):
-            self.table = table = self.host.table("cosmic", seats, [""] * seats, options)
+            self.table = table = self.host.table(
+                "cosmic", seats, [f"p{n + 1}" for n in range(seats)], options
+            )
             dealt = {each["seat"]: each.get("power") for each in table.view()["seats"]}
             self.me, *self.others = order = sorted(dealt, key=lambda seat: dealt[seat] != name)
             hands = [table.view(seat)["hand"] for seat in order]

@@ -62,7 +62,7 @@ def changeling(game):
 
 @effect("chosen")
 def chosen(game):
-    game.deal().play(cards=game.hands[0][:3]).tells("ANN discards 3 cards.*ANN draws 3 cards")
+    game.deal().play(cards=game.hands[0][:3]).tells(r"Chosen \(3 cards\).*ANN draws 3 cards")
 
 
 @effect("chronos")

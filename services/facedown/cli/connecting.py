@@ -2,8 +2,10 @@
 
 import asyncio
 import os
+import socket
 import ssl
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Self, TypeVar
@@ -114,12 +116,13 @@ class Remote:
         cause = str(error.__cause__).lower()
         if "certificate" in cause or "verification" in cause:
             return f"{error} Its certificate is not trusted, or is for another name. See --tls-ca."
-        if "refused" in cause:
+        # Of a name's several addresses, gRPC reports only the one that failed last.
+        if "refused" in cause and not any(map(_listens, self.addresses)):
             return f"{error} Start a server with 'facedown serve', or name one with --server."
         if "resolv" in cause or "lookup" in cause:
             return f"{error} That host name is not known."
         if self.tls or self.tls_ca:
-            return f"{error} Is that the gRPC port, and does it have TLS?"
+            return f"{error} That is no gRPC port with TLS, or its certificate is not trusted: see --tls-ca."
         return f"{error} Is that the gRPC port? If it has TLS, add --tls."
 
     def _ca(self) -> bytes | None:
@@ -142,3 +145,10 @@ def read_token(token: str | None) -> str:
         return Path(token[1:]).expanduser().read_text("utf-8-sig", errors="replace").strip()
     except OSError as error:
         fail(f"Cannot read the token from {token[1:]}: {error.strerror}.", 2)
+
+
+def _listens(address: str) -> bool:
+    host, _, port = address.rpartition(":")
+    with suppress(OSError, ValueError), socket.create_connection((host.strip("[]"), int(port)), timeout=1):
+        return True
+    return False

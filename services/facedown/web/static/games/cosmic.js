@@ -136,6 +136,8 @@ function result(scene) {
 
 function retell({ kind, amount, word, text, cards: faces = [] }) {
   if (kind === "phase") return `Step ${amount} · ${PHASES[word]}`;
+  if (kind === "declared")
+    return text.replace(/\?( \?)*/, (hidden) => counted(hidden.split(" ").length, "card"));
   return text.replace(faces.join(" "), faces.join(", "));
 }
 
