@@ -1,7 +1,7 @@
 """The floor: Facedown's API on grpc.aio and uvloop, with no rules, tokens, clocks or log.
 
 It reads every request and answers with small updates that were made in advance, one to each seat.
-Usage: python empty_server.py PORT
+Usage: python empty_server.py PORT [tuned], where "tuned" borrows a worker's gRPC options and scheduling.
 """
 
 import asyncio
@@ -17,8 +17,10 @@ import grpc
 import uvloop
 from google.protobuf.json_format import ParseDict
 
+from facedown.cli.worker import run_without_interruptions
 from facedown.v1 import table_service_pb2 as pb
 from facedown.v1.table_pb2 import Table, Update
+from facedown.worker.server import GRPC_OPTIONS
 
 SEATS = ("p1", "p2", "p3", "p4")
 LAST_SEQ = 153  # so that a game is about as long as one of random play
@@ -131,8 +133,10 @@ class Empty:
         return room.seq
 
 
-async def serve(port: int) -> None:
-    empty, server = Empty(), grpc.aio.server()
+async def serve(port: int, tuned: bool) -> None:
+    if tuned:
+        run_without_interruptions()
+    empty, server = Empty(), grpc.aio.server(options=GRPC_OPTIONS if tuned else ())
     handlers: dict[str, grpc.RpcMethodHandler[Any, Any]] = {
         "CreateTable": grpc.unary_unary_rpc_method_handler(empty.create, pb.CreateTableRequest.FromString),
         "JoinTable": grpc.unary_unary_rpc_method_handler(empty.join, pb.JoinTableRequest.FromString),
@@ -149,4 +153,4 @@ async def serve(port: int) -> None:
 
 
 if __name__ == "__main__":
-    uvloop.run(serve(int(sys.argv[1])))
+    uvloop.run(serve(int(sys.argv[1]), "tuned" in sys.argv[2:]))

@@ -101,9 +101,9 @@ def boardgame(store: str) -> Iterator[Side]:
 
 
 @contextmanager
-def empty(mode: str) -> Iterator[Side]:
+def empty(mode: str, *flags: str) -> Iterator[Side]:
     port = free_port()
-    command: Command = [sys.executable, build.BENCH / "empty_server.py", str(port)]
+    command: Command = [sys.executable, build.BENCH / "empty_server.py", str(port), *flags]
     with scratch() as folder, server_process(command, folder / "server.log", {}, [port]) as server:
         yield Side(parts={"server": [server]}, client=partial(go_client, mode, [port]))
 
@@ -165,4 +165,5 @@ SIDES: dict[str, Callable[[], AbstractContextManager[Side]]] = {
     "empty-batched": partial(empty, "batched"),
     "facedown-unary": partial(facedown, "unary"),
     "empty-unary": partial(empty, "unary"),
+    "tuned-unary": partial(empty, "unary", "tuned"),
 }

@@ -51,11 +51,7 @@ def trial(
         throughout = Meter(side)
         _warm_up(load, workload, timing)
         with watching():
-            figures, used = window(side, load, timing.seconds)
-    if figures.pop("tables") < workload.tables:
-        raise BenchFailed(
-            f"Not all {workload.tables} tables moved in {timing.seconds} s. Measure for longer."
-        )
+            figures, used = _whole_window(side, load, timing.seconds, workload.tables)
     audits = 0.0
     if isinstance(side, Deployment) and "jobs" in side.parts:
         afterwards = Meter(side)
@@ -72,6 +68,15 @@ def costs(used: Seconds, actions: float, audits: float = 0, audited_actions: int
         parts["jobs_us"] = audits / audited_actions * MICRO
     total = sum(parts.values())
     return {"actions_per_cpu_s": MICRO / total, "cpu_us": total, **parts}
+
+
+def _whole_window(side: Side, load: Load, seconds: float, tables: int) -> tuple[Figures, Seconds]:
+    """One in which every table moved. A busy server can take seconds to seat a new one."""
+    for length in (seconds, 2 * seconds, 4 * seconds):
+        figures, used = window(side, load, length)
+        if figures.pop("tables") == tables:
+            return figures, used
+    raise BenchFailed(f"Not all {tables} tables moved in {length} s.")
 
 
 def window(side: Side, load: Load, seconds: float) -> tuple[Figures, Seconds]:

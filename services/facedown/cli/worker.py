@@ -54,14 +54,14 @@ def serve_until_stopped(settings: Settings, announce: Callable[[Worker], None]) 
             await stopped()
 
     set_up_logging(settings)
-    _run_without_interruptions()
+    run_without_interruptions()
     try:
         hosting.run(serve())
     except CannotStart as fault:
         fail(str(fault))
 
 
-def _run_without_interruptions() -> None:
+def run_without_interruptions() -> None:
     """On Linux, keep gRPC's threads from taking the core at every message. Each then finds a batch to do."""
     with suppress(AttributeError, OSError):
         os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
