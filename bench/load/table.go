@@ -144,6 +144,6 @@ func showsHiddenCard(update *pb.Update, seat string) bool {
 	}
 	overheard := func(h *pb.Happening) bool { return h.Secret && h.Seat != seat }
 	return len(view.Hand) != int(view.Seats[own].HandSize) ||
-		(view.Card != "" && !slices.Contains(view.Seen, seat)) ||
+		(view.Card != pb.Rank_RANK_UNSPECIFIED && !slices.Contains(view.Seen, seat)) ||
 		slices.ContainsFunc(update.Happenings, overheard)
 }

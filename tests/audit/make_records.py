@@ -27,7 +27,7 @@ def every_event():
     for seat in ("p1", "p2"):
         scribe.write(Deed("player", guest, seat))
     scribe.write(Deed("owner", events.Filled(bot="random")))
-    scribe.write(Deed("clock", events.Extended()), scribe.table.due()[0] + 60_000)
+    scribe.write(Deed("clock", events.Extended()), scribe.table.due[0] + 60_000)
     scribe.write(Deed("admin", events.Inspected()))
     scribe.write(Deed("owner", events.Reissued(token_hash="cd" * 32), "p2"))
     scribe.write(Deed("player", events.Left(), "p2"))

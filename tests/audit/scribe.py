@@ -103,9 +103,9 @@ class Scribe:
 
     def time_out(self):
         """Of the next person whose clock runs out."""
-        while self.table.seating.players[self.table.due()[1]].bot:
+        while self.table.seating.players[self.table.due[1]].bot:
             self.move()
-        due, seat = self.table.due()
+        due, seat = self.table.due
         default = self.table.check_move(seat, self.table.game.prompt(seat).default)
         self.write(move_deed("clock", seat, default), due + 3)
 

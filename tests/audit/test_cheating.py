@@ -198,7 +198,9 @@ def test_other_cards_than_the_record_has(part):
     if part == "text":
         dealt["text"] = dealt["text"].replace(" 2 ", " A ", 1)
     else:
-        (update["view"]["cockroach"]["hand"] if part == "view" else dealt["cards"])[0] = "A"
+        (update["view"]["cockroach"]["hand"] if part == "view" else dealt["cards"])[0] = (
+            "RANK_A" if part == "view" else "A"
+        )
     assert_fails(verdict_of(scribe.record, json_lines(noted)), update["seq"], "p1 was shown other")
 
 

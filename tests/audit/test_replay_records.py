@@ -32,7 +32,7 @@ def test_a_seat_is_shown_what_it_was_sent_and_no_other_secret(tmp_path, game):
 def test_a_moment_shows_what_the_seat_knew_and_could_do(tmp_path):
     scribe = played("cockroach")
     hand = next(line["update"] for line in scribe.noted if line.get("update", {}).get("seq") == 7)["view"]
-    cards = hand["cockroach"]["hand"]
+    cards = [rank.removeprefix("RANK_") for rank in hand["cockroach"]["hand"]]
 
     position = replay(tmp_path, scribe.record, "--at", 7, "--as", "p1").stdout.partition("After event 7:")[2]
 

@@ -11,6 +11,7 @@ from facedown.engine.notation import pattern
 from facedown.terminal import drawing
 from facedown.terminal.scene import Scene
 from facedown.terminal.sitting import Sitting
+from facedown.wire.games import read_view
 from facedown.wire.moves import read_prompt
 from tests.client.playing import against_bots, running, until
 
@@ -39,7 +40,7 @@ async def test_a_full_table_shows_the_hand_and_every_choice_in_80_columns(client
     for update in [*asked.values(), history[0], history[-1]]:
         scene = Scene(described, seat.table, update, "p1")
         text = drawn(drawing.table(scene), drawing.choices(scene, update.prompt, brief=False))
-        assert all(card in text.partition("Your hand")[2] for card in getattr(update.view, game).hand)
+        assert all(card in text.partition("Your hand")[2] for card in read_view(update.view).get("hand", ()))
         assert all(pattern(choice) in text for choice in read_prompt(update.prompt, "p1").choices)
         assert text.count("…") == 1  # the long name, and no number or card
 
@@ -51,7 +52,7 @@ async def test_even_the_host_cannot_send_escapes_or_markup(relay, relayed):
         for happening in update.happenings:
             happening.text = HOSTILE
         if update.HasField("prompt"):
-            update.view.cockroach.hand.append(HOSTILE)
+            update.view.cockroach.chain.add(seat=HOSTILE)
             update.prompt.default_move = update.prompt.choices[0].verb = HOSTILE
 
     relay.alter, shown = poison, []

@@ -9,6 +9,7 @@ from google.protobuf.json_format import ParseDict
 
 from facedown.bots import bot_named
 from facedown.client import AsyncClient, BadMove, BadReceipt, HistoryLost, Passing, Refused, Ticket, Unfair
+from facedown.v1.cockroach_pb2 import RANK_JOKER
 from facedown.v1.table_pb2 import TABLE_STATE_FINISHED, TABLE_STATE_REVEALING, Update
 from tests.client.playing import SHORT, against_bots, default_bot, lines_of, remember_table, until_asked
 
@@ -47,7 +48,7 @@ def at_the_end(field, of=lambda update: update.table, new=flipped):
 
 def another_card(update):
     if hand := update.view.cockroach.hand:
-        hand[-1] = "joker"
+        hand[-1] = RANK_JOKER
 
 
 @pytest.mark.parametrize(

@@ -5,13 +5,11 @@ import pickle
 from random import Random
 
 import pytest
-from google.protobuf.json_format import ParseDict
 
 from facedown.engine import BadSetup, Generator, IllegalMove, Move, NotPrompted
 from facedown.engine.games import GAMES, game_named
 from facedown.engine.sampling import fill
-from facedown.v1 import games_pb2
-from facedown.wire.games import options_message, read_options, read_view
+from facedown.wire.games import options_message, read_options, read_view, view_message
 from tests.engine.tables import TABLES, Table, outward, random_turns, wild_move
 
 every_table = pytest.mark.parametrize("table", TABLES, ids=str)
@@ -89,6 +87,7 @@ def test_a_replay_of_the_text_and_a_pickle_round_trip_give_the_same_game(table):
             restored = pickle.loads(pickle.dumps(restored))
             assert outward(game) == outward(replayed) == outward(restored)
         bare = Move(move.verb, move.values)
+        assert game.check_line(seat, move.text) == game.check_line(seat, move.text) == move
         assert game.play(seat, move) == replayed.apply(seat, move.text) == restored.apply(seat, bare)
     assert outward(game) == outward(replayed) == outward(restored)
 
@@ -103,7 +102,7 @@ def test_views_and_options_fit_their_messages(table):
         if game.over or random.random() < 0.2:
             assert not game.public_view().keys() & game.private_view(seat).keys()
             view = json.loads(json.dumps(game.view(seat)))
-            assert read_view(ParseDict({game.name: view}, games_pb2.View())) == view
+            assert read_view(view_message(game.name, view)) == view
 
 
 @every_table

@@ -5,6 +5,7 @@ import hashlib
 
 from facedown.log.names import index_key, shard_of
 from facedown.v1 import table_pb2 as pb
+from facedown.wire.games import read_view
 from tests.support.api import Api, eventually, kinds, refused
 
 
@@ -44,8 +45,8 @@ async def test_a_clock_plays_the_default_move_with_no_client_connected(api):
     late = next(update for update in history if "timed-out" in kinds([update]))
     asked = history[late.seq - 2].prompt
     _, target, card, _, claim = asked.default_move.split()
-    view = late.view.cockroach
-    assert (view.chain[0].target, view.card, view.chain[0].claim) == (target, card, claim)
+    view = read_view(late.view)
+    assert (view["chain"], view["card"]) == ([{"seat": "p1", "target": target, "claim": claim}], card)
     assert millis(late.time) >= millis(asked.deadline)
 
 

@@ -11,6 +11,7 @@ from facedown.engine import Generator
 from facedown.engine.games import GAMES
 from facedown.log.names import table_key
 from facedown.v1 import table_pb2 as pb
+from facedown.wire.games import read_view
 from tests.support.api import ADMIN_TOKEN, Seated, kinds, new_id, next_update, refused
 
 
@@ -98,7 +99,7 @@ async def test_the_deal_comes_from_the_secret_and_every_seats_entropy(api):
     )
     game = GAMES["cockroach"](3, GAMES["cockroach"].read_options({}), Generator(seed))
     game.start()
-    assert list(dealt.view.cockroach.hand) == game.view("p1")["hand"]
+    assert read_view(dealt.view)["hand"] == game.view("p1")["hand"]
 
 
 async def test_each_event_is_versioned_and_chained_with_a_salted_hash(api, store):

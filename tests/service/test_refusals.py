@@ -6,6 +6,7 @@ from google.rpc import error_details_pb2, status_pb2
 
 from facedown.engine.cockroach.cards import RANKS
 from facedown.v1 import table_service_pb2 as pb
+from facedown.wire.games import read_view
 from tests.support.api import ADMIN_TOKEN, new_id, next_update, refused
 
 
@@ -70,7 +71,7 @@ async def test_a_stale_prompt(api):
 
 
 async def test_a_card_not_held(api, table):
-    absent = next(rank for rank in RANKS if rank not in table.before.view.cockroach.hand)
+    absent = next(rank for rank in RANKS if rank not in read_view(table.before.view)["hand"])
     with refused("INVALID_ARGUMENT", "ILLEGAL_MOVE", "holds"):
         await api.act(table, "p1", f"offer p2 {absent} as 7")
 

@@ -4,7 +4,7 @@ import grpc
 import pytest
 
 from facedown.v1 import table_service_pb2 as pb
-from facedown.wire.updates import field, varint
+from facedown.wire.encoding import heading, varint
 from tests.support.api import kinds, next_update, refused
 
 
@@ -163,4 +163,5 @@ async def test_a_subscription_can_be_ended_or_replaced(api):
 @pytest.mark.parametrize("size", [1, 127, 128, 300, 16_383, 16_384, 3_000_000])
 def test_hand_made_fields_are_the_bytes_that_protobuf_makes(size):
     update = pb.PlayUpdate(update={"hash": bytes(size)}, subscription=size)
-    assert field(1, update.update.SerializeToString()) + b"\x10" + varint(size) == update.SerializeToString()
+    message = update.update.SerializeToString()
+    assert heading(1)(len(message)) + message + b"\x10" + varint(size) == update.SerializeToString()

@@ -78,14 +78,14 @@ def refusal_of(reply):
 async def test_json_plays_a_move_and_streams_it_to_each_viewer(with_host):
     def visit(host):
         table = host.table("cockroach", 3, ["Ann", "Bob", "Cy"])
-        card = table.view("p1")["hand"][0]
+        card = table.view("p1")["hand"][0].removeprefix("RANK_")
         streams = [watch(host, table.id, token) for token in (table.tokens["p1"], "")]
         for _, frames in streams:
             next(frames)
         table.act("p1", f"offer p2 {card} as king")
         own, public = (json.loads(next(frames)[1])["update"]["view"]["cockroach"] for _, frames in streams)
-        assert own["chain"] == public["chain"] == [{"seat": "p1", "target": "p2", "claim": "K"}]
-        assert own["card"] == card
+        assert own["chain"] == public["chain"] == [{"seat": "p1", "target": "p2", "claim": "RANK_K"}]
+        assert own["card"] == f"RANK_{card}"
         assert "card" not in public and "hand" not in public
 
         host.call("CloseTable", table.owner, table_id=table.id)

@@ -16,7 +16,7 @@ NAMES = ["Ann", "Bob", "Cy"]
 
 def offered_to_bob(host):
     table = host.table("cockroach", 3, NAMES)
-    table.act("p1", f"offer p2 {table.view('p1')['hand'][0]} as K")
+    table.act("p1", f"offer p2 {table.view('p1')['hand'][0].removeprefix('RANK_')} as K")
     return table
 
 

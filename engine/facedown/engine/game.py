@@ -134,6 +134,18 @@ class Game(ABC, Generic[OptionsT, SetupT]):
                 raise IllegalMove(rule) from None
             raise
 
+    def check_line(self, seat: Seat, text: str) -> LegalMove:
+        """As `check`, but quicker for a line that is in the one spelling and was met before."""
+        if known := self.lexicon.recall(text):
+            try:
+                if (move := self.check(seat, known)).text == text:
+                    return move
+            except IllegalMove:
+                pass
+        move = self.check(seat, text)
+        self.lexicon.remember(text, Move(move.verb, move.values))
+        return move
+
     def apply(self, seat: Seat, move: Move | str) -> Step:
         """Check a move and play it. A refused move changes nothing."""
         return self.play(seat, self.check(seat, move))

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 
-from facedown.engine.choices import Choice, Pick, Range, Seat, Slot, Split, Value, Values, shown
+from facedown.engine.choices import Choice, Move, Pick, Range, Seat, Slot, Split, Value, Values, shown
 from facedown.engine.errors import UnreadableMove
 
 LONGEST_LINE = 1000
 LONGEST_NAME = 4  # words, as in "three of a kind"
+REMEMBERED = 4096  # lines
 
 is_seat = re.compile(r"p[0-9]{1,2}").fullmatch
 is_number = re.compile(r"-?[0-9]{1,12}").fullmatch
@@ -24,6 +25,16 @@ class Lexicon:
         self._verbs = {verb.split()[-1]: verb for verb in self.verbs} | {verb: verb for verb in self.verbs}
         self._families = {verb.split()[0] for verb in self.verbs if " " in verb}
         self._phrases = {name for name in (*self._names, *self._verbs) if "-" in name}
+        self._readings: dict[str, Move] = {}
+
+    def recall(self, text: str) -> Move | None:
+        """What this line meant when it was last read. With other choices on offer, it may mean another."""
+        return self._readings.get(text)
+
+    def remember(self, text: str, move: Move) -> None:
+        if len(self._readings) >= REMEMBERED:
+            self._readings.clear()
+        self._readings[text] = move
 
     def words(self, text: str) -> list[str]:
         """The words of a line in lower case, with "Cosmic Zap" joined as "cosmic-zap"."""

@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -17,6 +18,110 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class _Rank:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _RankEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Rank.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    RANK_UNSPECIFIED: _Rank.ValueType  # 0
+    """No card, or one that the viewer has not seen."""
+    RANK_2: _Rank.ValueType  # 1
+    """"2"."""
+    RANK_3: _Rank.ValueType  # 2
+    """"3"."""
+    RANK_4: _Rank.ValueType  # 3
+    """"4"."""
+    RANK_5: _Rank.ValueType  # 4
+    """"5"."""
+    RANK_6: _Rank.ValueType  # 5
+    """"6"."""
+    RANK_7: _Rank.ValueType  # 6
+    """"7"."""
+    RANK_8: _Rank.ValueType  # 7
+    """"8"."""
+    RANK_9: _Rank.ValueType  # 8
+    """"9"."""
+    RANK_10: _Rank.ValueType  # 9
+    """"10"."""
+    RANK_J: _Rank.ValueType  # 10
+    """"J"."""
+    RANK_Q: _Rank.ValueType  # 11
+    """"Q"."""
+    RANK_K: _Rank.ValueType  # 12
+    """"K"."""
+    RANK_A: _Rank.ValueType  # 13
+    """"A"."""
+    RANK_JOKER: _Rank.ValueType  # 14
+    """"joker"."""
+    RANK_BAT: _Rank.ValueType  # 15
+    """"bat"."""
+    RANK_COCKROACH: _Rank.ValueType  # 16
+    """"cockroach"."""
+    RANK_FLY: _Rank.ValueType  # 17
+    """"fly"."""
+    RANK_RAT: _Rank.ValueType  # 18
+    """"rat"."""
+    RANK_SCORPION: _Rank.ValueType  # 19
+    """"scorpion"."""
+    RANK_SPIDER: _Rank.ValueType  # 20
+    """"spider"."""
+    RANK_STINK_BUG: _Rank.ValueType  # 21
+    """"stink-bug"."""
+    RANK_TOAD: _Rank.ValueType  # 22
+    """"toad"."""
+
+class Rank(_Rank, metaclass=_RankEnumTypeWrapper):
+    """A card in a view, where it takes one byte. Choices, moves and happenings use the word given for each."""
+
+RANK_UNSPECIFIED: Rank.ValueType  # 0
+"""No card, or one that the viewer has not seen."""
+RANK_2: Rank.ValueType  # 1
+""""2"."""
+RANK_3: Rank.ValueType  # 2
+""""3"."""
+RANK_4: Rank.ValueType  # 3
+""""4"."""
+RANK_5: Rank.ValueType  # 4
+""""5"."""
+RANK_6: Rank.ValueType  # 5
+""""6"."""
+RANK_7: Rank.ValueType  # 6
+""""7"."""
+RANK_8: Rank.ValueType  # 7
+""""8"."""
+RANK_9: Rank.ValueType  # 8
+""""9"."""
+RANK_10: Rank.ValueType  # 9
+""""10"."""
+RANK_J: Rank.ValueType  # 10
+""""J"."""
+RANK_Q: Rank.ValueType  # 11
+""""Q"."""
+RANK_K: Rank.ValueType  # 12
+""""K"."""
+RANK_A: Rank.ValueType  # 13
+""""A"."""
+RANK_JOKER: Rank.ValueType  # 14
+""""joker"."""
+RANK_BAT: Rank.ValueType  # 15
+""""bat"."""
+RANK_COCKROACH: Rank.ValueType  # 16
+""""cockroach"."""
+RANK_FLY: Rank.ValueType  # 17
+""""fly"."""
+RANK_RAT: Rank.ValueType  # 18
+""""rat"."""
+RANK_SCORPION: Rank.ValueType  # 19
+""""scorpion"."""
+RANK_SPIDER: Rank.ValueType  # 20
+""""spider"."""
+RANK_STINK_BUG: Rank.ValueType  # 21
+""""stink-bug"."""
+RANK_TOAD: Rank.ValueType  # 22
+""""toad"."""
+Global___Rank: _TypeAlias = Rank  # noqa: Y015
 
 @_typing.final
 class CockroachOptions(_message.Message):
@@ -84,7 +189,7 @@ class CockroachView(_message.Message):
     """The seat that begins, or began, this round. Empty once the game is over."""
     loser: _builtins.str
     """The seat that lost, if any."""
-    card: _builtins.str
+    card: Global___Rank.ValueType
     """The travelling card, if the viewer has seen it."""
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___CockroachSeat]:
@@ -99,7 +204,7 @@ class CockroachView(_message.Message):
         """The seats that have seen the travelling card."""
 
     @_builtins.property
-    def hand(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+    def hand(self) -> _containers.RepeatedScalarFieldContainer[Global___Rank.ValueType]:
         """The viewer's own cards, sorted."""
 
     def __init__(
@@ -110,8 +215,8 @@ class CockroachView(_message.Message):
         chain: _abc.Iterable[Global___CockroachClaim] | None = ...,
         seen: _abc.Iterable[_builtins.str] | None = ...,
         loser: _builtins.str = ...,
-        hand: _abc.Iterable[_builtins.str] | None = ...,
-        card: _builtins.str = ...,
+        hand: _abc.Iterable[Global___Rank.ValueType] | None = ...,
+        card: Global___Rank.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
@@ -135,7 +240,7 @@ class CockroachSeat(_message.Message):
     hand_size: _builtins.int
     """How many cards it holds."""
     @_builtins.property
-    def face_up(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+    def face_up(self) -> _containers.RepeatedScalarFieldContainer[Global___Rank.ValueType]:
         """The cards that it has taken, sorted."""
 
     def __init__(
@@ -143,7 +248,7 @@ class CockroachSeat(_message.Message):
         *,
         seat: _builtins.str = ...,
         hand_size: _builtins.int = ...,
-        face_up: _abc.Iterable[_builtins.str] | None = ...,
+        face_up: _abc.Iterable[Global___Rank.ValueType] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
@@ -166,14 +271,14 @@ class CockroachClaim(_message.Message):
     """Who sent the card."""
     target: _builtins.str
     """Who got it."""
-    claim: _builtins.str
+    claim: Global___Rank.ValueType
     """The rank claimed."""
     def __init__(
         self,
         *,
         seat: _builtins.str = ...,
         target: _builtins.str = ...,
-        claim: _builtins.str = ...,
+        claim: Global___Rank.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...

@@ -1,13 +1,11 @@
 """One event of a record as a ReplayStep: for one viewer, or with all cards up."""
 
-from google.protobuf.message import Message
-
 from facedown.audit.story import hand_of
 from facedown.table.events import Moved
 from facedown.table.fold import Change
 from facedown.table.state import Table
 from facedown.v1 import audit_service_pb2 as pb
-from facedown.v1 import games_pb2
+from facedown.wire.games import view_message
 from facedown.wire.moves import happening_message
 from facedown.wire.updates import Updates
 
@@ -28,11 +26,10 @@ def step_of(table: Table, change: Change, viewer: str) -> pb.ReplayStep:
         return step
     del step.update.happenings[:]
     step.update.happenings.extend(map(happening_message, change.happenings))
-    view_type: type[Message] = type(getattr(games_pb2.View(), table.charter.game))
     for seat in table.seating.seats:
         step.seats.add(
             seat=seat,
-            view={table.charter.game: view_type(**table.game.private_view(seat))},
+            view=view_message(table.charter.game, table.game.private_view(seat)),
             prompt=updates.message_for(seat).prompt if seat in table.asked else None,
             secrets=[place for place, each in enumerate(change.happenings) if seat in (each.audience or ())],
         )

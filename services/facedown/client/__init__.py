@@ -19,6 +19,7 @@ from facedown.client.seat import AsyncSeat
 from facedown.client.tables import AsyncClient
 from facedown.client.tickets import Ticket
 from facedown.client.watch import AsyncWatch
+from facedown.wire.games import read_view
 
 __all__ = [
     "DEFAULT_SERVER",
@@ -41,5 +42,6 @@ __all__ = [
     "Unfair",
     "Unreachable",
     "Watch",
+    "read_view",
     "status_error",
 ]

@@ -10,7 +10,7 @@ from facedown.engine.games import GAMES
 from facedown.table import fairness
 from facedown.v1.games_pb2 import View
 from facedown.v1.table_pb2 import Table, Update
-from facedown.wire.games import read_options
+from facedown.wire.games import read_options, view_message
 
 
 class Checks:
@@ -71,10 +71,6 @@ class Checks:
         options = kind.read_options(read_options(table.game, table.options), "")
         game = kind(len(table.players), options, generator, table.rules_version)
         game.start()
-        seen, fields = (
-            getattr(shown, table.game),
-            {**game.public_view(), **game.private_view(self._ticket.seat)},
-        )
-        seen.DiscardUnknownFields()
-        if type(seen)(**fields) != seen:
+        shown.DiscardUnknownFields()
+        if view_message(table.game, game.view(self._ticket.seat)) != shown:
             raise unfair("WRONG_DEAL", "The first deal does not follow from the secret and the entropy.")

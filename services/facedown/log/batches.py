@@ -1,8 +1,10 @@
-"""One Redis call, and so one fsync, for all the work that is ready. Nothing waits when Redis is idle."""
+"""One Redis call, and so one fsync, for all the work that is ready. Nothing waits in an idle process."""
 
 import asyncio
+import time
 from collections.abc import Coroutine
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from pydantic_core import to_json
 from redis.exceptions import ResponseError
@@ -12,9 +14,11 @@ from facedown.log.node import Command, Node
 from facedown.log.servers import Servers, did_not_run, refusal_for
 
 LARGEST = 500  # items a call
+PAUSE, MOST_PAUSES = 0.001, 10  # seconds, and how many of them a call may wait for more items
 
 
-class Item(NamedTuple):
+@dataclass(slots=True)
+class Item:
     shard: str
     keys: tuple[str, ...]
     arguments: tuple[object, ...]
@@ -29,16 +33,16 @@ class Batches:
         self._function = f"{LIBRARY}_{function}"
         self._caller = caller
         self._confirm = confirm
+        self._is_crowded = False  # the last call had company
         self._queues: dict[Node, list[Item]] = {}
         self._senders: set[asyncio.Task[None]] = set()
 
     def submit(self, shard: str, keys: tuple[str, ...], *arguments: object) -> asyncio.Future[Any]:
-        loop = asyncio.get_running_loop()
         node = self._servers.node(shard)
         if node not in self._queues:
             self._queues[node] = []
             self._spawn(self._send_all(node))
-        item = Item(shard, keys, arguments, loop.create_future())
+        item = Item(shard, keys, arguments, asyncio.Future())
         self._queues[node].append(item)
         return item.reply
 
@@ -50,10 +54,14 @@ class Batches:
     async def _send_all(self, node: Node) -> None:
         queue = self._queues[node]
         try:
-            while batch := queue[:LARGEST]:
+            while queue:
+                if self._is_crowded:
+                    await _while_busy(queue)
+                batch = queue[:LARGEST]
                 del queue[:LARGEST]
                 try:
                     await self._send(node, batch)
+                    self._is_crowded = len(batch) + len(queue) > 1
                 except Exception as error:
                     # Those that queued behind a failure fail with it, or each would wait out a time-out.
                     _fail(batch + queue, error)
@@ -92,6 +100,15 @@ class Batches:
             to_json([item.arguments for item in items]),
             self._caller,
         )
+
+
+async def _while_busy(queue: list[Item]) -> None:
+    """A call costs more than a move, so a process with other work to do lets its batch grow."""
+    for _ in range(MOST_PAUSES):
+        worked = time.process_time()
+        await asyncio.sleep(PAUSE)
+        if time.process_time() - worked < PAUSE / 2 or len(queue) >= LARGEST:
+            return
 
 
 def _answer(items: list[Item], replies: list[Any]) -> None:

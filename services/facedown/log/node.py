@@ -2,10 +2,11 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, TypeAlias
 
+import hiredis
 from redis.asyncio import Connection, ConnectionPool, SSLConnection, UnixDomainSocketConnection
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
@@ -16,8 +17,11 @@ from facedown.table.refusals import Refusal
 
 Command: TypeAlias = tuple[str | bytes | int, ...]
 
+_pack: Callable[[Any], bytes] = hiredis.pack_command  # redis-py's own copies each argument first
+
 OLDEST = 7  # the first Redis with functions
 PATIENCE = 3  # seconds for one reply
+RENEWAL = 0.05  # seconds; replies that come closer together share one such wait
 SILENCE = 2000  # ms without a word from Redis that count as an outage
 
 # redis-py must never send a command again by itself: only the caller knows whether that is safe.
@@ -124,10 +128,13 @@ async def exchange(
     async with asyncio.timeout(patience) as limit:
         connection = await pool.get_connection()  # type: ignore[no-untyped-call]
         try:
-            await connection.send_packed_command(connection.pack_commands(commands), False)
+            await connection.send_packed_command(b"".join(map(_pack, commands)), False)
+            renewed = loop.time()
             for _ in commands:
                 replies.append(await _reply(connection))
-                limit.reschedule(loop.time() + patience)
+                if (now := loop.time()) > renewed + RENEWAL:
+                    limit.reschedule(now + patience)
+                    renewed = now
         except BaseException:
             await connection.disconnect(nowait=True)  # replies may still be on their way
             raise

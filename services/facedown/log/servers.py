@@ -27,6 +27,10 @@ def did_not_run(reply: object) -> bool:
     return isinstance(reply, AskError | TryAgainError) or functions.is_missing(reply)
 
 
+def is_wrong_type(reply: object) -> bool:
+    return isinstance(reply, ResponseError) and reply.status_code == "WRONGTYPE"
+
+
 def refusal_for(error: ResponseError) -> Refusal:
     refusal = unavailable(type(error).__name__)
     refusal.__cause__ = error
@@ -96,7 +100,7 @@ class Servers:
             self._note_outage(node)
             raise
         # One key that holds the wrong thing is no outage.
-        if any(isinstance(reply, ResponseError) and reply.status_code != "WRONGTYPE" for reply in replies):
+        if any(isinstance(reply, ResponseError) and not is_wrong_type(reply) for reply in replies):
             self._note_outage(node)
         return replies
 

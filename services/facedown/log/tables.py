@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+from binascii import unhexlify
 from collections.abc import AsyncIterator, Mapping
 from enum import IntEnum
 from typing import Any
@@ -12,12 +13,13 @@ from facedown.log.batches import Batches
 from facedown.log.names import index_key, shard_of, table_key
 from facedown.log.node import Clock, Command, unavailable
 from facedown.log.refused import Refused, all_refused
-from facedown.log.servers import Servers
+from facedown.log.servers import Servers, is_wrong_type
 from facedown.table.events import Entry, decode
-from facedown.table.refusals import BrokenLog
+from facedown.table.refusals import BrokenLog, Refusal
 from facedown.table.state import Index
 
 PAGE = 500  # entries a read
+FIELDS = ([b"hash", b"event"], [b"hash", b"event", b"signature"])
 
 
 class Outcome(IntEnum):
@@ -26,6 +28,9 @@ class Outcome(IntEnum):
     REPEATED = 2  # the request is already in the log
     MISTIMED = 3  # the writer's clock is off
     DAMAGED = 4  # a key holds something else
+
+
+_OUTCOMES: dict[int, Outcome] = {outcome.value: outcome for outcome in Outcome}
 
 
 class Log:
@@ -60,23 +65,24 @@ class Log:
         shard = shard_of(table_id)
         prefix = names.key(shard, "")
         keys = (f"{prefix}log:{table_id}", f"{prefix}requests:{table_id}", f"{prefix}followers:{table_id}")
-        indexes = {
-            index_key(shard, index): False if score is None else score for index, score in scores.items()
-        }
+        indexes = {prefix + index: False if score is None else score for index, score in scores.items()}
         stored = (entry.hash.hex(), entry.data, entry.signature.hex())
         head = before.hex() if entry.seq > 1 else ""
         arguments = (table_id, *keys, entry.seq, head, *stored, request_key, now, indexes)
-        return Outcome(await self._appends.submit(shard, (*keys, *indexes), *arguments))
+        return _OUTCOMES[await self._appends.submit(shard, (*keys, *indexes), *arguments)]
 
     async def read(self, table_id: str, first: int, count: int = PAGE) -> list[Entry]:
         """Up to `count` entries, from number `first` on."""
         log = table_key(table_id, "log")
-        stored = await self._reads.submit(shard_of(table_id), (log,), log, first, count)
+        if first == 1 and count > 1:
+            stored = await self._first_page(table_id, count)
+        else:
+            stored = await self._reads.submit(shard_of(table_id), (log,), log, first, count)
         if stored == [] and await self.is_dropped(table_id):
             return (await self._archived(table_id))[first - 1 : first - 1 + count]
         try:
             return [_entry(*each) for each in stored]
-        except (TypeError, ValueError, KeyError):
+        except (TypeError, ValueError):
             raise BrokenLog(first, "The stream holds something other than events.") from None
 
     async def entries(self, table_id: str, first: int = 1) -> AsyncIterator[Entry]:
@@ -130,6 +136,16 @@ class Log:
         command = ("SET", table_key(table_id, "checkpoint"), checkpoint, "EX", 30 * 86400)
         await self.servers.run(shard_of(table_id), command, confirm=False)
 
+    async def _first_page(self, table_id: str, count: int) -> Any:
+        """Not in a batch: Lua would copy every entry twice."""
+        command = ("XRANGE", table_key(table_id, "log"), "1-0", "+", "COUNT", count)
+        try:
+            return (await self.servers.run(shard_of(table_id), command))[0]
+        except Refusal as refusal:
+            if is_wrong_type(refusal.__cause__):
+                return Outcome.DAMAGED
+            raise
+
     async def _archived(self, table_id: str) -> list[Entry]:
         if self.archive is None:
             raise unavailable("the table is in an archive, and none is set")
@@ -146,8 +162,7 @@ def _when_dropped(table_id: str) -> Command:
 
 
 def _entry(stream_id: bytes, fields: list[Any]) -> Entry:
-    stored = dict(zip(fields[::2], fields[1::2], strict=True))
-    signature = bytes.fromhex(stored.get(b"signature", b"").decode())
-    return Entry(
-        int(stream_id.split(b"-")[0]), stored[b"event"], bytes.fromhex(stored[b"hash"].decode()), signature
-    )
+    if fields[::2] not in FIELDS:
+        raise ValueError
+    signature = unhexlify(fields[5]) if len(fields) > 4 else b""
+    return Entry(int(stream_id.partition(b"-")[0]), fields[3], unhexlify(fields[1]), signature)

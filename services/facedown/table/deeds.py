@@ -1,6 +1,7 @@
 """What each action does to a table. All checks come first, so a refused deed changes nothing."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from facedown.engine import Generator, Happening, LegalMove, Seat, Step
 from facedown.table import events, fairness
@@ -51,7 +52,12 @@ class Deed:
 
 
 def move_deed(cause: Cause, seat: Seat, move: LegalMove) -> Deed:
-    return Deed(cause, events.Moved(move=move.text), seat, move)
+    return Deed(cause, _moved(move.text), seat, move)
+
+
+@lru_cache(4096)
+def _moved(text: str) -> events.Moved:
+    return events.Moved(move=text)
 
 
 def carry_out(table: Table, deed: Deed, at: int) -> Step:
@@ -169,7 +175,7 @@ def _advance(table: Table, at: int, story: list[Happening]) -> Step:
 
 def _played(table: Table, story: list[Happening], step: Step) -> Step:
     if table.running_game().over:
-        table.state = "finished"
+        table.end("finished")
     return Step(story + step.happenings, step.result) if story else step
 
 
@@ -242,7 +248,7 @@ def _return(table: Table, seat: Seat) -> Step:
 
 
 def _extend(table: Table, at: int) -> Step:
-    if at < table.due()[0]:
+    if at < table.due[0]:
         raise Refusal("NOT_ALLOWED", "The clocks are extended, but none had run out.")
     table.since = at
     for seat, asked in table.asked.items():
@@ -252,7 +258,7 @@ def _extend(table: Table, at: int) -> Step:
 
 
 def _check_closing(table: Table, cause: Cause, reason: CloseReason, at: int) -> None:
-    due, seat = table.due()
+    due, seat = table.due
     if reason != (LAPSED[table.state] if cause == "clock" else cause):
         raise Refusal("NOT_ALLOWED", f"The {cause} cannot close this table as '{reason}'.")
     if cause == "clock" and (seat or at < due):
@@ -264,5 +270,6 @@ def _close(table: Table, reason: CloseReason, story: list[Happening]) -> Step:
     if reason == "unrevealed":
         owing = [seat for seat, player in table.seating.players.items() if player.owes_entropy]
         why += f" ({', '.join(owing)})"
-    table.state, table.close_reason = "closed", reason
+    table.end("closed")
+    table.close_reason = reason
     return Step([*story, Happening("closed", f"The table is closed: {why}.", word=reason)])

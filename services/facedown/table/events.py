@@ -1,9 +1,10 @@
 """The stored format: one JSON object an event. Times are milliseconds since 1970, and bytes are hex."""
 
 import json
+from dataclasses import dataclass
 from typing import Annotated, Literal, NamedTuple, TypeAlias
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, TypeAdapter, ValidationError, with_config
 
 from facedown.table.refusals import BrokenLog, Refusal
 
@@ -133,13 +134,17 @@ Action: TypeAlias = (
 )
 
 
-class Event(Stored):
+@with_config(Stored.model_config)
+@dataclass(slots=True, kw_only=True)
+class Event:
+    """Checked when it is read. It is no model, since one is made for every move."""
+
     v: Literal[1] = 1
     seq: int
     at: Millis
     cause: Cause
     seat: str | None = None
-    action: Action = Field(discriminator="type")
+    action: Annotated[Action, Field(discriminator="type")]
     request: str | None = None  # keyed digests of the request's id and content, with a dot between
     result: dict[str, JsonValue] | None = None
 
@@ -153,19 +158,23 @@ class Entry(NamedTuple):
     signature: bytes = b""
 
 
+_EVENT = TypeAdapter(Event)
+
+
 def encode(event: Event) -> bytes:
-    return event.__pydantic_serializer__.to_json(event, exclude_none=True)
+    return _EVENT.serializer.to_json(event, exclude_none=True)
 
 
 def decode(entry: Entry) -> Event:
     try:
-        return Event.model_validate_json(entry.data)
+        event: Event = _EVENT.validator.validate_json(entry.data)
     except ValidationError as error:
         if _version(entry.data) > VERSION:
             raise newer_log() from None
         fault = error.errors()[0]
         where = ".".join(map(str, fault["loc"])) or "the event"
         raise BrokenLog(entry.seq, f"It cannot be read: {where!r}: {fault['type']}.") from None
+    return event
 
 
 def newer_log() -> Refusal:

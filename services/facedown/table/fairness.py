@@ -1,8 +1,9 @@
 """The commitment, the seed, the hash chain and what the host signs: all that a verifier must redo."""
 
 import hashlib
-import hmac
 from collections.abc import Iterable
+
+from facedown.engine.generator import hmac_sha256
 
 GENESIS = bytes(32)  # the hash before the first event
 
@@ -15,12 +16,12 @@ def commitment(secret: bytes) -> bytes:
 def seed(secret: bytes, entropies: Iterable[bytes]) -> bytes:
     """The generator's seed. `entropies` has one item a seat, in order; empty if the seat sent none."""
     parts = b"".join(bytes([len(entropy)]) + entropy for entropy in entropies)
-    return hmac.digest(secret, b"seed\0" + parts, "sha256")
+    return hmac_sha256(secret, b"seed\0" + parts)
 
 
 def link(secret: bytes, before: bytes, event: bytes) -> bytes:
     """An event's hash. Keyed by the secret, or it would give away a card that has few possible values."""
-    return hmac.digest(secret, b"chain\0" + before + event, "sha256")
+    return hmac_sha256(secret, b"chain\0" + before + event)
 
 
 def head_statement(table_id: str, seq: int, head: bytes) -> bytes:

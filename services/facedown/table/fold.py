@@ -83,4 +83,5 @@ def _seal(table: Table, event: Event, entry: Entry, step: Step) -> Change:
             due = deadline(table.charter.clocks, table.seating.players[seat], turn, event.at)
             asked = Asked(turn, prompt_id(entry.hash, seat), event.at, due)
         table.asked[seat] = asked
+    table.due = table.next_due()
     return Change(event, entry, step.happenings, over or step.result is not None)

@@ -33,6 +33,7 @@ class Table:
         self.game_type.check_table(charter.seats, self.options)
         self.seating = Seating(charter.seats)
         self.state: State = "open"
+        self.over = False  # finished or closed
         self.close_reason: CloseReason | None = None
         self.game: AnyGame | None = None
         self.asked: dict[Seat, Asked] = {}
@@ -42,10 +43,11 @@ class Table:
         self.seq, self.hash, self.signature = 0, fairness.GENESIS, b""
         self.at = self.created_at = 0
         self.since = 0  # when the clock of an open or revealing table started
+        # The next deadline of a live table, and its seat. With no seat, the table is then closed.
+        self.due: tuple[int, Seat | None] = 0, None
 
-    @property
-    def over(self) -> bool:
-        return self.state in ("finished", "closed")
+    def end(self, state: Literal["finished", "closed"]) -> None:
+        self.state, self.over = state, True
 
     def holder(self, token_hash: str) -> str | None:
         """The seat whose token this is, or OWNER."""
@@ -54,8 +56,7 @@ class Table:
                 return seat
         return OWNER if hmac.compare_digest(self.charter.owner_token_hash, token_hash) else None
 
-    def due(self) -> tuple[int, Seat | None]:
-        """The next deadline of a live table, and its seat. With no seat, the table is then closed."""
+    def next_due(self) -> tuple[int, Seat | None]:
         clocks = self.charter.clocks
         if self.state == "playing":
             return earliest(self.asked) or (self.at + clocks.idle, None)
@@ -65,7 +66,7 @@ class Table:
         """The sorted sets that hold this table, with its score in each."""
         if self.over:
             return {"audits": self.at}
-        scores: dict[Index, int] = {"deadlines": self.due()[0], "live": self.created_at}
+        scores: dict[Index, int] = {"deadlines": self.due[0], "live": self.created_at}
         if self.state == "open" and self.charter.listed:
             scores["lobby"] = self.created_at
         return scores
@@ -77,16 +78,16 @@ class Table:
             )
 
     def running_game(self) -> AnyGame:
-        self.require_live()
-        if self.game is None:
+        if self.game is None or self.over:
+            self.require_live()
             awaited = "more players" if self.state == "open" else "every seat's entropy"
             raise Refusal("WRONG_STATE", f"The game has not started: the table waits for {awaited}.")
         return self.game
 
     def check_prompt(self, seat: Seat, prompt_id: str) -> None:
-        self.running_game()
         if seat in self.asked and self.asked[seat].prompt_id == prompt_id:
             return
+        self.running_game()
         if not prompt_id:
             raise Refusal("BAD_REQUEST", "A move needs the id of the prompt that it answers.")
         for other, asked in self.asked.items():
@@ -96,8 +97,9 @@ class Table:
         raise Refusal("STALE_PROMPT", f"That prompt is no longer open. {now}.")
 
     def check_move(self, seat: Seat, move: Move | str) -> LegalMove:
+        game = self.running_game()
         try:
-            return self.running_game().check(seat, move)
+            return game.check_line(seat, move) if isinstance(move, str) else game.check(seat, move)
         except IllegalMove as fault:
             malformed = isinstance(fault, UnreadableMove)
             raise Refusal("MALFORMED_MOVE" if malformed else "ILLEGAL_MOVE", str(fault)) from None

@@ -8,6 +8,7 @@ from rich.text import Text
 
 from facedown.terminal.scene import Scene, seats_grid
 from facedown.terminal.text import labelled, spaced
+from facedown.wire.games import read_view
 
 
 class Cockroach:
@@ -23,23 +24,23 @@ class Cockroach:
         return f"{scene.table.options.cockroach.losing_count} of a rank loses"
 
     def body(self, scene: Scene) -> list[RenderableType]:
-        view, losing = scene.update.view.cockroach, scene.table.options.cockroach.losing_count
+        view, losing = read_view(scene.update.view), scene.table.options.cockroach.losing_count
         seats = seats_grid("Cards", "Face up", numbers=("Cards",))
-        for seat in view.seats:
-            lost = Text("loses", "bold red") if seat.seat == view.loser else ""
-            seats.add_row(
-                scene.who(seat.seat), str(seat.hand_size), spaced([_ranks(seat.face_up, losing), lost])
-            )
+        for seat in view["seats"]:
+            lost = Text("loses", "bold red") if seat["seat"] == view["loser"] else ""
+            taken = spaced([_ranks(seat["face_up"], losing), lost])
+            seats.add_row(scene.who(seat["seat"]), str(seat["hand_size"]), taken)
         claims = (
-            Text.assemble(f"{leg.seat} to {leg.target} ", (f'"{leg.claim}"', "bold")) for leg in view.chain
+            Text.assemble(f"{leg['seat']} to {leg['target']} ", (f'"{leg["claim"]}"', "bold"))
+            for leg in view["chain"]
         )
-        card = Text.assemble("it is ", (view.card, "bold magenta")) if view.card else ""
-        hand = _ranks(view.hand) or ("empty" if scene.me else "")
+        card = Text.assemble("it is ", (view["card"], "bold magenta")) if view["card"] else ""
+        hand = _ranks(view["hand"]) or ("empty" if scene.me else "")
         return [seats, labelled(("On offer", spaced([spaced(claims, ", then "), card])), ("Your hand", hand))]
 
     def hint(self, scene: Scene, verb: str) -> str:
-        chain = scene.update.view.cockroach.chain
-        claim = chain[-1].claim if chain else ""
+        chain = read_view(scene.update.view)["chain"]
+        claim = chain[-1]["claim"] if chain else ""
         hints = {
             "accept": f"say that it is {claim}",
             "reject": f"say that it is not {claim}",

@@ -9,6 +9,7 @@ from google.protobuf.message import Message
 
 from facedown.engine import BadSetup, View
 from facedown.v1 import games_pb2 as pb
+from facedown.wire.encoding import word_of, write, writers
 
 
 def options_message(game: str, options: Mapping[str, Any]) -> pb.GameOptions:
@@ -36,9 +37,30 @@ def read_options(game: str, options: pb.GameOptions) -> dict[str, Any]:
     return plain
 
 
+def view_message(game: str, view: View) -> pb.View:
+    """Of any part of a view."""
+    message = pb.View()
+    part = getattr(message, game)
+    part.MergeFromString(write(writers(part.DESCRIPTOR), view))
+    return message
+
+
 def read_view(view: pb.View) -> View:
+    """The view as the rules give it, with the notation's words for enums."""
     game = view.WhichOneof("game")
-    return _plain(getattr(view, game)) if game else {}
+    message = getattr(view, game) if game else None
+    return _in_words(message.DESCRIPTOR, _plain(message)) if message else {}
+
+
+def _in_words(message: Descriptor, plain: dict[str, Any]) -> dict[str, Any]:
+    for name, value in plain.items():
+        field = message.fields_by_name[name]
+        if field.message_type:
+            for item in value if field.is_repeated else [value]:
+                _in_words(field.message_type, item)
+        elif field.enum_type:
+            plain[name] = [word_of(str(each)) for each in value] if field.is_repeated else word_of(str(value))
+    return plain
 
 
 def _plain(message: Message) -> dict[str, Any]:

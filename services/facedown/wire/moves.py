@@ -38,10 +38,10 @@ _PROMPTS_OF = {number: name for name, number in PROMPT_KINDS.items()}
 
 
 def choice_fields(choice: Choice) -> Fields:
-    return {"verb": choice.verb, "slots": [_slot_fields(slot) for slot in choice.slots]}
+    return {"verb": choice.verb, "slots": [slot_fields(slot) for slot in choice.slots]}
 
 
-def _slot_fields(slot: Slot) -> Fields:
+def slot_fields(slot: Slot) -> Fields:
     fields: Fields = {"name": slot.name, "prefix": slot.prefix}
     if isinstance(slot, Pick):
         fields["pick"] = {

@@ -4,6 +4,7 @@ from facedown.table.fold import Change
 from facedown.table.refusals import Refusal
 from facedown.table.state import Table
 from facedown.wire.updates import Updates
+from facedown.wire.views import Views
 from facedown.worker.watchers import Watcher
 
 ENDS_A_TOKEN = ("left", "removed", "reissued")
@@ -19,10 +20,12 @@ class Audience:
     def __init__(self) -> None:
         self.watchers: set[Watcher] = set()
         self._seq, self._hash = 0, b""
+        self._views: Views | None = None
 
     def add(self, watcher: Watcher, table: Table) -> None:
         """The watcher has had all updates up to the table's present."""
         self._seq, self._hash = table.seq, table.hash
+        self._views = self._views or Views(table.charter.game)
         self.watchers.add(watcher)
 
     def show(self, table: Table, change: Change) -> None:
@@ -32,7 +35,7 @@ class Audience:
         if table.seq == self._seq:
             return self.check(table)
         self._seq, self._hash = table.seq, table.hash
-        updates = Updates(table, change.happenings)
+        updates = Updates(table, change.happenings, self._views)
         tokens_changed = change.event.action.type in ENDS_A_TOKEN
         for watcher in list(self.watchers):
             if tokens_changed and watcher.seat and table.holder(watcher.caller.token_hash) != watcher.seat:

@@ -20,7 +20,7 @@ def when_due(table: Table, now: int, steady_since: int) -> Deed | None:
     """`steady_since` is when this worker's unbroken contact with Redis began."""
     if table.over:
         return None
-    due, seat = table.due()
+    due, seat = table.due
     if now < due:
         return None
     now = max(now, table.at)

@@ -8,6 +8,7 @@ from facedown.table import fold
 from facedown.table.refusals import BrokenLog
 from facedown.table.state import Table
 from facedown.wire.updates import Updates
+from facedown.wire.views import Views
 from facedown.worker.audience import history_lost
 from facedown.worker.room import Room
 from facedown.worker.rooms import Rooms
@@ -31,6 +32,7 @@ class Replay:
         seq = self.table.seq if self.table else 0
         if seq >= last:
             return
+        views = None
         async for entry in self._log.entries(self._room.id, seq + 1):
             try:
                 self.table = self.table or fold.table_of(entry)
@@ -40,7 +42,8 @@ class Replay:
             if entry.seq == self._after_seq and self._after_hash not in (b"", entry.hash):
                 break
             if entry.seq > self._after_seq:
-                yield entry.seq, Updates(self.table, change.happenings).bytes_for(self._viewer)
+                views = views or Views(self.table.charter.game)
+                yield entry.seq, Updates(self.table, change.happenings, views).bytes_for(self._viewer)
             if entry.seq == last:
                 return
             if entry.seq % BREATH == 0:

@@ -1,5 +1,7 @@
 """What a worker tells Prometheus."""
 
+from functools import cache
+
 from prometheus_client import Counter, Gauge, Histogram
 
 SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5)
@@ -18,3 +20,8 @@ CLOCK_LAG = Histogram("facedown_clock_lag_seconds", "How late a deadline was act
 AUDIT_BACKLOG = Gauge("facedown_audit_backlog", "Ended tables that wait for their audit, on all workers.")
 AUDIT_FAILURES = Gauge("facedown_audit_failures", "Tables that failed their audit, on all workers.")
 HALTED = Gauge("facedown_halted_tables", "Tables that are halted, on all workers.")
+
+
+@cache
+def moves(game: str, cause: str) -> Counter:
+    return MOVES.labels(game, cause)

@@ -1,6 +1,7 @@
 """A player's move, from Act or from a Play stream."""
 
 import time
+from functools import lru_cache
 
 from facedown.engine import Move, UnreadableMove
 from facedown.log.refused import RefusedMove, keep_refused
@@ -8,6 +9,7 @@ from facedown.table.deeds import Deed, move_deed
 from facedown.table.events import Entry
 from facedown.table.refusals import Refusal
 from facedown.table.state import Table
+from facedown.v1 import prompt_pb2
 from facedown.v1 import table_service_pb2 as pb
 from facedown.wire.errors import is_retryable
 from facedown.wire.moves import read_move
@@ -21,15 +23,16 @@ QUOTED = 200  # characters kept of a refused move
 async def play_move(host: Host, table_id: str, answer: pb.ActRequest | pb.PlayMove, caller: Caller) -> Entry:
     started = time.perf_counter()
     seat, seq = "", 0
+    move = answer.move.SerializeToString() if answer.HasField("move") else answer.text
 
     def decide(table: Table, now: int) -> Deed:
         nonlocal seat, seq
         seat, seq = caller.require(table, "seat"), table.seq
         table.check_prompt(seat, answer.prompt_id)
-        return move_deed("player", seat, table.check_move(seat, _move(answer)))
+        return move_deed("player", seat, table.check_move(seat, _read(move)))
 
     # The same for Act and Play, so that a move sent on one may be retried on the other.
-    content = f"move {answer.prompt_id} {answer.text}".encode() + answer.move.SerializeToString()
+    content = f"move {answer.prompt_id} ".encode() + (move.encode() if isinstance(move, str) else move)
     request = host.credentials.request(caller.token_hash, answer.request_id, content)
     try:
         entry = await host.rooms.write(table_id, decide, request)
@@ -41,9 +44,17 @@ async def play_move(host: Host, table_id: str, answer: pb.ActRequest | pb.PlayMo
     return entry
 
 
-def _move(answer: pb.ActRequest | pb.PlayMove) -> Move | str:
+def _read(move: bytes | str) -> Move | str:
+    if isinstance(move, str):
+        return move
+    return _parsed(move) if len(move) <= QUOTED else _parsed.__wrapped__(move)
+
+
+@lru_cache(4096)
+def _parsed(move: bytes) -> Move:
+    """The same few recur at every table. Only short ones are worth their memory."""
     try:
-        return read_move(answer.move) if answer.HasField("move") else answer.text
+        return read_move(prompt_pb2.Move.FromString(move))
     except UnreadableMove as fault:
         raise Refusal("MALFORMED_MOVE", str(fault)) from None
 

@@ -146,7 +146,7 @@ class Room:
             return outcome
         self.table, self.written, self.touched = table, entry.seq, time.monotonic()
         if deed.action.type == "moved":
-            metrics.MOVES.labels(table.charter.game, deed.cause).inc()
+            metrics.moves(table.charter.game, deed.cause).inc()
         try:
             self.audience.show(table, change)
             self.audience.check(table)

@@ -118,7 +118,7 @@ class Rooms:
         table = room.table
         if table is None or table.over or table.seq != room.written or self._stopped:
             return
-        due = table.due()[0]
+        due = table.due[0]
         if alarm := self._alarms.get(room.id):
             if alarm[0] <= due:
                 return

@@ -34,6 +34,8 @@ DRAIN_SECONDS = 5
 GRPC_OPTIONS = (
     ("grpc.so_reuseport", 0),  # or a second worker on the port would share it in silence
     ("grpc.max_receive_message_length", LARGEST_MESSAGE),
+    ("grpc.http2.bdp_probe", 0),  # requests are small, and its pings cost a twentieth of a move
+    ("grpc.enable_channelz", 0),
     ("grpc.keepalive_time_ms", 60_000),
     ("grpc.http2.min_ping_interval_without_data_ms", 1000),
     ("grpc.keepalive_permit_without_calls", 1),

@@ -5,13 +5,13 @@ from collections.abc import Callable
 
 from facedown.engine import Seat
 from facedown.table.refusals import Refusal
-from facedown.wire.updates import field, varint
+from facedown.wire.encoding import heading, varint
 from facedown.worker.credentials import Caller
 
 BACKLOG = 512 * 1024  # bytes that a stream may fall behind
 BACKLOG_A_WATCHER = 16 * 1024  # and more, for each of its watchers
 
-UPDATE, SUBSCRIPTION, BEHIND = 1, b"\x10", b"\x18\x01"  # as in WatchResponse and PlayUpdate
+UPDATE, SUBSCRIPTION, BEHIND = heading(1), b"\x10", b"\x18\x01"  # as in WatchResponse and PlayUpdate
 
 
 class Outbox:
@@ -24,8 +24,9 @@ class Outbox:
         self._size = 0
         self._closed = False
         self._refusal: Refusal | None = None
-        self._filled = asyncio.Event()
+        self._reader: asyncio.Future[None] | None = None  # waits for a frame; lighter than an Event
         self._emptied = asyncio.Event()
+        self._loop = asyncio.get_running_loop()
 
     def put(self, frame: bytes) -> None:
         if self._closed:
@@ -33,7 +34,8 @@ class Outbox:
         self.quiet = False
         self._frames.append(frame)
         self._size += len(frame)
-        self._filled.set()
+        if self._reader:
+            self._wake()
         if self._size > BACKLOG and self._size > BACKLOG + BACKLOG_A_WATCHER * len(self.watchers):
             self._frames.clear()
             self.close(
@@ -44,17 +46,18 @@ class Outbox:
         """End the stream once what it holds has been taken."""
         if not self._closed:
             self._closed, self._refusal = True, refusal
-            self._filled.set()
+            self._wake()
             for watcher in list(self.watchers):
                 watcher.detach()
 
     async def take(self) -> list[bytes]:
         """All that is waiting. Nothing means that the stream has ended."""
         if not self._frames and not self._closed:
-            self._filled.clear()
-            await self._filled.wait()
+            self._reader = asyncio.Future(loop=self._loop)
+            await self._reader
+        if self._size > BACKLOG // 4:
+            self._emptied.set()
         frames, self._frames, self._size = self._frames, [], 0
-        self._emptied.set()
         if not frames and self._refusal:
             raise self._refusal
         return frames
@@ -64,6 +67,11 @@ class Outbox:
         while self._size > BACKLOG // 4:
             self._emptied.clear()
             await self._emptied.wait()
+
+    def _wake(self) -> None:
+        if self._reader and not self._reader.done():
+            self._reader.set_result(None)
+        self._reader = None
 
 
 class Watcher:
@@ -82,12 +90,12 @@ class Watcher:
         self.seat: Seat | None = None
         self.leave: Callable[[], object] = lambda: None  # stops whatever feeds it at present
         self._on_end = on_end
-        self._label = None if subscription is None else SUBSCRIPTION + varint(subscription)
+        self._label = b"" if subscription is None else SUBSCRIPTION + varint(subscription)
         outbox.watchers.add(self)
 
     def send(self, update: bytes, behind: bool = False) -> None:
-        frame = field(UPDATE, update) + BEHIND if behind else field(UPDATE, update)
-        self.outbox.put(field(UPDATE, frame + self._label) if self._label else frame)
+        frame = b"".join((UPDATE(len(update)), update, BEHIND if behind else b"", self._label))
+        self.outbox.put(UPDATE(len(frame)) + frame if self._label else frame)
 
     def detach(self) -> None:
         self.outbox.watchers.discard(self)

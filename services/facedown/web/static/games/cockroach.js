@@ -25,6 +25,23 @@ const noun = (rank) => COURT[rank] ?? plain(rank);
 const a = (rank) => `${["8", "A"].includes(rank) ? "an" : "a"} ${noun(rank)}`;
 const many = (count, rank) => (Number(rank) ? `${count} of the ${rank}s` : `${count} ${noun(rank)}s`);
 
+/** The notation's word for a view's Rank: RANK_K is "K", and RANK_STINK_BUG is "stink-bug". */
+function rankOf(name) {
+  const word = name.slice("RANK_".length);
+  return word.length === 1 ? word : word.toLowerCase().replace("_", "-");
+}
+
+function read({ seats = [], chain = [], seen = [], hand = [], card: known, ...rest }) {
+  return {
+    ...rest,
+    seats: seats.map((each) => ({ ...each, faceUp: (each.faceUp ?? []).map(rankOf) })),
+    chain: chain.map((leg) => ({ ...leg, claim: rankOf(leg.claim) })),
+    seen,
+    hand: hand.map(rankOf),
+    card: known && rankOf(known),
+  };
+}
+
 function face(rank) {
   const isCreature = !RANKS.includes(rank);
   const hue = HUES[rank] ?? RANKS.indexOf(rank) * 83;
@@ -45,7 +62,7 @@ function pile([rank, count], losing) {
 
 function seat(scene, name) {
   const { view, options, open } = scene;
-  const { handSize = 0, faceUp = [] } = view.seats.find((each) => each.seat === name);
+  const { handSize = 0, faceUp } = view.seats.find((each) => each.seat === name);
   const piles = tally(faceUp);
   const lost = view.loser === name;
   const inDanger = !scene.update.over && piles.some(([, count]) => count === options.losingCount - 1);
@@ -70,7 +87,7 @@ function seat(scene, name) {
         h(
           "p.open",
           "Holds ",
-          tally(open[name].hand ?? []).map(([rank, count]) =>
+          tally(open[name].hand).map(([rank, count]) =>
             h("span", plain(rank), count > 1 && h("sup", count), " "),
           ),
         ),
@@ -172,7 +189,7 @@ export const cockroach = {
     "Or they peek, and pass it on with a claim of their own to someone who has not seen it.",
     "Whoever gets four of a rank face up loses, unless the table has set another number. Everyone else survives.",
   ],
-  read: (view) => ({ chain: [], seen: [], hand: [], ...view }),
+  read,
   handNumber: () => 1,
   hand: ({ view }) => ({
     held: tally(view.hand).map(([rank, count]) => ({ face: rank, count })),

@@ -71,7 +71,7 @@ export function seat(scene, name) {
         !open[name] &&
         it.exposed.length > 0 &&
         shown("was seen with", it.exposed),
-      open[name]?.hand && h(".shown.open", spoken("Holds "), cards(scene, open[name].hand)),
+      open[name]?.hand.length > 0 && h(".shown.open", spoken("Holds "), cards(scene, open[name].hand)),
     ],
   };
 }

@@ -10,7 +10,11 @@ import { ledger } from "./ledger.js";
 const SEAT = { chips: 0, bet: 0, toCall: 0, handSize: 0, five: [], exposed: [], marks: [] };
 const VIEW = { pot: 0, pots: [], currentBet: 0, pending: [], played: [], hand: [], bestFive: [], sights: [] };
 
-const read = (view) => ({ ...VIEW, ...view, seats: view.seats.map((each) => ({ ...SEAT, ...each })) });
+const read = ({ seats = [], ...view }) => ({
+  ...VIEW,
+  ...view,
+  seats: seats.map((each) => ({ ...SEAT, ...each })),
+});
 
 const initials = (title) => (title.includes(" ") ? title.replace(/[^A-Z]/g, "") : title.slice(0, 2));
 

@@ -27,7 +27,8 @@ export function sceneOf({ table, update, story, me, open = {}, isLive = false })
     rule: look.reworded(term.rule),
   }));
   return {
-    ...{ table, update, story, me, open, isLive, look, glossary },
+    ...{ table, update, story, me, isLive, look, glossary },
+    open: Object.fromEntries(Object.entries(open).map(([seat, view]) => [seat, look.read(view)])),
     options: table.options[table.game],
     view: update.view && look.read(update.view[table.game]),
     waiting: update.waiting ?? [],

@@ -1,0 +1,94 @@
+"""Plain data to protobuf bytes, for the messages that every move sends.
+
+A message's bytes are its fields end to end, so a part that recurs is serialized once and used again.
+No field may be written twice: some protobuf libraries would keep only the last.
+"""
+
+from collections.abc import Callable, Mapping
+from functools import cache, lru_cache
+from typing import Any, TypeAlias
+
+from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor
+from google.protobuf.message_factory import GetMessageClass
+from google.protobuf.timestamp_pb2 import Timestamp
+
+Writer: TypeAlias = Callable[[Any], bytes]  # gives a value as a whole field, with its number
+
+REMEMBERED = 1024  # values of one field
+
+
+def varint(number: int) -> bytes:
+    data = b""
+    while number > 0x7F:
+        data += (number & 0x7F | 0x80).to_bytes()
+        number >>= 7
+    return data + number.to_bytes()
+
+
+@cache
+def heading(number: int) -> Callable[[int], bytes]:
+    """Gives what goes before a message of some size, to make it this field of another."""
+    return lru_cache(4 * REMEMBERED)(lambda size: varint(number << 3 | 2) + varint(size))
+
+
+def timestamp_field(number: int) -> Callable[[int | None], bytes]:
+    """For a time in ms, if there is one."""
+    before, parts = heading(number), writers(Timestamp.DESCRIPTOR)
+    seconds, nanos = parts["seconds"], parts["nanos"]
+
+    def timestamp(millis: int | None) -> bytes:
+        if millis is None:
+            return b""
+        message = seconds(millis // 1000) + nanos(millis % 1000 * 1_000_000)
+        return before(len(message)) + message
+
+    return timestamp
+
+
+@cache
+def writers(message: Descriptor) -> dict[str, Writer]:
+    return {field.name: _field_writer(field) for field in message.fields}
+
+
+def write(fields: Mapping[str, Writer], data: Mapping[str, Any]) -> bytes:
+    return b"".join([fields[name](value) for name, value in data.items()])
+
+
+def item_writer(field: FieldDescriptor) -> Writer:
+    """For a field's one value, or for one item of a list of strings or messages."""
+    if field.message_type:
+        fields, before = writers(field.message_type), heading(field.number)
+
+        def nested(data: Mapping[str, Any]) -> bytes:
+            message = write(fields, data)
+            return before(len(message)) + message
+
+        return nested
+    assert field.containing_type
+    kind = GetMessageClass(field.containing_type)
+
+    @lru_cache(REMEMBERED)
+    def scalar(value: Any) -> bytes:
+        value = enum_numbers(field.enum_type)[value] if field.enum_type else value
+        return kind(**{field.name: [value] if field.is_repeated else value}).SerializeToString()
+
+    return scalar
+
+
+def word_of(name: str) -> str:
+    """The notation's word for an enum's value: RANK_STINK_BUG is "stink-bug", and RANK_K is "K"."""
+    word = name.partition("_")[2]
+    return "" if word == "UNSPECIFIED" else word if len(word) == 1 else word.lower().replace("_", "-")
+
+
+@cache
+def enum_numbers(enum: EnumDescriptor) -> dict[str, int]:
+    return {word_of(value.name): value.number for value in enum.values}
+
+
+def _field_writer(field: FieldDescriptor) -> Writer:
+    if field.is_repeated and field.enum_type:  # packed, and each of our numbers fits in a byte
+        number, before = enum_numbers(field.enum_type).__getitem__, heading(field.number)
+        return lambda words: before(len(words)) + bytes(map(number, words)) if words else b""
+    one = item_writer(field)
+    return (lambda items: b"".join(map(one, items))) if field.is_repeated else one

@@ -1,0 +1,57 @@
+"""A prompt as the bytes of its message. Most of its slots and defaults recur, at one table or another."""
+
+from functools import lru_cache
+from operator import attrgetter
+from typing import Any
+
+from facedown.engine import Choice, Move, Pick, Prompt, Slot, Value
+from facedown.table.deadlines import Asked
+from facedown.v1 import prompt_pb2 as pb
+from facedown.wire.encoding import heading, timestamp_field, writers
+from facedown.wire.moves import PROMPT_KINDS, move_fields, slot_fields
+
+ID, CHOICE = heading(pb.Prompt.ID_FIELD_NUMBER), heading(pb.Prompt.CHOICES_FIELD_NUMBER)
+
+_deadline = timestamp_field(pb.Prompt.DEADLINE_FIELD_NUMBER)
+_kinds = {kind: pb.Prompt(kind=number).SerializeToString() for kind, number in PROMPT_KINDS.items()}
+_verb = writers(pb.Choice.DESCRIPTOR)["verb"]
+_fields_of_pick = attrgetter(*Pick.__slots__)
+
+
+def prompt_bytes(prompt: Prompt, asked: Asked) -> bytes:
+    name, move = asked.prompt_id.encode(), prompt.check(prompt.default)
+    # Shares are a mapping, which cannot be a cache's key.
+    default = _default.__wrapped__ if dict in map(type, move.values.values()) else _default
+    return b"".join(
+        (
+            ID(len(name)),
+            name,
+            *map(_choice, prompt.choices),
+            _deadline(asked.deadline),
+            default(move.text, move.verb, *move.values.items()),
+            _kinds[prompt.kind],
+        )
+    )
+
+
+def _choice(choice: Choice) -> bytes:
+    message = _verb(choice.verb)
+    for slot in choice.slots:
+        message += _pick(*_fields_of_pick(slot)) if type(slot) is Pick else _slot(slot)
+    return CHOICE(len(message)) + message
+
+
+@lru_cache(4096)
+def _pick(*fields: Any) -> bytes:
+    return _slot(Pick(*fields))
+
+
+def _slot(slot: Slot) -> bytes:
+    fields: Any = slot_fields(slot)
+    return pb.Choice(slots=[fields]).SerializeToString()
+
+
+@lru_cache(4096)
+def _default(text: str, verb: str, *values: tuple[str, Value]) -> bytes:
+    move: Any = move_fields(Move(verb, dict(values)))
+    return pb.Prompt(default_move=text, structured_default=move).SerializeToString()
