@@ -73,7 +73,7 @@ def test_a_disputed_hand_is_reported_and_stepped_through(visitor, host):
     ann.click("Forward")
     expect(ann.story).to_contain_text(re.compile("Hand 2 of 2.*The host has looked"))
     moment = ann.page.locator(".room").get_attribute("data-seq")
-    ann.click("Link to this moment")
+    ann.click("Share")
     link = ann.dialog.get_by_role("textbox").input_value()
     admin.page.goto(link)
     expect(admin.page.locator(".room")).to_have_attribute("data-seq", moment)

@@ -96,7 +96,7 @@ class Replay {
     page.show(
       bar(
         "Replay",
-        page.id && button("Link to this moment", () => this.#share(), ".quiet"),
+        page.id && button("Share", () => this.#share(), ".quiet"),
         page.id && button("Save record", () => attempt(() => downloadRecord(page.id, token)), ".quiet"),
       ),
       room(scene, { ring: ring(scene), dock, above: this.#findings() }),
