@@ -1,7 +1,6 @@
 """What the commands that call a server have in common: their options, and errors that say what to do."""
 
 import asyncio
-import os
 import socket
 import ssl
 from collections.abc import Awaitable, Callable
@@ -11,8 +10,6 @@ from pathlib import Path
 from typing import Annotated, Any, Self, TypeVar
 
 import typer
-
-os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # or gRPC prints every failed handshake; read on import
 
 from facedown.cli.output import fail
 from facedown.client import DEFAULT_SERVER, AsyncClient, FacedownError, Timing

@@ -1,5 +1,6 @@
 """The `facedown` command. A subcommand is the module of its name, with a function or Typer `command`."""
 
+import os
 import sys
 from importlib import import_module
 from importlib.metadata import version
@@ -39,6 +40,8 @@ def _facedown(
 
 
 def main() -> None:
+    # Or gRPC prints each failed handshake and bind beside our own sentence. It reads this on import.
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     # Tracebacks stay plain: a pretty one could print a token or a hidden card.
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_facedown)
