@@ -81,11 +81,15 @@ async def test_a_planned_failover_is_followed_though_the_old_primary_still_answe
     new = deployment.replica_of(old)
     await servers.run(HOST, ("SET", marker, "before"))
 
-    if deployment.sentinels:
-        settles(lambda: deployment.sentinels[-1]("SENTINEL", "FAILOVER", SERVICE), "a failover to start")
-    else:
+    def is_promoted():
+        # Sentinel gives a failover up if its replica has only just come back, so it is asked again.
+        if deployment.sentinels and not new.is_primary:
+            deployment.sentinels[-1]("SENTINEL", "FAILOVER", SERVICE)
+        return new.is_primary
+
+    if not deployment.sentinels:
         new("CLUSTER", "FAILOVER")
-    await asyncio.to_thread(settles, lambda: new.is_primary, "the promotion")
+    await asyncio.to_thread(settles, is_promoted, "the promotion")
 
     assert await retried(lambda: servers.run(HOST, ("SET", marker, "after", "GET"))) in (
         [b"before"],
