@@ -10,7 +10,7 @@ from facedown.engine import Choice, Pick, Range, Split
 from facedown.v1 import prompt_pb2, table_pb2
 from facedown.v1 import table_service_pb2 as pb
 from facedown.v1.table_service_pb2_grpc import TableServiceServicer, add_TableServiceServicer_to_server
-from facedown.wire.moves import choice_fields
+from tests.support.api import choice_fields
 
 COMMITMENT, TOKEN, ROUNDS = b"c" * 32, "the-token", 60
 

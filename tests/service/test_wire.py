@@ -14,10 +14,11 @@ from facedown.v1 import prompt_pb2, table_pb2
 from facedown.v1.cockroach_pb2 import Rank
 from facedown.wire.encoding import enum_numbers
 from facedown.wire.games import read_view
-from facedown.wire.moves import PROMPT_KINDS, choice_fields, happening_message, move_fields
+from facedown.wire.moves import PROMPT_KINDS, happening_message, move_fields
 from facedown.wire.tables import timestamp
 from facedown.wire.updates import Updates
 from facedown.wire.views import Views
+from tests.support.api import choice_fields
 
 RECORDS = Path(__file__).parents[1] / "audit" / "records"
 

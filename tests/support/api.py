@@ -12,7 +12,7 @@ import pytest
 from facedown.engine.sampling import random_move
 from facedown.v1 import table_service_pb2 as pb
 from facedown.v1.table_service_pb2_grpc import TableServiceStub
-from facedown.wire.moves import move_fields, read_prompt
+from facedown.wire.moves import move_fields, read_prompt, slot_fields
 
 ADMIN_TOKEN = "the-admin-token-of-the-tests"
 
@@ -131,6 +131,10 @@ async def next_update(stream):
     while not (response := await stream.read()).HasField("update"):
         pass
     return response.update
+
+
+def choice_fields(choice):
+    return {"verb": choice.verb, "slots": [slot_fields(slot) for slot in choice.slots]}
 
 
 def kinds(updates):

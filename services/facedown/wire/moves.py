@@ -37,10 +37,6 @@ _PICKS_OF = {number: name for name, number in PICK_KINDS.items()}
 _PROMPTS_OF = {number: name for name, number in PROMPT_KINDS.items()}
 
 
-def choice_fields(choice: Choice) -> Fields:
-    return {"verb": choice.verb, "slots": [slot_fields(slot) for slot in choice.slots]}
-
-
 def slot_fields(slot: Slot) -> Fields:
     fields: Fields = {"name": slot.name, "prefix": slot.prefix}
     if isinstance(slot, Pick):

@@ -18,6 +18,7 @@ from facedown.worker.credentials import Caller
 from facedown.worker.host import Host
 
 QUOTED = 200  # characters kept of a refused move
+SHORT = 200  # bytes of a move that is worth remembering
 
 
 async def play_move(host: Host, table_id: str, answer: pb.ActRequest | pb.PlayMove, caller: Caller) -> Entry:
@@ -47,12 +48,12 @@ async def play_move(host: Host, table_id: str, answer: pb.ActRequest | pb.PlayMo
 def _read(move: bytes | str) -> Move | str:
     if isinstance(move, str):
         return move
-    return _parsed(move) if len(move) <= QUOTED else _parsed.__wrapped__(move)
+    return _parsed(move) if len(move) <= SHORT else _parsed.__wrapped__(move)
 
 
 @lru_cache(4096)
 def _parsed(move: bytes) -> Move:
-    """The same few recur at every table. Only short ones are worth their memory."""
+    """The same few recur at every table."""
     try:
         return read_move(prompt_pb2.Move.FromString(move))
     except UnreadableMove as fault:
