@@ -27,7 +27,7 @@ def is_listed_as_halted(server, table):
     return server("ZSCORE", index_key(shard_of(table.id), "halted"), table.id) is not None
 
 
-def append_chained(server, log, **fields):
+def append_chained(server, log, *beside, **fields):
     """An event with a true hash, such as only a host could write."""
     entries = [fields for _, fields in server("XRANGE", log, "-", "+")]
     secret = bytes.fromhex(json.loads(entries[0][3])["action"]["secret"])
@@ -36,7 +36,7 @@ def append_chained(server, log, **fields):
         {"v": 1, "seq": seq, "at": json.loads(last[3])["at"], "cause": "player"} | fields
     ).encode()
     link = fairness.link(secret, bytes.fromhex(last[1].decode()), event)
-    server("XADD", log, f"{seq}-0", "hash", link.hex(), "event", event)
+    server("XADD", log, f"{seq}-0", "hash", link.hex(), "event", event, *beside)
 
 
 DAMAGE = {
@@ -105,11 +105,12 @@ async def test_a_fold_that_raises_halts_its_table_until_the_code_is_mended(serve
     assert (await move(await start_worker())).seq == 5
 
 
-async def test_an_event_of_a_newer_version_is_unavailable_and_halts_nothing(server, api):
+@pytest.mark.parametrize("beside", [(), ("colour", "blue")], ids=["alone", "with a new field"])
+async def test_an_event_of_a_newer_version_is_unavailable_and_halts_nothing(server, api, beside):
     table = await api.table()
     stream, move = await watching(api, table), await next_move(api, table)
 
-    append_chained(server, table_key(table.id, "log"), v=2, action={"type": "danced"})
+    append_chained(server, table_key(table.id, "log"), *beside, v=2, action={"type": "danced"})
 
     for call in (move, lambda: api.now(table), lambda: next_update(stream)):
         with refused("UNAVAILABLE", "NEWER_LOG"):

@@ -2,7 +2,6 @@
 
 import asyncio
 import secrets
-from binascii import unhexlify
 from collections.abc import AsyncIterator, Mapping
 from enum import IntEnum
 from typing import Any
@@ -19,7 +18,6 @@ from facedown.table.refusals import BrokenLog, Refusal
 from facedown.table.state import Index
 
 PAGE = 500  # entries a read
-FIELDS = ([b"hash", b"event"], [b"hash", b"event", b"signature"])
 
 
 class Outcome(IntEnum):
@@ -82,7 +80,7 @@ class Log:
             return (await self._archived(table_id))[first - 1 : first - 1 + count]
         try:
             return [_entry(*each) for each in stored]
-        except (TypeError, ValueError):
+        except (TypeError, ValueError, KeyError):
             raise BrokenLog(first, "The stream holds something other than events.") from None
 
     async def entries(self, table_id: str, first: int = 1) -> AsyncIterator[Entry]:
@@ -162,7 +160,8 @@ def _when_dropped(table_id: str) -> Command:
 
 
 def _entry(stream_id: bytes, fields: list[Any]) -> Entry:
-    if fields[::2] not in FIELDS:
-        raise ValueError
-    signature = unhexlify(fields[5]) if len(fields) > 4 else b""
-    return Entry(int(stream_id.partition(b"-")[0]), fields[3], unhexlify(fields[1]), signature)
+    stored = dict(zip(fields[::2], fields[1::2], strict=True))
+    signature = bytes.fromhex(stored.get(b"signature", b"").decode())
+    return Entry(
+        int(stream_id.split(b"-")[0]), stored[b"event"], bytes.fromhex(stored[b"hash"].decode()), signature
+    )
