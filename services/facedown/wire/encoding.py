@@ -28,7 +28,7 @@ def varint(number: int) -> bytes:
 @cache
 def heading(number: int) -> Callable[[int], bytes]:
     """Gives what goes before a message of some size, to make it this field of another."""
-    return lru_cache(4 * REMEMBERED)(lambda size: varint(number << 3 | 2) + varint(size))
+    return cache(lambda size: varint(number << 3 | 2) + varint(size))
 
 
 def timestamp_field(number: int) -> Callable[[int | None], bytes]:

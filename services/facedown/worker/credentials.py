@@ -7,6 +7,7 @@ import base64
 import hashlib
 import hmac
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -26,6 +27,7 @@ class Caller:
     token_hash: str = ""
     address: str = ""
     is_admin: bool = False
+    shortcut: Callable[[bytes], bool] | None = None  # for a stream's responses: see Outbox
 
     def role(self, table: Table) -> str | None:
         """A seat, OWNER, ADMIN, or None without a token."""

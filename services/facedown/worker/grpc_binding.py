@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing
+from dataclasses import replace
 from typing import Any, NoReturn
 from urllib.parse import unquote
 
@@ -13,6 +14,7 @@ from facedown.table.refusals import Refusal
 from facedown.wire.errors import CODES, REASON_KEY, rpc_status
 from facedown.worker.credentials import Caller
 from facedown.worker.host import Host
+from facedown.worker.lines import Line
 from facedown.worker.services import Handler, Service, as_refusal
 
 Context = grpc.aio.ServicerContext
@@ -58,10 +60,12 @@ class Call:
 
     async def _send(self, request: Callable[[], object], context: Context[bytes, bytes]) -> None:
         try:
-            async with aclosing(self._handler(request(), self._caller(context))) as responses:
-                await context.send_initial_metadata(())
-                async for response in responses:
-                    await context.write(response)
+            async with Line(context.write) as line:
+                caller = replace(self._caller(context), shortcut=line.offer)
+                async with aclosing(self._handler(request(), caller)) as responses:
+                    await context.send_initial_metadata(())
+                    async for response in responses:
+                        await line.send(response)
         except grpc.aio.InternalError:
             return  # the client hung up in the middle of a write
         except Exception as error:

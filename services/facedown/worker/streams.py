@@ -15,9 +15,10 @@ from facedown.worker.guards import LARGEST_BATCH
 from facedown.worker.history import start_watching
 from facedown.worker.host import Host
 from facedown.worker.moves import play_move
+from facedown.worker.outboxes import Outbox, Post
 from facedown.worker.services import as_refusal, draining
 from facedown.worker.tasks import Tasks
-from facedown.worker.watchers import Outbox, Watcher
+from facedown.worker.watchers import Watcher
 
 FRAMES_A_BATCH = 500
 REMEMBERED = 1000  # ended subscriptions of a stream whose late moves still get the table's own answer
@@ -29,25 +30,26 @@ class Streams:
     def __init__(self, host: Host) -> None:
         self._host = host
         self._open: dict[Outbox, Response] = {}
+        self._post = Post()
         self._moves = Tasks()
         self._draining = False
         metrics.STREAMS.set_function(lambda: len(self._open))
 
     async def watch(self, request: pb.WatchRequest, caller: Caller) -> AsyncGenerator[bytes]:
-        with self._opened(caller, pb.WatchResponse) as outbox:
+        with self._opened(caller, pb.WatchResponse, joined=1) as outbox:
             _start(self._host, request, Watcher(outbox, caller, lambda _, refusal: outbox.close(refusal)))
-            while frames := await outbox.take():
-                for frame in frames:
-                    yield frame
+            while messages := await outbox.take():
+                for message in messages:
+                    yield message
 
     async def play(self, requests: AsyncIterator[pb.PlayRequest], caller: Caller) -> AsyncGenerator[bytes]:
-        with self._opened(caller, pb.PlayResponse) as outbox:
+        with self._opened(caller, pb.PlayResponse, joined=FRAMES_A_BATCH) as outbox:
             session = PlaySession(self._host, outbox, caller, self._moves)
             reader = asyncio.create_task(session.read(requests))
             try:
-                while frames := await outbox.take():
-                    for first in range(0, len(frames), FRAMES_A_BATCH):
-                        yield b"".join(frames[first : first + FRAMES_A_BATCH])
+                while messages := await outbox.take():
+                    for message in messages:
+                        yield message
             finally:
                 reader.cancel()
                 session.release()
@@ -72,11 +74,11 @@ class Streams:
             outbox.close(draining())
 
     @contextmanager
-    def _opened(self, caller: Caller, kind: Response) -> Iterator[Outbox]:
+    def _opened(self, caller: Caller, kind: Response, joined: int) -> Iterator[Outbox]:
         if self._draining:
             raise draining()
         self._host.guards.streams.take(caller.address)
-        outbox = Outbox()
+        outbox = Outbox(self._post, joined, caller.shortcut)
         self._open[outbox] = kind
         try:
             yield outbox
