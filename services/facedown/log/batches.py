@@ -2,7 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Coroutine
+from collections import defaultdict
+from collections.abc import Coroutine, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,36 +14,38 @@ from facedown.log.functions import LIBRARY
 from facedown.log.node import Command, Node
 from facedown.log.servers import Servers, did_not_run, refusal_for
 
-LARGEST = 500  # items a call
+LARGEST = 500  # items a batch
 PAUSE, MOST_PAUSES = 0.001, 10  # seconds, and how many of them a call may wait for more items
 
 
 @dataclass(slots=True)
 class Item:
+    function: str
     shard: str
-    keys: tuple[str, ...]
-    arguments: tuple[object, ...]
+    keys: Sequence[str]
+    arguments: Sequence[object]
     reply: asyncio.Future[Any]
 
 
 class Batches:
-    """Calls to one Redis function, with one call in flight to each node."""
+    """Work for our Redis functions, with one batch in flight to each node."""
 
-    def __init__(self, servers: Servers, function: str, caller: str, confirm: bool = True) -> None:
+    def __init__(self, servers: Servers, caller: str, confirm: bool = True) -> None:
         self._servers = servers
-        self._function = f"{LIBRARY}_{function}"
         self._caller = caller
         self._confirm = confirm
         self._is_crowded = False  # the last call had company
         self._queues: dict[Node, list[Item]] = {}
         self._senders: set[asyncio.Task[None]] = set()
 
-    def submit(self, shard: str, keys: tuple[str, ...], *arguments: object) -> asyncio.Future[Any]:
+    def submit(
+        self, function: str, shard: str, keys: Sequence[str], *arguments: object
+    ) -> asyncio.Future[Any]:
         node = self._servers.node(shard)
         if node not in self._queues:
             self._queues[node] = []
             self._spawn(self._send_all(node))
-        item = Item(shard, keys, arguments, asyncio.Future())
+        item = Item(function, shard, keys, (len(keys), *arguments), asyncio.Future())
         self._queues[node].append(item)
         return item.reply
 
@@ -70,11 +73,11 @@ class Batches:
             del self._queues[node]
 
     async def _send(self, node: Node, batch: list[Item]) -> None:
-        slots: dict[str, list[Item]] = {}
+        calls: defaultdict[tuple[str, str], list[Item]] = defaultdict(list)
         for item in batch:
-            slots.setdefault(self._servers.slot(item.shard), []).append(item)
-        answers = await self._servers.attempt(node, list(map(self._call, slots.values())), self._confirm)
-        for items, answer in zip(slots.values(), answers, strict=True):
+            calls[item.function, self._servers.slot(item.shard)].append(item)
+        answers = await self._servers.attempt(node, list(map(self._call, calls.values())), self._confirm)
+        for items, answer in zip(calls.values(), answers, strict=True):
             if not isinstance(answer, ResponseError):
                 _answer(items, answer)
             elif did_not_run(answer):
@@ -91,15 +94,9 @@ class Batches:
             _fail(items, error)
 
     def _call(self, items: list[Item]) -> Command:
-        keys = {key for item in items for key in item.keys}
-        return (
-            "FCALL",
-            self._function,
-            len(keys),
-            *keys,
-            to_json([item.arguments for item in items]),
-            self._caller,
-        )
+        keys = [key for item in items for key in item.keys]
+        arguments = to_json([item.arguments for item in items])
+        return "FCALL", f"{LIBRARY}_{items[0].function}", len(keys), *keys, arguments, self._caller
 
 
 async def _while_busy(queue: list[Item]) -> None:

@@ -2,7 +2,7 @@
 
 import asyncio
 import secrets
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Mapping
 from enum import IntEnum
 from typing import Any
 
@@ -28,9 +28,6 @@ class Outcome(IntEnum):
     DAMAGED = 4  # a key holds something else
 
 
-_OUTCOMES: dict[int, Outcome] = {outcome.value: outcome for outcome in Outcome}
-
-
 class Log:
     """Whatever it returns is durable: fsynced as far as Redis is set to, and on the required replicas.
 
@@ -40,15 +37,13 @@ class Log:
     def __init__(self, servers: Servers, archive: Archive | None = None) -> None:
         self.servers, self.archive = servers, archive
         self.channel = names.channel(secrets.token_hex(8))  # where this process hears of others' appends
-        self._appends = Batches(servers, "append", self.channel)
-        self._reads = Batches(servers, "read", self.channel)
-        self._heads = Batches(servers, "head", self.channel, confirm=False)
-        self._follows = Batches(servers, "follow", self.channel, confirm=False)
+        self._batches = Batches(servers, self.channel)
+        self._sweeps = Batches(servers, self.channel, confirm=False)  # long, so no move queues behind one
 
     def clock(self, table_id: str) -> Clock:
         return self.servers.node(shard_of(table_id)).clock
 
-    async def append(
+    def append(
         self,
         table_id: str,
         entry: Entry,
@@ -56,18 +51,21 @@ class Log:
         now: int,
         request_key: str,
         scores: Mapping[Index, int | None],
-    ) -> Outcome:
-        """Append if the head's hash is `before`, and set the table's scores with it. None removes one."""
-        if entry.seq == 1 and await self.is_dropped(table_id):
-            return Outcome.CONFLICT  # a late retry or rematch must not start a second log with this id
+    ) -> Awaitable[int]:
+        """Append if the head's hash is `before`, and set the table's scores with it. None removes one.
+
+        Gives the value of an Outcome.
+        """
+        seq, data, head, signature = entry
         shard = shard_of(table_id)
         prefix = names.key(shard, "")
-        keys = (f"{prefix}log:{table_id}", f"{prefix}requests:{table_id}", f"{prefix}followers:{table_id}")
-        indexes = {prefix + index: False if score is None else score for index, score in scores.items()}
-        stored = (entry.hash.hex(), entry.data, entry.signature.hex())
-        head = before.hex() if entry.seq > 1 else ""
-        arguments = (table_id, *keys, entry.seq, head, *stored, request_key, now, indexes)
-        return _OUTCOMES[await self._appends.submit(shard, (*keys, *indexes), *arguments)]
+        keys = [f"{prefix}log:{table_id}", f"{prefix}requests:{table_id}", f"{prefix}followers:{table_id}"]
+        for index in scores:
+            keys.append(prefix + index)
+        if seq == 1:
+            keys.append(prefix + "dropped")
+        stored = (str(seq), before.hex(), head.hex(), data, signature.hex(), request_key)
+        return self._batches.submit("append", shard, keys, table_id, *stored, now, *scores.values())
 
     async def read(self, table_id: str, first: int, count: int = PAGE) -> list[Entry]:
         """Up to `count` entries, from number `first` on."""
@@ -75,7 +73,7 @@ class Log:
         if first == 1 and count > 1:
             stored = await self._first_page(table_id, count)
         else:
-            stored = await self._reads.submit(shard_of(table_id), (log,), log, first, count)
+            stored = await self._batches.submit("read", shard_of(table_id), (log,), first, count)
         if stored == [] and await self.is_dropped(table_id):
             return (await self._archived(table_id))[first - 1 : first - 1 + count]
         try:
@@ -116,14 +114,14 @@ class Log:
     async def heads(self, table_ids: list[str]) -> list[str | None]:
         """The hex of each log's last hash, or None where Redis did not answer."""
         logs = [(shard_of(table_id), table_key(table_id, "log")) for table_id in table_ids]
-        asked = (self._heads.submit(shard, (log,), log) for shard, log in logs)
+        asked = (self._sweeps.submit("head", shard, (log,)) for shard, log in logs)
         replies = await asyncio.gather(*asked, return_exceptions=True)
         return [reply.decode(errors="replace") if isinstance(reply, bytes) else None for reply in replies]
 
     async def follow(self, table_id: str, wanted: bool = True) -> None:
         """Ask for a hint on `channel` whenever another process appends to this table."""
         followers = table_key(table_id, "followers")
-        await self._follows.submit(shard_of(table_id), (followers,), followers, wanted)
+        await self._batches.submit("follow", shard_of(table_id), (followers,), wanted)
 
     async def checkpoint(self, table_id: str) -> bytes | None:
         command = ("GET", table_key(table_id, "checkpoint"))

@@ -139,11 +139,11 @@ class Room:
             entry = entry._replace(signature=table.signature)
         key = request.key if request else ""
         outcome = await self._log.append(self.id, entry, before, now, key, _changes(scores, table.indexes()))
-        if outcome is Outcome.DAMAGED:
-            raise self.halt(BrokenLog(entry.seq, "One of the table's keys holds something else."))
-        if outcome is not Outcome.APPENDED:
-            metrics.CONFLICTS.inc(outcome is Outcome.CONFLICT)
-            return outcome
+        if outcome != Outcome.APPENDED:
+            if outcome == Outcome.DAMAGED:
+                raise self.halt(BrokenLog(entry.seq, "One of the table's keys holds something else."))
+            metrics.CONFLICTS.inc(outcome == Outcome.CONFLICT)
+            return Outcome(outcome)
         self.table, self.written, self.touched = table, entry.seq, time.monotonic()
         if deed.action.type == "moved":
             metrics.moves(table.charter.game, deed.cause).inc()
