@@ -12,7 +12,7 @@ from facedown.engine.errors import BadSetup, IllegalMove, NotPrompted
 from facedown.engine.generator import Generator
 from facedown.engine.happenings import Happening
 from facedown.engine.notation import Lexicon, unknown
-from facedown.engine.prompts import LegalMove, Prompt, Turn
+from facedown.engine.prompts import LegalMove, Prompt, Turn, fit
 
 View: TypeAlias = Mapping[str, Any]  # plain data, shaped like the game's view in the API
 Result: TypeAlias = dict[str, JsonValue]  # how a hand ended: public, and stored in the log
@@ -126,11 +126,11 @@ class Game(ABC, Generic[OptionsT, SetupT]):
             move, typed = Move(verb), (self.lexicon, words)
         elif move.verb not in self.lexicon.verbs:
             raise unknown(move.verb, "a move of this game", self.lexicon.verbs)
-        prompt = self.prompt(seat)
+        choices = self._choices(seat) if seat in self.waiting else self.prompt(seat).choices
         try:
-            return prompt.check(move, typed)
+            return fit(seat, choices, move, typed)
         except IllegalMove:
-            if not prompt.offers(move.verb) and (rule := self._why_not(seat, move.verb)):
+            if not self.prompt(seat).offers(move.verb) and (rule := self._why_not(seat, move.verb)):
                 raise IllegalMove(rule) from None
             raise
 
@@ -177,6 +177,10 @@ class Game(ABC, Generic[OptionsT, SetupT]):
     @abstractmethod
     def _offer(self, seat: Seat) -> tuple[tuple[Choice, ...], Move]:
         """The choices and the default move of a waiting seat. They hold for as long as its Turn does."""
+
+    def _choices(self, seat: Seat) -> tuple[Choice, ...]:
+        """As `_offer` gives them. A replay needs no default move, so a game may have a quicker way."""
+        return self.prompt(seat).choices
 
     def _why_not(self, seat: Seat, verb: str) -> str | None:
         """The rule that keeps this verb from being on offer."""

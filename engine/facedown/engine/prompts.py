@@ -9,6 +9,7 @@ from facedown.engine.notation import Lexicon, Reader, write
 
 # Windows and reactions may always be passed, and have the shorter clock.
 PromptKind: TypeAlias = Literal["turn", "window", "reaction"]
+Typed: TypeAlias = tuple[Lexicon, list[str]]
 
 
 class Turn(NamedTuple):
@@ -40,30 +41,34 @@ class Prompt:
     def offers(self, verb: str) -> bool:
         return any(choice.verb == verb for choice in self.choices)
 
-    def check(self, move: Move, typed: tuple[Lexicon, list[str]] | None = None) -> LegalMove:
-        """Fit a move to a choice. Its values come from `typed`, the words after the verb, if given.
+    def check(self, move: Move, typed: Typed | None = None) -> LegalMove:
+        return fit(self.seat, self.choices, move, typed)
 
-        Of several choices with the verb, the one that fitted furthest gives the refusal.
-        """
-        furthest, refusal = -1, None
-        for choice in self.choices:
-            if choice.verb != move.verb:
-                continue
-            values: dict[str, Value] = {}
-            try:
-                if typed:
-                    _fill_from_words(choice, Reader(typed[0], choice, typed[1]), values)
-                else:
-                    _fill_from_move(choice, move, values)
-            except IllegalMove as fault:
-                if len(values) > furthest:
-                    furthest, refusal = len(values), fault
+
+def fit(seat: Seat, choices: tuple[Choice, ...], move: Move, typed: Typed | None) -> LegalMove:
+    """Fit a move to a choice. Its values come from `typed`, the words after the verb, if given.
+
+    Of several choices with the verb, the one that fitted furthest gives the refusal.
+    """
+    furthest, refusal = -1, None
+    for choice in choices:
+        if choice.verb != move.verb:
+            continue
+        values: dict[str, Value] = {}
+        try:
+            if typed:
+                _fill_from_words(choice, Reader(typed[0], choice, typed[1]), values)
             else:
-                return LegalMove(move.verb, values, choice=choice)
-        if refusal:
-            raise refusal
-        verbs = ", ".join(dict.fromkeys(choice.verb for choice in self.choices))
-        raise IllegalMove(f"{self.seat} cannot {move.verb} now. On offer: {verbs}.")
+                _fill_from_move(choice, move, values)
+        except IllegalMove as fault:
+            if len(values) > furthest:
+                furthest, refusal = len(values), fault
+        else:
+            return LegalMove(move.verb, values, choice=choice)
+    if refusal:
+        raise refusal
+    verbs = ", ".join(dict.fromkeys(choice.verb for choice in choices))
+    raise IllegalMove(f"{seat} cannot {move.verb} now. On offer: {verbs}.")
 
 
 def _fill_from_words(choice: Choice, reader: Reader, values: dict[str, Value]) -> None:

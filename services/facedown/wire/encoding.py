@@ -16,6 +16,8 @@ Writer: TypeAlias = Callable[[Any], bytes]  # gives a value as a whole field, wi
 
 REMEMBERED = 1024  # values of one field
 
+_NANOS = [Timestamp(nanos=millis * 1_000_000).SerializeToString() for millis in range(1000)]
+
 
 def varint(number: int) -> bytes:
     data = b""
@@ -26,20 +28,32 @@ def varint(number: int) -> bytes:
 
 
 @cache
-def heading(number: int) -> Callable[[int], bytes]:
-    """Gives what goes before a message of some size, to make it this field of another."""
-    return cache(lambda size: varint(number << 3 | 2) + varint(size))
+def heading(*path: int, spare: int = 0) -> Callable[[int], bytes]:
+    """Gives what goes before a message of some size, to make it the field with the last of these numbers.
+
+    The others nest it further. `spare` bytes of other fields follow it, within the one around it.
+    """
+
+    @cache
+    def before(size: int) -> bytes:
+        *outer, own = path
+        data = varint(own << 3 | 2) + varint(size)
+        for number in reversed(outer):
+            data = varint(number << 3 | 2) + varint(len(data) + size + spare) + data
+        return data
+
+    return before
 
 
 def timestamp_field(number: int) -> Callable[[int | None], bytes]:
     """For a time in ms, if there is one."""
-    before, parts = heading(number), writers(Timestamp.DESCRIPTOR)
-    seconds, nanos = parts["seconds"], parts["nanos"]
+    before, seconds = heading(number), writers(Timestamp.DESCRIPTOR)["seconds"]
 
+    @lru_cache(64)  # moves that are ready together share their times
     def timestamp(millis: int | None) -> bytes:
         if millis is None:
             return b""
-        message = seconds(millis // 1000) + nanos(millis % 1000 * 1_000_000)
+        message = seconds(millis // 1000) + _NANOS[millis % 1000]
         return before(len(message)) + message
 
     return timestamp
@@ -51,7 +65,10 @@ def writers(message: Descriptor) -> dict[str, Writer]:
 
 
 def write(fields: Mapping[str, Writer], data: Mapping[str, Any]) -> bytes:
-    return b"".join([fields[name](value) for name, value in data.items()])
+    message = b""
+    for name, value in data.items():
+        message += fields[name](value)
+    return message
 
 
 def item_writer(field: FieldDescriptor) -> Writer:

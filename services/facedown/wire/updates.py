@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from facedown.engine import Happening, Seat
-from facedown.engine.happenings import seen_by
-from facedown.table.deadlines import Asked
 from facedown.table.state import Table
 from facedown.v1 import table_pb2 as pb
 from facedown.wire.encoding import heading, timestamp_field, writers
@@ -18,7 +16,6 @@ from facedown.wire.views import Views
 TABLE_NEWS = frozenset(("created", "joined", "revealed", "started", "left", "away", "returned", "removed"))
 
 HASH = heading(pb.Update.HASH_FIELD_NUMBER)
-VIEW = heading(pb.Update.VIEW_FIELD_NUMBER)
 PROMPT = heading(pb.Update.PROMPT_FIELD_NUMBER)
 WAITING = heading(pb.Update.WAITING_FIELD_NUMBER)
 
@@ -34,49 +31,58 @@ class Updates:
     Whoever makes many for one table gives each the same `views`.
     """
 
+    __slots__ = ("_overheard", "_public", "_shared", "_table", "_told", "_views")
+
     def __init__(
         self, table: Table, happenings: Sequence[Happening] | None = None, views: Views | None = None
     ) -> None:
         self._table, self._views = table, views or Views(table.charter.game)
-        self._happenings = happenings or ()
-        self._insiders: tuple[Seat, ...] = ()
+        self._overheard = b""  # the happenings that everyone is told
+        self._told: dict[Seat | None, bytes] = {}  # and those of each seat that is told more
         has_news = happenings is None or table.over
-        for happening in self._happenings:
-            self._insiders += happening.audience or ()
+        for happening in happenings or ():
+            self._tell(happening)
             has_news = has_news or happening.kind in TABLE_NEWS
         parts = [_seq(table.seq), HASH(len(table.hash)), table.hash, _time(table.at)]
-        parts += map(_waiting, table.asked, table.asked.values())
+        for seat, asked in table.asked.items():
+            parts.append(_waiting(seat, asked.deadline))
         if has_news or table.signature:
             news = table_message(table) if has_news else None
             parts.append(
                 pb.Update(over=table.over, table=news, signature=table.signature).SerializeToString()
             )
         self._shared = b"".join(parts)
-        self._overheard = self._told_to(None)
         self._public = self._views.public(table.game.public_view()) if table.game else b""
 
     def bytes_for(self, viewer: Seat | None) -> bytes:
-        table, view, prompt = self._table, self._public, b""
-        told = self._told_to(viewer) if viewer in self._insiders else self._overheard
-        if table.game is None:
+        game, views, private, prompt = self._table.game, self._views, b"", b""
+        told = self._told.get(viewer, self._overheard)
+        if game is None:
             return told + self._shared
         if viewer:
-            view += self._views.private(viewer, table.game.private_view(viewer))
-            if viewer in table.asked:
-                prompt = prompt_bytes(table.game.prompt(viewer), table.asked[viewer])
+            private = views.private(viewer, game.private_view(viewer))
+            if asked := self._table.asked.get(viewer):
+                prompt = prompt_bytes(game.prompt(viewer), asked)
                 prompt = PROMPT(len(prompt)) + prompt
-        game = self._views.heading(len(view))
-        return b"".join((told, self._shared, VIEW(len(game) + len(view)), game, view, prompt))
+        before = views.heading(len(self._public) + len(private))
+        return b"".join((told, self._shared, before, self._public, private, prompt))
 
     def message_for(self, viewer: Seat | None) -> pb.Update:
         return pb.Update.FromString(self.bytes_for(viewer))
 
-    def _told_to(self, viewer: Seat | None) -> bytes:
-        return b"".join(map(_happening, seen_by(viewer, self._happenings)))
+    def _tell(self, happening: Happening) -> None:
+        message, told = _happening(happening), self._told
+        if happening.audience is None:
+            self._overheard += message
+            for viewer in told:
+                told[viewer] += message
+        else:
+            for seat in set(happening.audience):
+                told[seat] = told.get(seat, self._overheard) + message
 
 
-def _waiting(seat: Seat, asked: Asked) -> bytes:
-    message = _seat(seat) + _deadline(asked.deadline)
+def _waiting(seat: Seat, deadline: int | None) -> bytes:
+    message = _seat(seat) + _deadline(deadline)
     return WAITING(len(message)) + message
 
 

@@ -1,45 +1,57 @@
 """A game's views as the bytes of its view message."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from google.protobuf.descriptor import Descriptor
-
 from facedown.engine import Seat, View
-from facedown.v1 import games_pb2
+from facedown.v1 import games_pb2, table_pb2
 from facedown.wire.encoding import Writer, heading, item_writer, write, writers
 
 
 @cache
-def _item_writers(view: Descriptor) -> dict[str, Writer]:
-    return {field.name: item_writer(field) for field in view.fields if field.message_type}
+def _layout(game: str) -> tuple[Callable[[int], bytes], dict[str, Writer], dict[str, Writer]]:
+    field = games_pb2.View.DESCRIPTOR.fields_by_name[game]
+    assert field.message_type
+    lists = [each for each in field.message_type.fields if each.message_type and each.is_repeated]
+    items = {each.name: item_writer(each) for each in lists}
+    return heading(table_pb2.Update.VIEW_FIELD_NUMBER, field.number), writers(field.message_type), items
 
 
 class Views:
-    """For one table. A move changes little, so each part is serialized again only if it differs."""
+    """For one table. A move changes little, so each part is serialized again only if it differs.
+
+    `heading` goes before a view's bytes, to make it the view of an Update.
+    """
+
+    __slots__ = ("_fields", "_items", "_last", "_parts", "heading")
 
     def __init__(self, game: str) -> None:
-        field = games_pb2.View.DESCRIPTOR.fields_by_name[game]
-        assert field.message_type
-        self.heading = heading(field.number)
-        self._fields, self._items = writers(field.message_type), _item_writers(field.message_type)
-        self._last: dict[object, tuple[Any, bytes]] = {}
+        self.heading, self._fields, self._items = _layout(game)
+        self._last: dict[str, tuple[Any, bytes]] = {}  # by a public field's name, or by a seat
+        self._parts: dict[str, list[bytes]] = {}  # of each item of a list of messages
 
     def public(self, view: View) -> bytes:
-        parts = []
+        fields = []
         for name, value in view.items():
-            if name not in self._items:
-                parts.append(self._fields[name](value))
-                continue
-            for place, item in enumerate(value if type(value) is list else (value,)):
-                last = self._last.get((name, place))
-                if last is None or last[0] != item:
-                    last = self._last[name, place] = item, self._items[name](item)
-                parts.append(last[1])
-        return b"".join(parts)
+            last = self._last.get(name)
+            if last is None or last[0] != value:
+                field = self._list(name, value, last) if name in self._items else self._fields[name](value)
+                last = self._last[name] = value, field
+            fields.append(last[1])
+        return b"".join(fields)
 
     def private(self, seat: Seat, view: View) -> bytes:
         last = self._last.get(seat)
         if last is None or last[0] != view:
             last = self._last[seat] = view, write(self._fields, view)
         return last[1]
+
+    def _list(self, name: str, items: list[View], last: tuple[list[View], bytes] | None) -> bytes:
+        write_item, parts = self._items[name], []
+        if last:
+            for item, old, part in zip(items, last[0], self._parts[name], strict=False):
+                parts.append(part if item == old else write_item(item))
+        parts += map(write_item, items[len(parts) :])
+        self._parts[name] = parts
+        return b"".join(parts)

@@ -76,7 +76,8 @@ class Room:
 
         The cache is trusted to accept, since the append compares the head, but never to refuse.
         """
-        async with self._lock:
+        await self._lock.acquire()  # `async with` costs two more coroutines a move
+        try:
             table, fresh = self.table or await self._catch_up(), False
             for _ in range(ATTEMPTS):
                 now = self._now()
@@ -96,6 +97,8 @@ class Room:
                 if request and (first := await self._first_result(request)):
                     return first
             raise unavailable("the table is too busy")
+        finally:
+            self._lock.release()
 
     async def checkpoint_before(self, seq: int) -> Table | None:
         """A table of the caller's own, from which to fold on to this event."""

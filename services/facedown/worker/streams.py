@@ -8,6 +8,7 @@ from facedown.log.names import HOST
 from facedown.table.refusals import Refusal
 from facedown.v1 import table_service_pb2 as pb
 from facedown.wire.errors import stream_status
+from facedown.wire.results import accepted, refused
 from facedown.wire.tables import timestamp
 from facedown.worker import metrics
 from facedown.worker.credentials import Caller
@@ -178,18 +179,16 @@ class PlaySession:
         self._outbox.put(pb.PlayResponse(errors=[error]).SerializeToString())
 
     async def _play(self, move: pb.PlayMove, seat: tuple[str, Caller] | None) -> None:
-        response = pb.PlayResponse()
-        result = response.results.add(subscription=move.subscription, request_id=move.request_id)
         try:
             if seat is None:
                 raise Refusal("BAD_REQUEST", f"This stream has no subscription {move.subscription}.")
             entry = await play_move(self._host, seat[0], move, seat[1])
-            result.seq, result.hash = entry.seq, entry.hash
+            self._outbox.put(accepted(move, entry))
         except Exception as error:
-            result.status.CopyFrom(stream_status(self._host.guards.refused(as_refusal(error), self._caller)))
-        self._outbox.put(response.SerializeToString())
+            self._outbox.put(refused(move, self._host.guards.refused(as_refusal(error), self._caller)))
         self._unanswered -= 1
-        self._close_if_done()
+        if self._heard_all:
+            self._close_if_done()
 
     def _close_if_done(self) -> None:
         if self._heard_all and not self._watchers and not self._unanswered:

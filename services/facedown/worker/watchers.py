@@ -8,7 +8,8 @@ from facedown.wire.encoding import heading, varint
 from facedown.worker.credentials import Caller
 from facedown.worker.outboxes import Outbox
 
-UPDATE, SUBSCRIPTION, BEHIND = heading(1), b"\x10", b"\x18\x01"  # as in WatchResponse and PlayUpdate
+# As in WatchResponse and PlayUpdate, and in the PlayResponse around that.
+UPDATE, SUBSCRIPTION, BEHIND, UPDATES = 1, b"\x10", b"\x18\x01", 1
 
 
 class Watcher:
@@ -27,12 +28,12 @@ class Watcher:
         self.seat: Seat | None = None
         self.leave: Callable[[], object] = lambda: None  # stops whatever feeds it at present
         self._on_end = on_end
-        self._label = b"" if subscription is None else SUBSCRIPTION + varint(subscription)
+        self._before, self._after = self._frame(behind=False)
         outbox.watchers.add(self)
 
     def send(self, update: bytes, behind: bool = False) -> None:
-        frame = b"".join((UPDATE(len(update)), update, BEHIND if behind else b"", self._label))
-        self.outbox.put(UPDATE(len(frame)) + frame if self._label else frame)
+        before, after = self._frame(behind) if behind else (self._before, self._after)
+        self.outbox.put(before(len(update)) + update + after)
 
     def detach(self) -> None:
         self.outbox.watchers.discard(self)
@@ -42,3 +43,10 @@ class Watcher:
         if self in self.outbox.watchers:
             self.detach()
             self._on_end(self, refusal)
+
+    def _frame(self, behind: bool) -> tuple[Callable[[int], bytes], bytes]:
+        after = BEHIND if behind else b""
+        if self.subscription is None:
+            return heading(UPDATE), after
+        after += SUBSCRIPTION + varint(self.subscription)
+        return heading(UPDATES, UPDATE, spare=len(after)), after

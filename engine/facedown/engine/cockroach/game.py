@@ -2,6 +2,7 @@
 
 from bisect import insort
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from facedown.engine.choices import Choice, Move, Pick, Seat
@@ -22,6 +23,12 @@ class Offer:
     card: str
     seen: list[Seat]
     chain: list[dict[str, str]] = field(default_factory=list)
+
+
+@lru_cache(1024)
+def _unseen(seats: tuple[Seat, ...], *seen: Seat) -> Pick:
+    others = tuple(seat for seat in seats if seat not in seen)
+    return Pick("target", "seat", others, rule="The card goes to another seat that has not seen it")
 
 
 class Cockroach(Game[CockroachOptions, CockroachSetup]):
@@ -115,20 +122,25 @@ class Cockroach(Game[CockroachOptions, CockroachSetup]):
         return self.seats[place:] + self.seats[:place]
 
     def _offer(self, seat: Seat) -> tuple[tuple[Choice, ...], Move]:
-        seen = self.offer.seen if self.offer else [seat]
-        unseen = tuple([other for other in self.seats if other != seat and other not in seen])
-        if seat not in seen:
-            return (ACCEPT, REJECT, PEEK) if unseen else (ACCEPT, REJECT), Move("accept")
+        choices = self._choices(seat)
+        if choices[0] is ACCEPT:
+            return choices, Move("accept")
         # The default's target and claim do not depend on its card, so a time-out tells nothing.
         dice = self.generator.dice(f"default {self.turns}")
-        default = {"target": (dice.pick(unseen),), "claim": (dice.pick(self.claim.options),)}
-        target = Pick("target", "seat", unseen, rule="The card goes to another seat that has not seen it")
-        if self.offer:
-            return (Choice("pass", (target, self.claim)),), Move("pass", default)
-        hand = self.hands[seat]
-        card = Pick("card", "card", tuple(dict.fromkeys(hand)), rule="A seat offers a card that it holds")
-        default["card"] = (dice.pick(hand),)
-        return (Choice("offer", (target, card, self.claim)),), Move("offer", default)
+        targets = _unseen(self.seats, *(self.offer.seen if self.offer else [seat]))
+        default = {"target": (dice.pick(targets.options),), "claim": (dice.pick(self.claim.options),)}
+        if self.offer is None:
+            default["card"] = (dice.pick(self.hands[seat]),)
+        return choices, Move(choices[0].verb, default)
+
+    def _choices(self, seat: Seat) -> tuple[Choice, ...]:
+        if self.offer is None:
+            cards = tuple(dict.fromkeys(self.hands[seat]))
+            card = Pick("card", "card", cards, rule="A seat offers a card that it holds")
+            return (Choice("offer", (_unseen(self.seats, seat), card, self.claim)),)
+        if seat in self.offer.seen:
+            return (Choice("pass", (_unseen(self.seats, *self.offer.seen), self.claim)),)
+        return (ACCEPT, REJECT, PEEK) if len(self.offer.seen) + 1 < len(self.seats) else (ACCEPT, REJECT)
 
     def _why_not(self, seat: Seat, verb: str) -> str:
         if self.offer is None:

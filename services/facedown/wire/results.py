@@ -1,0 +1,33 @@
+"""The answer to a move on a Play stream, as the bytes of a PlayResponse."""
+
+from facedown.table.events import Entry
+from facedown.table.refusals import Refusal
+from facedown.v1 import table_service_pb2 as pb
+from facedown.wire.encoding import heading, writers
+from facedown.wire.errors import stream_status
+
+RESULT = heading(pb.PlayResponse.RESULTS_FIELD_NUMBER)
+REQUEST_ID = heading(pb.PlayResult.REQUEST_ID_FIELD_NUMBER)
+HASH = heading(pb.PlayResult.HASH_FIELD_NUMBER)
+
+_subscription, _seq = (writers(pb.PlayResult.DESCRIPTOR)[name] for name in ("subscription", "seq"))
+
+
+def accepted(move: pb.PlayMove, entry: Entry) -> bytes:
+    name, head = move.request_id.encode(), entry.hash
+    parts = (
+        _subscription(move.subscription),
+        REQUEST_ID(len(name)),
+        name,
+        _seq(entry.seq),
+        HASH(len(head)),
+        head,
+    )
+    result = b"".join(parts)
+    return RESULT(len(result)) + result
+
+
+def refused(move: pb.PlayMove, refusal: Refusal) -> bytes:
+    status = stream_status(refusal)
+    result = pb.PlayResult(subscription=move.subscription, request_id=move.request_id, status=status)
+    return pb.PlayResponse(results=[result]).SerializeToString()
