@@ -12,6 +12,7 @@ from collections.abc import Callable, Coroutine
 from typing import Any, TypeAlias
 
 import structlog
+import uvloop
 from celery import Celery, signals
 from celery.beat import EmbeddedService
 from celery.exceptions import SecurityWarning
@@ -63,7 +64,7 @@ def celery_app(settings: Settings, work: Work, run: Run) -> Celery:
 def run_jobs(settings: Settings) -> None:
     """Until a signal stops it. Raises BadUrl, BadArchive, or a Refusal if Redis does not answer at first."""
     archive = open_archive(settings.archive)
-    loop = asyncio.new_event_loop()  # in a thread, so that it follows a failover between tasks too
+    loop = uvloop.new_event_loop()  # in a thread, so that it follows a failover between tasks too
     threading.Thread(target=loop.run_forever, daemon=True).start()
 
     def run(coroutine: Coroutine[Any, Any, Any]) -> Any:

@@ -2,6 +2,7 @@
 
 import hmac
 from collections import deque
+from collections.abc import Mapping
 from typing import Literal, TypeAlias
 
 from facedown.engine import Happening, IllegalMove, LegalMove, Move, Seat, UnreadableMove
@@ -62,14 +63,21 @@ class Table:
             return earliest(self.asked) or (self.at + clocks.idle, None)
         return self.since + (clocks.fill if self.state == "open" else clocks.reveal), None
 
-    def indexes(self) -> dict[Index, int]:
-        """The sorted sets that hold this table, with its score in each."""
-        if self.over:
+    def indexes(self, state: State | None = None) -> dict[Index, int]:
+        """The sorted sets that hold this table, or would in another state, with its score in each."""
+        state = state or self.state
+        if state in ("finished", "closed"):
             return {"audits": self.at}
         scores: dict[Index, int] = {"deadlines": self.due[0], "live": self.created_at}
-        if self.state == "open" and self.charter.listed:
+        if state == "open" and self.charter.listed:
             scores["lobby"] = self.created_at
         return scores
+
+    def index_changes(self, was: State | None) -> Mapping[Index, int | None]:
+        """The scores to set for the last event, which found the table in this state. None removes one."""
+        if was == self.state:
+            return {"deadlines": self.due[0]}
+        return dict.fromkeys(self.indexes(was) if was else ()) | self.indexes()
 
     def require_live(self) -> None:
         if self.over:

@@ -9,7 +9,6 @@ import hmac
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from facedown.settings import Settings
 from facedown.table.fairness import token_hash
@@ -63,20 +62,16 @@ class Caller:
             )
 
 
-class Request(NamedTuple):
-    """Digests of a write's id and of its content."""
-
-    key: str
-    content: str
-
-    @property
-    def stored(self) -> str:
-        return f"{self.key}.{self.content}"
+@dataclass(slots=True)
+class Request:
+    key: str  # a digest of a write's id
+    stored: str  # that, a dot, and a digest of its content
 
 
 class Credentials:
     def __init__(self, pepper: bytes, settings: Settings) -> None:
         self._pepper = pepper
+        self._of_id, self._of_content = (hashlib.blake2s(key=pepper, digest_size=size) for size in (12, 6))
         self._proxies = settings.proxies
         self._admin_hash = token_hash(settings.admin_token.get_secret_value()) if settings.admin_token else ""
 
@@ -99,8 +94,11 @@ class Credentials:
             return None
         if len(request_id) > LONGEST_ID:
             raise Refusal("BAD_REQUEST", f"A request id has at most {LONGEST_ID} characters.")
-        key = hashlib.blake2s(f"{scope} {request_id}".encode(), key=self._pepper, digest_size=12).hexdigest()
-        return Request(key, hashlib.blake2s(content, key=self._pepper, digest_size=6).hexdigest())
+        of_id, of_content = self._of_id.copy(), self._of_content.copy()
+        of_id.update(f"{scope} {request_id}".encode())
+        of_content.update(content)
+        key = of_id.hexdigest()
+        return Request(key, f"{key}.{of_content.hexdigest()}")
 
     def table_id(self, origin: str) -> str:
         return base64.b32encode(self._derive("table", origin)[:15]).decode().lower()

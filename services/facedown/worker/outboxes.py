@@ -38,6 +38,20 @@ class Outbox:
     `shortcut`, which says whether it has sent it.
     """
 
+    __slots__ = (
+        "_closed",
+        "_emptied",
+        "_frames",
+        "_joined",
+        "_post",
+        "_reader",
+        "_refusal",
+        "_shortcut",
+        "_size",
+        "quiet",
+        "watchers",
+    )
+
     def __init__(self, post: Post, joined: int, shortcut: Callable[[bytes], bool] | None) -> None:
         self.watchers: set[Feeder] = set()
         self.quiet = False

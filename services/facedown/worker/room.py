@@ -16,7 +16,7 @@ from facedown.table import checkpoints, fold
 from facedown.table.deeds import Deed
 from facedown.table.events import Created, Entry, decode
 from facedown.table.refusals import BrokenLog, Refusal
-from facedown.table.state import Index, Table
+from facedown.table.state import Table
 from facedown.worker import metrics
 from facedown.worker.audience import Audience
 from facedown.worker.credentials import Request
@@ -128,7 +128,7 @@ class Room:
         return self._log.clock(self.id).now()
 
     async def _append(self, table: Table, deed: Deed, request: Request | None, now: int) -> Entry | Outcome:
-        before, scores = table.hash, table.indexes() if table.seq else {}
+        before, state = table.hash, table.state if table.seq else None
         try:
             change = fold.write(table, deed, now, request.stored if request else None)
         except Refusal:
@@ -141,7 +141,7 @@ class Room:
             table.signature = await self._keys.sign(table.charter.host_key, self.id, entry.seq, entry.hash)
             entry = entry._replace(signature=table.signature)
         key = request.key if request else ""
-        outcome = await self._log.append(self.id, entry, before, now, key, _changes(scores, table.indexes()))
+        outcome = await self._log.append(self.id, entry, before, now, key, table.index_changes(state))
         if outcome != Outcome.APPENDED:
             if outcome == Outcome.DAMAGED:
                 raise self.halt(BrokenLog(entry.seq, "One of the table's keys holds something else."))
@@ -228,7 +228,3 @@ class Room:
         if store:
             sealed = checkpoints.sealed(self.saved[1], self._keys.pepper)
             self._tasks.spawn(self._log.keep_checkpoint(self.id, sealed))
-
-
-def _changes(before: dict[Index, int], after: dict[Index, int]) -> dict[Index, int | None]:
-    return {index: after.get(index) for index in before | after if before.get(index) != after.get(index)}

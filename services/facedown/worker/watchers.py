@@ -15,6 +15,8 @@ UPDATE, SUBSCRIPTION, BEHIND, UPDATES = 1, b"\x10", b"\x18\x01", 1
 class Watcher:
     """One viewer of one table, on a Watch stream or as a `subscription` of a Play stream."""
 
+    __slots__ = ("_after", "_before", "_on_end", "caller", "leave", "outbox", "seat", "subscription")
+
     def __init__(
         self,
         outbox: Outbox,
