@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections import defaultdict
 from collections.abc import Coroutine, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from pydantic_core import to_json
@@ -27,6 +27,27 @@ class Item:
     reply: asyncio.Future[Any]
 
 
+@dataclass(slots=True)
+class Queue:
+    items: list[Item] = field(default_factory=list)
+    boarders: list[asyncio.Future[None]] = field(default_factory=list)  # will bring theirs when called
+
+    async def board(self) -> None:
+        for call in self.boarders:
+            if not call.done():
+                call.set_result(None)
+        self.boarders.clear()
+        await asyncio.sleep(0)  # their turn
+
+    async def grow(self) -> None:
+        """A call costs more than a move, so a process with other work to do lets its batch grow."""
+        for _ in range(MOST_PAUSES):
+            worked = time.process_time()
+            await asyncio.sleep(PAUSE)
+            if time.process_time() - worked < PAUSE / 2 or len(self.items) + len(self.boarders) >= LARGEST:
+                return
+
+
 class Batches:
     """Work for our Redis functions, with one batch in flight to each node."""
 
@@ -35,19 +56,33 @@ class Batches:
         self._caller = caller
         self._confirm = confirm
         self._is_crowded = False  # the last call had company
-        self._queues: dict[Node, list[Item]] = {}
+        self._queues: dict[Node, Queue] = {}
         self._senders: set[asyncio.Task[None]] = set()
 
     def submit(
         self, function: str, shard: str, keys: Sequence[str], *arguments: object
     ) -> asyncio.Future[Any]:
+        item = Item(function, shard, keys, (len(keys), *arguments), asyncio.Future())
+        self._queue(shard).items.append(item)
+        return item.reply
+
+    def boarding(self, shard: str) -> asyncio.Future[None] | None:
+        """In a crowd, a wait that ends just before the next batch leaves.
+
+        Items that are made in a row find their code in the CPU's caches; one by one, they do not.
+        """
+        if not self._is_crowded:
+            return None
+        call: asyncio.Future[None] = asyncio.Future()
+        self._queue(shard).boarders.append(call)
+        return call
+
+    def _queue(self, shard: str) -> Queue:
         node = self._servers.node(shard)
         if node not in self._queues:
-            self._queues[node] = []
+            self._queues[node] = Queue()
             self._spawn(self._send_all(node))
-        item = Item(function, shard, keys, (len(keys), *arguments), asyncio.Future())
-        self._queues[node].append(item)
-        return item.reply
+        return self._queues[node]
 
     def _spawn(self, sending: Coroutine[Any, Any, None]) -> None:
         sender = asyncio.create_task(sending)
@@ -57,18 +92,20 @@ class Batches:
     async def _send_all(self, node: Node) -> None:
         queue = self._queues[node]
         try:
-            while queue:
+            while queue.items or queue.boarders:
                 if self._is_crowded:
-                    await _while_busy(queue)
-                batch = queue[:LARGEST]
-                del queue[:LARGEST]
+                    await queue.grow()
+                if queue.boarders:
+                    await queue.board()
+                batch, queue.items = queue.items[:LARGEST], queue.items[LARGEST:]
                 try:
-                    await self._send(node, batch)
-                    self._is_crowded = len(batch) + len(queue) > 1
+                    if batch:
+                        await self._send(node, batch)
+                    self._is_crowded = len(batch) + len(queue.items) + len(queue.boarders) > 1
                 except Exception as error:
                     # Those that queued behind a failure fail with it, or each would wait out a time-out.
-                    _fail(batch + queue, error)
-                    queue.clear()
+                    _fail(batch + queue.items, error)
+                    queue.items, self._is_crowded = [], False
         finally:
             del self._queues[node]
 
@@ -97,15 +134,6 @@ class Batches:
         keys = [key for item in items for key in item.keys]
         arguments = to_json([item.arguments for item in items])
         return "FCALL", f"{LIBRARY}_{items[0].function}", len(keys), *keys, arguments, self._caller
-
-
-async def _while_busy(queue: list[Item]) -> None:
-    """A call costs more than a move, so a process with other work to do lets its batch grow."""
-    for _ in range(MOST_PAUSES):
-        worked = time.process_time()
-        await asyncio.sleep(PAUSE)
-        if time.process_time() - worked < PAUSE / 2 or len(queue) >= LARGEST:
-            return
 
 
 def _answer(items: list[Item], replies: list[Any]) -> None:

@@ -44,6 +44,10 @@ class Log:
     def clock(self, table_id: str) -> Clock:
         return self.servers.node(shard_of(table_id)).clock
 
+    def boarding(self, table_id: str) -> Awaitable[None] | None:
+        """What to wait for, if anything, so as to prepare an append together with others."""
+        return self._batches.boarding(shard_of(table_id))
+
     def append(
         self,
         table_id: str,
