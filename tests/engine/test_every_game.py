@@ -29,6 +29,23 @@ def test_it_ends_with_a_result_and_then_refuses_every_seat(table):
 
 
 @every_table
+def test_a_move_is_judged_alike_whether_or_not_its_prompt_was_built(table):
+    def judged(game, seat, move):
+        try:
+            return game.check(seat, move).text
+        except IllegalMove as fault:
+            return str(fault)
+
+    prompted, replayed, random = table.started(8), table.started(8), Random(8)
+    for seat, move in random_turns(prompted, random):
+        for tried in random.sample([move.text, wild_move(prompted, seat, random)], 2):
+            assert judged(replayed, seat, tried) == judged(prompted, seat, tried)
+        prompted.play(seat, move)
+        replayed.apply(seat, move.text)
+    assert replayed.position() == prompted.position()
+
+
+@every_table
 def test_default_moves_alone_end_it(table):
     game = table.started(0)
     for seat, _ in random_turns(game, Random(0)):

@@ -5,19 +5,26 @@ from random import Random
 
 import pytest
 
+from facedown.engine import Happening
 from facedown.engine.cockroach.cards import ORDER
 from facedown.engine.happenings import seen_by
 from facedown.log.json_lines import text_of
 from facedown.log.records import Record
 from facedown.table import fold
+from facedown.table.events import Entry
 from facedown.v1 import prompt_pb2, table_pb2
+from facedown.v1 import table_service_pb2 as pb
 from facedown.v1.cockroach_pb2 import Rank
 from facedown.wire.encoding import enum_numbers
 from facedown.wire.games import read_view
 from facedown.wire.moves import PROMPT_KINDS, happening_message, move_fields
+from facedown.wire.results import accepted
 from facedown.wire.tables import timestamp
 from facedown.wire.updates import Updates
 from facedown.wire.views import Views
+from facedown.worker.credentials import Caller
+from facedown.worker.outboxes import Outbox, Post
+from facedown.worker.watchers import Watcher
 from tests.support.api import choice_fields
 
 RECORDS = Path(__file__).parents[1] / "audit" / "records"
@@ -65,6 +72,46 @@ def test_an_update_made_from_remembered_parts_is_the_whole_one(file):
             update.ClearField("view")
             update.ClearField("table")
             assert update == whole(table, happenings, viewer)
+
+
+@pytest.mark.parametrize(("subscription", "seq"), [(0, 1), (1, 127), (128, 128), (2**32 - 1, 70_000)])
+@pytest.mark.parametrize("request_id", ["", "r", "🪳" * 128], ids=["none", "short", "long"])
+def test_an_accepted_move_s_result_is_the_whole_one(subscription, seq, request_id):
+    named = {"subscription": subscription, "request_id": request_id}
+    whole = pb.PlayResponse(results=[{**named, "seq": seq, "hash": bytes(range(32))}])
+
+    assert (
+        pb.PlayResponse.FromString(accepted(pb.PlayMove(**named), Entry(seq, b"", bytes(range(32))))) == whole
+    )
+
+
+@pytest.mark.parametrize("subscription", [None, 0, 5, 300, 2**32 - 1])
+@pytest.mark.parametrize("behind", [False, True])
+async def test_an_update_of_any_size_is_framed_as_protobuf_would(subscription, behind):
+    outbox = Outbox(Post(), 1, None)
+    watcher = Watcher(outbox, Caller(), print, subscription)
+    for size in (*range(100, 140), *range(16_360, 16_400)):  # where a length takes one byte more
+        update = table_pb2.Update(signature=bytes(size))
+        watcher.send(update.SerializeToString(), behind)
+
+        item = {"update": update, "behind": behind}
+        played = pb.PlayResponse(updates=[{**item, "subscription": subscription}])
+        whole = pb.WatchResponse(**item) if subscription is None else played
+        assert list(map(type(whole).FromString, await outbox.take())) == [whole]
+
+
+def test_a_seat_hears_its_secrets_once_and_in_their_place():
+    first = next(iter(Record(text_of(min(RECORDS.glob("*.jsonl*")).read_bytes(), 1 << 24))))
+    audiences = {"a": None, "b": ("p1", "p1"), "c": None, "d": ("p2", "p1"), "e": (), "f": None}
+    happenings = [Happening("told", text, audience=audience) for text, audience in audiences.items()]
+    updates = Updates(fold.table_of(first), happenings)
+
+    heard = {
+        viewer: "".join(each.text for each in updates.message_for(viewer).happenings)
+        for viewer in ("p1", "p2", "p3", None)
+    }
+
+    assert heard == {"p1": "abcdf", "p2": "acdf", "p3": "acf", None: "acf"}
 
 
 def test_each_card_of_cockroach_poker_has_a_rank_of_one_byte():

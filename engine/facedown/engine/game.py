@@ -126,7 +126,9 @@ class Game(ABC, Generic[OptionsT, SetupT]):
             move, typed = Move(verb), (self.lexicon, words)
         elif move.verb not in self.lexicon.verbs:
             raise unknown(move.verb, "a move of this game", self.lexicon.verbs)
-        choices = self._choices(seat) if seat in self.waiting else self.prompt(seat).choices
+        turn, known = self.waiting.get(seat), self._prompts.get(seat)
+        is_new = turn and (known is None or known.id != turn.id)
+        choices = self._choices(seat) if is_new else self.prompt(seat).choices
         try:
             return fit(seat, choices, move, typed)
         except IllegalMove:

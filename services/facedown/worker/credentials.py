@@ -64,8 +64,14 @@ class Caller:
 
 @dataclass(slots=True)
 class Request:
-    key: str  # a digest of a write's id
-    stored: str  # that, a dot, and a digest of its content
+    """Digests of a write's id and of its content."""
+
+    key: str
+    content: str
+
+    @property
+    def stored(self) -> str:
+        return f"{self.key}.{self.content}"
 
 
 class Credentials:
@@ -97,8 +103,7 @@ class Credentials:
         of_id, of_content = self._of_id.copy(), self._of_content.copy()
         of_id.update(f"{scope} {request_id}".encode())
         of_content.update(content)
-        key = of_id.hexdigest()
-        return Request(key, f"{key}.{of_content.hexdigest()}")
+        return Request(of_id.hexdigest(), of_content.hexdigest())
 
     def table_id(self, origin: str) -> str:
         return base64.b32encode(self._derive("table", origin)[:15]).decode().lower()

@@ -15,7 +15,7 @@ class EventLoop(uvloop.Loop):
     takes one byte, so each other byte would cost a turn of the loop. Any other reader is left as it is.
     """
 
-    def add_reader(self, fd: Any, callback: Callable[..., object], *args: Any) -> None:
+    def add_reader(self, fd: Any, callback: Any, *args: Any) -> None:  # type: ignore[override]
         reader = getattr(getattr(callback, "func", None), "__qualname__", "")
         if reader == GRPC_READER and isinstance(fd, socket.socket):
             super().add_reader(fd, _skip_to_last_byte, fd, callback, *args)

@@ -94,7 +94,7 @@ class Outbox:
                 watcher.detach()
 
     async def take(self) -> list[bytes]:
-        """All the messages that are waiting. None means that the stream has ended."""
+        """All the messages that are waiting. Nothing means that the stream has ended."""
         if not self._frames and not self._closed:
             self._reader = asyncio.Future()
             await self._reader
