@@ -1,6 +1,7 @@
 """Many moves at once share their calls to Redis, and each still has its own outcome."""
 
 import asyncio
+import json
 
 import grpc
 
@@ -58,6 +59,23 @@ async def test_moves_that_wait_behind_a_failed_call_are_all_answered_and_can_be_
 
     monkeypatch.undo()
     assert await asyncio.gather(*(outcome(move()) for move in moves)) == [5] * 12
+
+
+async def test_a_move_that_came_in_time_beats_the_clock_while_it_waits_for_its_batch(api, store, monkeypatch):
+    table = await api.table(turn_seconds=3)
+    prompt = (await api.now(table, "p1")).prompt
+    log, called = api.worker.host.rooms.log, asyncio.Event()
+    waits = iter([called.wait()])
+    monkeypatch.setattr(log, "boarding", lambda _: next(waits, None))
+
+    moving = api.as_seat("Act", table, "p1", prompt_id=prompt.id, text=prompt.default_move)
+    while log.clock(table.id).now() < prompt.deadline.ToMilliseconds() + 500:
+        await asyncio.sleep(0.05)
+    called.set()
+
+    assert await outcome(moving) == 5
+    [(_, fields)] = store.xrange(table_key(table.id, "log"), "5-0", "5-0")
+    assert json.loads(fields[b"event"])["cause"] == "player"
 
 
 async def test_a_lone_move_does_not_wait_for_company_and_a_crowd_s_share_one_call(api, store):

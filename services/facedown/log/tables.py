@@ -163,7 +163,7 @@ def _when_dropped(table_id: str) -> Command:
 
 
 def _entry(stream_id: bytes, fields: list[Any]) -> Entry:
-    if len(fields) == 4 and fields[0] == b"hash" and fields[2] == b"event":  # nearly all; twice as quick
+    if len(fields) == 4 and fields[0] == b"hash" and fields[2] == b"event":  # nearly all, and quicker
         return Entry(int(stream_id.partition(b"-")[0]), fields[3], unhexlify(fields[1]))
     stored = dict(zip(fields[::2], fields[1::2], strict=True))
     signature = bytes.fromhex(stored.get(b"signature", b"").decode())

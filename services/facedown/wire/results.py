@@ -3,20 +3,21 @@
 from facedown.table.events import Entry
 from facedown.table.refusals import Refusal
 from facedown.v1 import table_service_pb2 as pb
-from facedown.wire.encoding import heading, writers
+from facedown.wire.encoding import heading, varint, writers
 from facedown.wire.errors import stream_status
 
 RESULT = heading(pb.PlayResponse.RESULTS_FIELD_NUMBER)
 REQUEST_ID = heading(pb.PlayResult.REQUEST_ID_FIELD_NUMBER)
 HASH = heading(pb.PlayResult.HASH_FIELD_NUMBER)
+SUBSCRIPTION = varint(pb.PlayResult.SUBSCRIPTION_FIELD_NUMBER << 3)
 
-_subscription, _seq = (writers(pb.PlayResult.DESCRIPTOR)[name] for name in ("subscription", "seq"))
+_seq = writers(pb.PlayResult.DESCRIPTOR)["seq"]
 
 
 def accepted(move: pb.PlayMove, entry: Entry) -> bytes:
     name, head = move.request_id.encode(), entry.hash
     parts = (
-        _subscription(move.subscription),
+        SUBSCRIPTION + varint(move.subscription),
         REQUEST_ID(len(name)),
         name,
         _seq(entry.seq),

@@ -22,7 +22,7 @@ class Line:
     async def __aexit__(self, _: object, error: BaseException | None, __: object) -> None:
         """A stream's status must not overtake its last message."""
         try:
-            if not isinstance(error, asyncio.CancelledError):
+            if error is None or isinstance(error, Exception):
                 await self._settle()
         finally:
             if self._awaited:

@@ -23,8 +23,6 @@ SHORT = 200  # bytes of a move that is worth remembering
 
 async def play_move(host: Host, table_id: str, answer: pb.ActRequest | pb.PlayMove, caller: Caller) -> Entry:
     started = time.perf_counter()
-    if boarding := host.rooms.log.boarding(table_id):
-        await boarding
     seat, seq = "", 0
     move = answer.move.SerializeToString() if answer.HasField("move") else answer.text
 

@@ -78,6 +78,8 @@ class Room:
         """
         await self._lock.acquire()  # `async with` costs two more coroutines a move
         try:
+            if boarding := self._log.boarding(self.id):
+                await boarding  # with the lock, so that the clock cannot overtake a move that came in time
             table, fresh = self.table or await self._catch_up(), False
             for _ in range(ATTEMPTS):
                 now = self._now()
