@@ -3,11 +3,9 @@
 import asyncio
 import json
 
-import grpc
-
 from facedown.log.names import table_key
 from facedown.log.node import unavailable
-from tests.support.api import new_id, next_update
+from tests.support.api import new_id, next_update, outcome
 
 
 async def crowd(api, count):
@@ -22,11 +20,9 @@ async def crowd(api, count):
     return tables, list(map(move, tables, prompts))
 
 
-async def outcome(call):
-    try:
-        return (await call).seq
-    except grpc.aio.AioRpcError as error:
-        return error.trailing_metadata()["facedown-reason"]
+async def seq_or_reason(call):
+    answer = await outcome(call)
+    return answer if isinstance(answer, str) else answer.seq
 
 
 async def test_refused_repeated_and_damaged_moves_leave_the_rest_of_their_batch_alone(api, store):
@@ -35,7 +31,7 @@ async def test_refused_repeated_and_damaged_moves_leave_the_rest_of_their_batch_
     streams = [api.as_seat("Watch", table, "p2", after_seq=4) for table in tables[2:]]
 
     calls = [moves[0](), moves[1](text="accept"), *(move() for move in moves[2:] * 2)]
-    outcomes = await asyncio.gather(*map(outcome, calls))
+    outcomes = await asyncio.gather(*map(seq_or_reason, calls))
 
     assert outcomes == ["TABLE_HALTED", "ILLEGAL_MOVE", *[5] * 20]
     assert [store.xlen(table_key(table.id, "log")) for table in tables] == [4, 4, *[5] * 10]
@@ -51,14 +47,14 @@ async def test_moves_that_wait_behind_a_failed_call_are_all_answered_and_can_be_
 
     async def staggered(place, move):
         await asyncio.sleep(place * 0.005)
-        return await outcome(move())
+        return await seq_or_reason(move())
 
     await asyncio.gather(*(api.table() for _ in range(4)))
     monkeypatch.setattr(api.worker.host.rooms.log.servers, "attempt", fail)
     assert await asyncio.gather(*map(staggered, range(12), moves)) == ["STORE_UNAVAILABLE"] * 12
 
     monkeypatch.undo()
-    assert await asyncio.gather(*(outcome(move()) for move in moves)) == [5] * 12
+    assert await asyncio.gather(*(seq_or_reason(move()) for move in moves)) == [5] * 12
 
 
 async def test_a_move_that_came_in_time_beats_the_clock_while_it_waits_for_its_batch(api, store, monkeypatch):
@@ -73,7 +69,7 @@ async def test_a_move_that_came_in_time_beats_the_clock_while_it_waits_for_its_b
         await asyncio.sleep(0.05)
     called.set()
 
-    assert await outcome(moving) == 5
+    assert await seq_or_reason(moving) == 5
     [(_, fields)] = store.xrange(table_key(table.id, "log"), "5-0", "5-0")
     assert json.loads(fields[b"event"])["cause"] == "player"
 

@@ -3,23 +3,15 @@
 import asyncio
 import json
 
-import grpc
 import pytest
 
 from facedown.log.names import table_key
 from facedown.log.node import unavailable
-from tests.support.api import kinds, new_id, next_update, refused
+from tests.support.api import kinds, new_id, next_update, outcome, refused
 
 
 def events(store, table):
     return [json.loads(fields[b"event"]) for _, fields in store.xrange(table_key(table.id, "log"))]
-
-
-async def outcome(call):
-    try:
-        return await call
-    except grpc.aio.AioRpcError as error:
-        return error.trailing_metadata()["facedown-reason"]
 
 
 def lose_the_next_reply(api, monkeypatch):

@@ -49,6 +49,15 @@ def streaming(wire, joined):
     return outbox, asyncio.create_task(stream()), taken
 
 
+async def writing(wire, message):
+    """A stream whose one message has taken the shortcut, and is under way."""
+    outbox, stream, taken = streaming(wire, 1)
+    await turns()
+    outbox.put(message)
+    await turns()
+    return outbox, stream, taken
+
+
 @pytest.mark.parametrize("joined", [1, 3])
 @pytest.mark.parametrize("seed", range(10))
 async def test_every_frame_is_written_once_and_in_order_however_slow_the_writes(seed, joined):
@@ -73,10 +82,7 @@ async def test_every_frame_is_written_once_and_in_order_however_slow_the_writes(
 
 async def test_a_stream_does_not_end_before_its_last_write():
     wire = Wire()
-    outbox, stream, taken = streaming(wire, 1)
-    await turns()
-    outbox.put(b"last")
-    await turns()
+    outbox, stream, taken = await writing(wire, b"last")
     outbox.close()
     await turns()
     assert (wire.written, taken, stream.done()) == ([b"last"], [], False)
@@ -88,10 +94,7 @@ async def test_a_stream_does_not_end_before_its_last_write():
 
 async def test_a_write_that_failed_ends_the_stream_and_nothing_follows_it():
     wire = Wire()
-    outbox, stream, _ = streaming(wire, 1)
-    await turns()
-    outbox.put(b"lost")
-    await turns()
+    outbox, stream, _ = await writing(wire, b"lost")
     wire.end_write(ConnectionError())
 
     outbox.put(b"later")
@@ -104,10 +107,7 @@ async def test_a_write_that_failed_ends_the_stream_and_nothing_follows_it():
 async def test_a_client_that_hangs_up_in_a_write_leaves_nothing_in_the_log():
     wire, complaints = Wire(), []
     asyncio.get_running_loop().set_exception_handler(lambda _, context: complaints.append(context))
-    outbox, stream, _ = streaming(wire, 1)
-    await turns()
-    outbox.put(b"lost")
-    await turns()
+    outbox, stream, _ = await writing(wire, b"lost")
 
     wire.end_write(ConnectionError())
     stream.cancel()

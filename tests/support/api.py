@@ -127,6 +127,13 @@ class Api:
         return table
 
 
+async def outcome(call):
+    try:
+        return await call
+    except grpc.aio.AioRpcError as error:
+        return error.trailing_metadata()["facedown-reason"]
+
+
 async def next_update(stream):
     while not (response := await stream.read()).HasField("update"):
         pass
