@@ -1,12 +1,13 @@
 """What every game must do, under seeded random play."""
 
+import io
 import json
 import pickle
 from random import Random
 
 import pytest
 
-from facedown.engine import BadSetup, Generator, IllegalMove, Move, NotPrompted
+from facedown.engine import BadSetup, Generator, IllegalMove, Move, NotPrompted, Step
 from facedown.engine.games import GAMES, game_named
 from facedown.engine.sampling import fill
 from facedown.wire.games import options_message, read_options, read_view, view_message
@@ -104,7 +105,7 @@ def test_a_replay_of_the_text_and_a_pickle_round_trip_give_the_same_game(table):
             restored = pickle.loads(pickle.dumps(restored))
             assert outward(game) == outward(replayed) == outward(restored)
         bare = Move(move.verb, move.values)
-        assert game.check_line(seat, move.text) == game.check_line(seat, move.text) == move
+        assert game.check_line(seat, move.text) == move
         assert game.play(seat, move) == replayed.apply(seat, move.text) == restored.apply(seat, bare)
     assert outward(game) == outward(replayed) == outward(restored)
 
@@ -123,13 +124,64 @@ def test_views_and_options_fit_their_messages(table):
 
 
 @every_table
-def test_a_view_is_a_snapshot_that_later_moves_leave_alone(table):
-    game = table.started(6)
+def test_later_moves_leave_alone_what_a_game_has_handed_out(table):
+    game = table.new(6)
+    handed_out = [game.start()]
+    then = [repr(handed_out[0])]
     for seat, move in random_turns(game, Random(6)):
-        view = game.view(seat)
-        before = repr(view)
+        handed_out.append((game.play(seat, move), game.view(seat), game.position()))
+        then.append(repr(handed_out[-1]))
+    assert list(map(repr, handed_out)) == then
+
+
+def spoil(value):
+    """Change every list and dict that can be reached."""
+    if isinstance(value, Step):
+        value = [value.happenings, value.result]
+    if isinstance(value, dict | list | tuple):
+        for part in value.values() if isinstance(value, dict) else value:
+            spoil(part)
+    else:
+        assert isinstance(value, str | int | None)
+    if isinstance(value, dict | list):
+        value.clear()
+    if isinstance(value, list):
+        value.append("spoilt")
+
+
+@every_table
+def test_changing_what_a_game_has_handed_out_leaves_the_game_alone(table):
+    game, untouched = table.new(7), table.started(7)
+    spoil(game.start())
+    for seat, move in random_turns(untouched, Random(7)):
+        spoil([game.view(seat), game.public_view(), game.position()])
+        assert (game.view(seat), game.position()) == (untouched.view(seat), untouched.position())
+        step = game.apply(seat, move.text)
+        assert step == untouched.play(seat, move)
+        spoil(step)
+    assert outward(game) == outward(untouched)
+
+
+@every_table
+def test_every_happening_is_for_everyone_or_for_some_seats_at_the_table(table):
+    game = table.new(9)
+    steps = [game.start(), *(game.play(seat, move) for seat, move in random_turns(game, Random(9)))]
+    for happening in (each for step in steps for each in step.happenings):
+        assert any(map(happening.is_for, game.seats)), happening
+
+
+@every_table
+def test_a_saved_game_refers_to_nothing_but_the_engine(table):
+    class EngineOnly(pickle.Unpickler):
+        def find_class(self, module, name):
+            assert module.startswith("facedown.engine."), name
+            return super().find_class(module, name)
+
+    game, random = table.started(10), Random(10)
+    for seat, move in random_turns(game, random):
+        if random.random() < 0.05:
+            assert EngineOnly(io.BytesIO(pickle.dumps(game))).load().position() == game.position()
         game.play(seat, move)
-        assert repr(view) == before
 
 
 @every_game

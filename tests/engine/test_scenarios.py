@@ -22,7 +22,7 @@ THREE = 'game = "cockroach"\nseats = 3\n'
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"], ids=["lf", "crlf", "cr"])
 @pytest.mark.parametrize("mark", ["", "\ufeff"], ids=["bare", "bom"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
 def test_a_file_reads_the_same_however_it_was_saved(encoding, mark, newline):
     position = play_scenario((mark + BLUFF.replace("\n", newline)).encode(encoding)).position()
     assert position["seats"][0] == {"hand": ["7"], "face_up": ["K"]}
@@ -58,6 +58,8 @@ def test_a_file_reads_the_same_however_it_was_saved(encoding, mark, newline):
         (THREE + "seed\xa0= 1", r"(at line 3, column 5). The line: 'seed\xa0= 1'"),
         (BLUFF.encode("cp1252"), "Line 1 is not UTF-8 text"),
         (BLUFF.encode("utf-16")[:-1], "Line 7 is not UTF-16-LE text"),
+        (b"\xef\xbb\xbf\n\n\xe9", "Line 3 is not UTF-8 text"),
+        (BLUFF.encode("utf-32")[:-1], "Line 7 is not UTF-32-LE text"),
         (THREE + "\0", "not text"),
         (THREE + "#" * LARGEST_FILE, "at most 1,048,576 bytes"),
         (THREE + "moves = " + "[" * 100_000, "nested too deeply"),

@@ -41,16 +41,16 @@ class Pick:
         most = self.bound(earlier)
         if not self.least <= len(picks) <= most:
             count = _span(self.least, most)
-            raise _broken(
+            raise _refusal(
                 self, f"Name {count} {self.of}{'s' * (most != 1)} for '{self.name}', not {len(picks)}"
             )
         if len(picks) == 1 and picks[0] in self.options:
             return picks
         for pick, times in Counter(picks).items():
             if not (copies := self.options.count(pick)):
-                raise _broken(self, f"{shown(pick)} is not among {_listed(self.options)}")
+                raise _refusal(self, f"{shown(pick)} is not among {_listed(self.options)}")
             if times > copies:
-                raise _broken(self, f"{pick} is named {times} times, but can be named only {copies}")
+                raise _refusal(self, f"{pick} is named {times} times, but can be named only {copies}")
         return tuple(sorted(picks, key=self.options.index))
 
 
@@ -68,7 +68,7 @@ class Range:
         if not isinstance(value, int) or isinstance(value, bool):
             raise UnreadableMove(f"The {self.name} must be a number: {_span(self.least, self.most)}.")
         if not self.least <= value <= self.most:
-            raise _broken(self, f"The {self.name} must be {_span(self.least, self.most)}, not {value}")
+            raise _refusal(self, f"The {self.name} must be {_span(self.least, self.most)}, not {value}")
         return value
 
 
@@ -87,15 +87,15 @@ class Split:
             raise UnreadableMove(f"The {self.name} must name seats, each with an amount.")
         for seat, share in value.items():
             if seat not in self.caps:
-                raise _broken(self, f"{shown(seat)} is not among {_listed(tuple(self.caps))}")
+                raise _refusal(self, f"{shown(seat)} is not among {_listed(tuple(self.caps))}")
             if not 0 <= share <= self.caps[seat]:
-                raise _broken(self, f"The share of {seat} must be {_span(0, self.caps[seat])}, not {share}")
+                raise _refusal(self, f"The share of {seat} must be {_span(0, self.caps[seat])}, not {share}")
         if (total := sum(value.values())) != self.total:
-            raise _broken(self, f"The shares must add up to {self.total}, not {total}")
+            raise _refusal(self, f"The shares must add up to {self.total}, not {total}")
         return {seat: value[seat] for seat in self.caps if value.get(seat)}
 
 
-# In every slot, `prefix` is a word written before the value, and `rule` explains a refusal.
+# In every slot, `prefix` is a word written before the value, and `rule` opens the text of a refusal.
 Slot: TypeAlias = Pick | Range | Split
 
 
@@ -132,7 +132,7 @@ def shown(word: str, longest: int = 40) -> str:
     return repr(word if len(word) <= longest else word[:longest] + "...")
 
 
-def _broken(slot: Slot, fault: str) -> IllegalMove:
+def _refusal(slot: Slot, fault: str) -> IllegalMove:
     return IllegalMove(f"{slot.rule}. {fault}." if slot.rule else f"{fault}.")
 
 

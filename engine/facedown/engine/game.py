@@ -12,7 +12,7 @@ from facedown.engine.errors import BadSetup, IllegalMove, NotPrompted
 from facedown.engine.generator import Generator
 from facedown.engine.happenings import Happening
 from facedown.engine.notation import Lexicon, unknown
-from facedown.engine.prompts import LegalMove, Prompt, Turn, fit
+from facedown.engine.prompts import LegalMove, Prompt, Turn, match_choice
 
 View: TypeAlias = Mapping[str, Any]  # plain data, shaped like the game's view in the API
 Result: TypeAlias = dict[str, JsonValue]  # how a hand ended: public, and stored in the log
@@ -60,7 +60,10 @@ ModelT = TypeVar("ModelT", bound=BaseModel)
 
 
 class Game(ABC, Generic[OptionsT, SetupT]):
-    """One game in play. It can be pickled or deep-copied between any two moves."""
+    """One game in play. It can be pickled or deep-copied between any two moves.
+
+    A view, a position and a step belong to the caller, so they share no list or dict with the game.
+    """
 
     name: ClassVar[str]
     title: ClassVar[str]
@@ -79,7 +82,7 @@ class Game(ABC, Generic[OptionsT, SetupT]):
         self.seats = seat_names(seats)
         self.options = options
         self.generator = generator
-        self.rules = rules or self.latest_rules  # a rule that changes keeps its old behaviour by this
+        self.rules = rules or self.latest_rules  # the version: older tables keep older behaviour
         self.hand = 1  # the number of the hand in play; a game with one deal has one hand
         self.phase = ""
         self.waiting: dict[Seat, Turn] = {}
@@ -130,23 +133,15 @@ class Game(ABC, Generic[OptionsT, SetupT]):
         is_new = turn and (known is None or known.id != turn.id)
         choices = self._choices(seat) if is_new else self.prompt(seat).choices
         try:
-            return fit(seat, choices, move, typed)
+            return match_choice(seat, choices, move, typed)
         except IllegalMove:
             if not self.prompt(seat).offers(move.verb) and (rule := self._why_not(seat, move.verb)):
                 raise IllegalMove(rule) from None
             raise
 
     def check_line(self, seat: Seat, text: str) -> LegalMove:
-        """As `check`, but quicker for a line that is in the one spelling and was met before."""
-        if known := self.lexicon.recall(text):
-            try:
-                if (move := self.check(seat, known)).text == text:
-                    return move
-            except IllegalMove:
-                pass
-        move = self.check(seat, text)
-        self.lexicon.remember(text, Move(move.verb, move.values))
-        return move
+        """The same as `check`. Kept for programs written against version 1."""
+        return self.check(seat, text)
 
     def apply(self, seat: Seat, move: Move | str) -> Step:
         """Check a move and play it. A refused move changes nothing."""
@@ -181,7 +176,7 @@ class Game(ABC, Generic[OptionsT, SetupT]):
         """The choices and the default move of a waiting seat. They hold for as long as its Turn does."""
 
     def _choices(self, seat: Seat) -> tuple[Choice, ...]:
-        """As `_offer` gives them. A replay needs no default move, so a game may have a quicker way."""
+        """The choices of `_offer`. Override it if they are quicker to build without the default move."""
         return self.prompt(seat).choices
 
     def _why_not(self, seat: Seat, verb: str) -> str | None:

@@ -1,4 +1,4 @@
-"""Moves as one line of text: written in one spelling, read as people type them."""
+"""Moves as one line of text: written in a canonical spelling, read however people type them."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -9,7 +9,6 @@ from facedown.engine.errors import UnreadableMove
 
 LONGEST_LINE = 1000
 LONGEST_NAME = 4  # words, as in "three of a kind"
-REMEMBERED = 4096  # lines
 
 is_seat = re.compile(r"p[0-9]{1,2}").fullmatch
 is_number = re.compile(r"-?[0-9]{1,12}").fullmatch
@@ -25,16 +24,13 @@ class Lexicon:
         self._verbs = {verb.split()[-1]: verb for verb in self.verbs} | {verb: verb for verb in self.verbs}
         self._families = {verb.split()[0] for verb in self.verbs if " " in verb}
         self._phrases = {name for name in (*self._names, *self._verbs) if "-" in name}
-        self._readings: dict[str, Move] = {}
 
     def recall(self, text: str) -> Move | None:
-        """What this line meant when it was last read. With other choices on offer, it may mean another."""
-        return self._readings.get(text)
+        """Always a miss: a lexicon caches nothing. Kept for programs written against version 1."""
+        return None
 
     def remember(self, text: str, move: Move) -> None:
-        if len(self._readings) >= REMEMBERED:
-            self._readings.clear()
-        self._readings[text] = move
+        """Does nothing. See `recall`."""
 
     def words(self, text: str) -> list[str]:
         """The words of a line in lower case, with "Cosmic Zap" joined as "cosmic-zap"."""
@@ -87,7 +83,7 @@ class Reader:
     def read(self, slot: Slot) -> Value | None:
         if slot.prefix and self._words:
             if self._words[0] != slot.prefix:
-                raise self._misfit(f"Expected '{slot.prefix}', not {shown(self._words[0])}")
+                raise self._unreadable(f"Expected '{slot.prefix}', not {shown(self._words[0])}")
             del self._words[0]
         match slot:
             case Range():
@@ -99,28 +95,28 @@ class Reader:
 
     def finish(self) -> None:
         if self._words:
-            raise self._misfit(f"{shown(self._words[0])} is one word too many")
+            raise self._unreadable(f"{shown(self._words[0])} is one word too many")
 
     def _next(self, slot: Slot) -> str:
         if not self._words:
-            raise self._misfit(f"The {slot.name} is missing")
+            raise self._unreadable(f"The {slot.name} is missing")
         return self._words.pop(0)
 
     def _number(self, slot: Slot) -> int:
         if not is_number(word := self._next(slot)):
-            raise self._misfit(f"{shown(word)} is not a whole number")
+            raise self._unreadable(f"{shown(word)} is not a whole number")
         return int(word)
 
     def _seat(self, slot: Slot) -> Seat:
         if not is_seat(word := self._next(slot)):
-            raise self._misfit(f"{shown(word)} is not a seat, such as p2")
+            raise self._unreadable(f"{shown(word)} is not a seat, such as p2")
         return word
 
     def _shares(self, slot: Split) -> dict[Seat, int]:
         shares: dict[Seat, int] = {}
         while self._words:
             if (seat := self._seat(slot)) in shares:
-                raise self._misfit(f"{seat} is named twice")
+                raise self._unreadable(f"{seat} is named twice")
             shares[seat] = self._number(slot)
         return shares
 
@@ -131,7 +127,7 @@ class Reader:
             if slot.least == slot.most == 1 and self._is_followed(slot):
                 break
         if slot.least and not picks:
-            raise self._misfit(f"The {slot.name} is missing")
+            raise self._unreadable(f"The {slot.name} is missing")
         return tuple(picks)
 
     def _is_followed(self, slot: Pick) -> bool:
@@ -145,7 +141,7 @@ class Reader:
             self._words.sort(key=lambda word: self._lexicon.name(word) not in slot.options)
         return self._lexicon.name(self._next(slot), "card" if slot.of == "card" else slot.name)
 
-    def _misfit(self, fault: str) -> UnreadableMove:
+    def _unreadable(self, fault: str) -> UnreadableMove:
         return UnreadableMove(f"{fault}. Write: {pattern(self._choice)}")
 
 
@@ -154,7 +150,7 @@ def _is_one_card(slot: Slot) -> bool:
 
 
 def write(choice: Choice, values: Values) -> str:
-    """The one spelling of a legal move."""
+    """The canonical spelling of a legal move."""
     words = [choice.verb]
     for slot in choice.slots:
         value = values.get(slot.name, ())

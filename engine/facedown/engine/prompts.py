@@ -7,9 +7,9 @@ from facedown.engine.choices import Choice, Move, Seat, Value, shown
 from facedown.engine.errors import IllegalMove, UnreadableMove
 from facedown.engine.notation import Lexicon, Reader, write
 
-# Windows and reactions may always be passed, and have the shorter clock.
+# A window or a reaction asks several seats at once. It may always be passed, and has a shorter clock.
 PromptKind: TypeAlias = Literal["turn", "window", "reaction"]
-Typed: TypeAlias = tuple[Lexicon, list[str]]
+TypedWords: TypeAlias = tuple[Lexicon, list[str]]
 
 
 class Turn(NamedTuple):
@@ -21,7 +21,7 @@ class Turn(NamedTuple):
 
 @dataclass(slots=True)
 class LegalMove(Move):
-    """A move that has passed a prompt's check, with its values in their one order."""
+    """A move that has passed a prompt's check, with its values in the order of the options."""
 
     choice: Choice = field(kw_only=True, repr=False, compare=False)
 
@@ -41,11 +41,11 @@ class Prompt:
     def offers(self, verb: str) -> bool:
         return any(choice.verb == verb for choice in self.choices)
 
-    def check(self, move: Move, typed: Typed | None = None) -> LegalMove:
-        return fit(self.seat, self.choices, move, typed)
+    def check(self, move: Move, typed: TypedWords | None = None) -> LegalMove:
+        return match_choice(self.seat, self.choices, move, typed)
 
 
-def fit(seat: Seat, choices: tuple[Choice, ...], move: Move, typed: Typed | None) -> LegalMove:
+def match_choice(seat: Seat, choices: tuple[Choice, ...], move: Move, typed: TypedWords | None) -> LegalMove:
     """Fit a move to a choice. Its values come from `typed`, the words after the verb, if given.
 
     Of several choices with the verb, the one that fitted furthest gives the refusal.

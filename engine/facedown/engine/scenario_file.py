@@ -22,7 +22,7 @@ DEEPEST = 8  # brackets, or parts of a dotted key
 LONGEST_WORD = 100  # characters of a bare key or a number
 
 # Strings and comments. One that is never closed matches too, which keeps the search linear.
-_PROSE = re.compile(
+_STRINGS_AND_COMMENTS = re.compile(
     r'"""(?:\\.|[^\\])*?(?:"{3,5}|\\?\Z)'
     r"|'''.*?(?:'{3,5}|\Z)"
     r'|"(?:\\.|[^"\\\n])*"?'
@@ -99,7 +99,7 @@ def _quote(text: str, error: tomllib.TOMLDecodeError) -> str:
 
 def _check_shape(text: str) -> None:
     """Refuse what would cost the TOML parser unbounded stack or time."""
-    bare = _PROSE.sub("", text)
+    bare = _STRINGS_AND_COMMENTS.sub("", text)
     brackets = accumulate(1 if bracket in "[{" else -1 for bracket in re.findall(r"[\[\]{}]", bare))
     dots = (key.count(".") for key in re.split(r"[=,\n]", bare))
     if max(brackets, default=0) > DEEPEST or max(dots) >= DEEPEST:

@@ -10,6 +10,7 @@ from facedown.engine.games import GAMES, AnyGame
 from facedown.table import fairness
 from facedown.table.deadlines import Asked, earliest
 from facedown.table.events import CloseReason, Created, newer_log
+from facedown.table.move_cache import check_line
 from facedown.table.refusals import Refusal
 from facedown.table.seating import Seating
 
@@ -107,7 +108,7 @@ class Table:
     def check_move(self, seat: Seat, move: Move | str) -> LegalMove:
         game = self.running_game()
         try:
-            return game.check_line(seat, move) if isinstance(move, str) else game.check(seat, move)
+            return check_line(game, seat, move) if isinstance(move, str) else game.check(seat, move)
         except IllegalMove as fault:
             malformed = isinstance(fault, UnreadableMove)
             raise Refusal("MALFORMED_MOVE" if malformed else "ILLEGAL_MOVE", str(fault)) from None

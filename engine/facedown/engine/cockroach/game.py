@@ -17,8 +17,8 @@ ACCEPT, REJECT, PEEK = Choice("accept"), Choice("reject"), Choice("peek")
 
 
 @dataclass(slots=True)
-class Offer:
-    """The travelling card. Each link of the chain has a seat, its target and its claim."""
+class TravellingCard:
+    """The card on offer. Each link of the chain has a seat, its target and its claim."""
 
     card: str
     seen: list[Seat]
@@ -26,7 +26,7 @@ class Offer:
 
 
 @lru_cache(1024)
-def _unseen(seats: tuple[Seat, ...], *seen: Seat) -> Pick:
+def _possible_targets(seats: tuple[Seat, ...], *seen: Seat) -> Pick:
     others = tuple(seat for seat in seats if seat not in seen)
     return Pick("target", "seat", others, rule="The card goes to another seat that has not seen it")
 
@@ -47,13 +47,11 @@ class Cockroach(Game[CockroachOptions, CockroachSetup]):
         self.claim = Pick(
             "claim", "word", tuple(DECKS[self.options.deck]), prefix="as", rule="A claim is a rank"
         )
-        self.offer: Offer | None = None
+        self.offer: TravellingCard | None = None
         self.token = self.loser = ""
         self.turns = 0
         dealt = [
-            Happening(
-                "dealt", f"{seat} is dealt {' '.join(hand)}.", seat, cards=tuple(hand), audience=(seat,)
-            )
+            Happening("dealt", f"{seat} is dealt {' '.join(hand)}.", seat, cards=tuple(hand)).only_for(seat)
             for seat, hand in self.hands.items()
             if hand
         ]
@@ -63,7 +61,7 @@ class Cockroach(Game[CockroachOptions, CockroachSetup]):
         if self.offer is None:
             card = move.one("card")
             self.hands[seat].remove(card)
-            self.offer = Offer(card, seen=[seat])
+            self.offer = TravellingCard(card, seen=[seat])
             return Step([self._send(self.offer, seat, move), self._look(self.offer, seat)])
         if move.verb == "pass":
             return Step([self._send(self.offer, seat, move)])
@@ -73,17 +71,17 @@ class Cockroach(Game[CockroachOptions, CockroachSetup]):
             return Step([Happening("peeked", f"{seat} peeks.", seat), self._look(self.offer, seat)])
         return self._call(self.offer, seat, believes=move.verb == "accept")
 
-    def _send(self, offer: Offer, seat: Seat, move: Move) -> Happening:
+    def _send(self, offer: TravellingCard, seat: Seat, move: Move) -> Happening:
         target, claim = move.one("target"), move.one("claim")
         offer.chain.append({"seat": seat, "target": target, "claim": claim})
         self._ask(target)
         kind = "offered" if move.verb == "offer" else "passed"
         return Happening(kind, f'{seat} tells {target} "{claim}".', seat, target, word=claim)
 
-    def _look(self, offer: Offer, seat: Seat) -> Happening:
-        return Happening("saw", f"The card is {offer.card}.", seat, cards=(offer.card,), audience=(seat,))
+    def _look(self, offer: TravellingCard, seat: Seat) -> Happening:
+        return Happening("saw", f"The card is {offer.card}.", seat, cards=(offer.card,)).only_for(seat)
 
-    def _call(self, offer: Offer, seat: Seat, believes: bool) -> Step:
+    def _call(self, offer: TravellingCard, seat: Seat, believes: bool) -> Step:
         offerer, claim, card = offer.chain[-1]["seat"], offer.chain[-1]["claim"], offer.card
         taker = offerer if believes == (claim == card) else seat
         insort(self.face_up[taker], card, key=ORDER.__getitem__)
@@ -96,12 +94,13 @@ class Cockroach(Game[CockroachOptions, CockroachSetup]):
         ]
         if count >= self.options.losing_count:
             return self._end(taker, f"{taker} has {count} of {card} and loses.", story)
-        return self._begin_round(taker if self.options.lead == "taker" else self._from(self.token)[1], story)
+        first = taker if self.options.lead == "taker" else self._clockwise_from(self.token)[1]
+        return self._begin_round(first, story)
 
     def _begin_round(self, first: Seat, story: list[Happening]) -> Step:
         if self.options.empty_hand == "lose" and not self.hands[first]:
             return self._end(first, f"{first} has no card to offer and loses.", story)
-        for seat in self._from(first):
+        for seat in self._clockwise_from(first):
             if self.hands[seat]:
                 self.token = seat
                 self._ask(seat)
@@ -116,7 +115,7 @@ class Cockroach(Game[CockroachOptions, CockroachSetup]):
         self.turns += 1
         self.waiting = {seat: Turn(self.turns)}
 
-    def _from(self, seat: Seat) -> tuple[Seat, ...]:
+    def _clockwise_from(self, seat: Seat) -> tuple[Seat, ...]:
         """All seats clockwise, this one first."""
         place = self.seats.index(seat)
         return self.seats[place:] + self.seats[:place]
@@ -127,7 +126,7 @@ class Cockroach(Game[CockroachOptions, CockroachSetup]):
             return choices, Move("accept")
         # The default's target and claim do not depend on its card, so a time-out tells nothing.
         dice = self.generator.dice(f"default {self.turns}")
-        targets = _unseen(self.seats, *(self.offer.seen if self.offer else [seat]))
+        targets = _possible_targets(self.seats, *(self.offer.seen if self.offer else [seat]))
         default = {"target": (dice.pick(targets.options),), "claim": (dice.pick(self.claim.options),)}
         if self.offer is None:
             default["card"] = (dice.pick(self.hands[seat]),)
@@ -137,9 +136,9 @@ class Cockroach(Game[CockroachOptions, CockroachSetup]):
         if self.offer is None:
             cards = tuple(dict.fromkeys(self.hands[seat]))
             card = Pick("card", "card", cards, rule="A seat offers a card that it holds")
-            return (Choice("offer", (_unseen(self.seats, seat), card, self.claim)),)
+            return (Choice("offer", (_possible_targets(self.seats, seat), card, self.claim)),)
         if seat in self.offer.seen:
-            return (Choice("pass", (_unseen(self.seats, *self.offer.seen), self.claim)),)
+            return (Choice("pass", (_possible_targets(self.seats, *self.offer.seen), self.claim)),)
         return (ACCEPT, REJECT, PEEK) if len(self.offer.seen) + 1 < len(self.seats) else (ACCEPT, REJECT)
 
     def _why_not(self, seat: Seat, verb: str) -> str:

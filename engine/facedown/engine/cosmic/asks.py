@@ -1,4 +1,4 @@
-"""How the rules wait for a seat: they yield an Ask, and are resumed with an Answer."""
+"""How the rules wait for a move: they are Python generators, which yield an Ask and are sent an Answer."""
 
 from collections.abc import Callable, Generator
 from dataclasses import dataclass

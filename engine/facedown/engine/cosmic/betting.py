@@ -1,4 +1,4 @@
-"""Antes and no-limit betting. Amounts are credit; `worth` turns them into chips."""
+"""Antes and no-limit betting. Amounts are credit; `credit_per_chip` turns them into chips."""
 
 from collections.abc import Iterator
 
@@ -14,13 +14,13 @@ CHECK, CALL, FOLD = Choice("check"), Choice("call"), Choice("fold")
 
 def ante(hand: Hand) -> None:
     for player in hand.players if hand.options.ante else ():
-        _, chips = _buy(hand, player, hand.options.ante)
+        _, chips = _pay_for_credit(hand, player, hand.options.ante)
         hand.tell("anted", f"{player} antes {chips}.", player, amount=chips)
         hand.spend(player, chips)
 
 
 def turns(hand: Hand) -> Iterator[Player]:
-    """Who is to act, until the round is over. A seat comes up again and again until it has acted."""
+    """Each seat that is to act. One that plays a power or an Edict instead of betting is yielded again."""
     for player in hand.players:
         player.due, player.reopens_at = True, 0
     while any(_must_act(hand, player) for player in hand.live) and hand.contested:
@@ -76,18 +76,18 @@ def refusal(hand: Hand, player: Player, verb: str) -> str | None:
         if reason := rule.forbids(hand, player, verb):
             return reason
     if verb in ("bet", "raise"):
-        if _reach(hand, player) <= current:
+        if _all_in_total(hand, player) <= current:
             return f"{player} cannot raise: it has no more than it takes to call."
         if current and player.reopens_at:
             return f"{player} cannot raise: an all-in for less than a full raise does not reopen the betting."
-        if not any(other.can_bet and _reach(hand, other) > current for other in hand.others(player)):
+        if not any(other.can_bet and _all_in_total(hand, other) > current for other in hand.others(player)):
             return f"{player} cannot {verb}: no other seat has the chips to answer."
     return None
 
 
 def _amounts(hand: Hand, player: Player) -> Range:
-    current, reach, limit = hand.current_bet, _reach(hand, player), hand.options.max_bet
-    least = _full_step(hand)
+    current, reach, limit = hand.current_bet, _all_in_total(hand, player), hand.options.max_bet
+    least = _least_raise(hand)
     rule = f"A {'raise adds' if current else 'bet is'} at least {least}, unless it is all-in, and at most "
     rule += f"the limit of {limit}" if limit and current + limit < reach else "what the seat has"
     return Range("amount", min(current + least, reach), min(current + (limit or reach), reach), rule=rule)
@@ -121,7 +121,7 @@ def call(hand: Hand, player: Player) -> None:
 
 def _raise(hand: Hand, player: Player, total: int) -> None:
     current = hand.current_bet
-    hand.full_raise = max(total - current, _full_step(hand))
+    hand.full_raise = max(total - current, _least_raise(hand))
     for other in hand.live:
         if total >= other.reopens_at:
             other.reopens_at = 0
@@ -130,7 +130,7 @@ def _raise(hand: Hand, player: Player, total: int) -> None:
 
 
 def _bet_to(hand: Hand, player: Player, total: int, kind: str, says: str) -> None:
-    credit, chips = _buy(hand, player, total - player.bet)
+    credit, chips = _pay_for_credit(hand, player, total - player.bet)
     player.bet += credit
     bargain = f", for {counted(chips, 'chip')}" if chips != credit else ""
     hand.tell(kind, f"{player} {says} {player.bet}{bargain}.", player, amount=player.bet)
@@ -140,22 +140,22 @@ def _bet_to(hand: Hand, player: Player, total: int, kind: str, says: str) -> Non
 
 def _end_turn(hand: Hand, player: Player) -> None:
     player.due = False
-    player.reopens_at = hand.current_bet + _full_step(hand)
+    player.reopens_at = hand.current_bet + _least_raise(hand)
 
 
-def _full_step(hand: Hand) -> int:
+def _least_raise(hand: Hand) -> int:
     """The least that a full bet or raise adds. It starts afresh if all who had bet were made to fold."""
     return hand.full_raise if hand.current_bet else hand.options.min_bet
 
 
-def _buy(hand: Hand, player: Player, credit: int) -> tuple[int, int]:
+def _pay_for_credit(hand: Hand, player: Player, credit: int) -> tuple[int, int]:
     """Stake as much of this credit as the seat can afford. Returns the credit, and its cost."""
-    rate = worth(hand, player)
+    rate = credit_per_chip(hand, player)
     credit = min(credit, player.chips * rate)
     return credit, player.stake.buy(credit, rate)
 
 
-def worth(hand: Hand, player: Player) -> int:
+def credit_per_chip(hand: Hand, player: Player) -> int:
     credit = 1
     for rule in player.rules:
         credit = rule.chip_worth(hand, credit)
@@ -164,9 +164,9 @@ def worth(hand: Hand, player: Player) -> int:
 
 def cost_to_call(hand: Hand, player: Player) -> int:
     """In chips, whether the seat has them or not."""
-    return len(range(player.bet, hand.current_bet, worth(hand, player)))
+    return len(range(player.bet, hand.current_bet, credit_per_chip(hand, player)))
 
 
-def _reach(hand: Hand, player: Player) -> int:
+def _all_in_total(hand: Hand, player: Player) -> int:
     """The seat's total for the round if it went all-in."""
-    return player.bet + player.chips * worth(hand, player)
+    return player.bet + player.chips * credit_per_chip(hand, player)

@@ -6,7 +6,7 @@ from facedown.engine.cosmic.player import Player
 
 
 def settle_claims(hand: Hand) -> dict[Player, Cards]:
-    """Owners come first. Then each claimant, clockwise, takes the first unclaimed copy clockwise."""
+    """Owners keep their cards first. Then each Filch, clockwise, takes the first free copy clockwise."""
     for rule, player in hand.in_force():
         rule.before_carrying(hand, player)
     carried, unclaimed = {}, {}

@@ -13,7 +13,8 @@ NOTHING_TO_TAKE = "Replacements come from the deck, unless Space Junk finds disc
 
 
 def offer(hand: Hand, player: Player) -> Offer:
-    pile, rate, held = in_order(card for card, _ in _salvage(hand, player)), _rate(player), len(player.cards)
+    pile = in_order(card for card, _ in _takeable_discards(hand, player))
+    rate, held = _cards_per_discard(player), len(player.cards)
 
     def discards(least: int, most: int) -> Pick:
         return Pick("cards", "card", player.cards, least, most, rule=DISCARD_RULE)
@@ -35,12 +36,12 @@ def act(hand: Hand, player: Player, move: Move) -> None:
     cards, taken = move.many("cards"), move.many("take")
     with piles.replacing(hand, player, cards):
         for card in taken:
-            hand.discards.remove(next(each for each in _salvage(hand, player) if each.card == card))
+            hand.discards.remove(next(each for each in _takeable_discards(hand, player) if each.card == card))
         if taken:
             text = f"{player} takes {counted(len(taken), 'card')} from the discard pile."
             hand.tell("salvaged", text, player, amount=len(taken))
             piles.receive(hand, player, taken)
-        drawn = piles.draw(hand, player, len(cards) * _rate(player) - len(taken))
+        drawn = piles.draw(hand, player, len(cards) * _cards_per_discard(player) - len(taken))
     end_turn(hand, player, len(taken) + drawn)
 
 
@@ -51,15 +52,15 @@ def end_turn(hand: Hand, player: Player, drew: int) -> None:
 
 def refusal(hand: Hand, player: Player, words: list[str]) -> str | None:
     """The rule against a typed draw that has a part which is not on offer."""
-    return NOTHING_TO_TAKE if "take" in words and not _salvage(hand, player) else None
+    return NOTHING_TO_TAKE if "take" in words and not _takeable_discards(hand, player) else None
 
 
-def _rate(player: Player) -> int:
+def _cards_per_discard(player: Player) -> int:
     cards = 1
     for rule in player.rules:
         cards = rule.draw_rate(cards)
     return cards
 
 
-def _salvage(hand: Hand, player: Player) -> list[Discard]:
-    return [discard for rule in player.rules for discard in rule.salvage(hand, player)]
+def _takeable_discards(hand: Hand, player: Player) -> list[Discard]:
+    return [Discard(*discard) for rule in player.rules for discard in rule.salvage(hand, player)]

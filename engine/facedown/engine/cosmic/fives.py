@@ -21,7 +21,7 @@ def offer(hand: Hand, player: Player) -> Offer:
     return (choice(player),), Move("show", {"cards": default_five(player.cards, hand.low_ball)})
 
 
-def sealed(hand: Hand, offer: Callable[[Player], Offer]) -> Flow[dict[Player, Cards]]:
+def pick_in_secret(hand: Hand, offer: Callable[[Player], Offer]) -> Flow[dict[Player, Cards]]:
     """Each seat in the hand picks unseen. Returns the fives of those that did not pass, clockwise."""
     ask = Ask("show", hand.live[:], offer, "Each seat is picking its five.")
     fives = {}
@@ -56,7 +56,7 @@ def allow_revisions(hand: Hand, times: int) -> None:
         player.revisions = times
 
 
-def mend(hand: Hand) -> None:
+def replace_broken(hand: Hand) -> None:
     """A five that has lost a card, or is short while its seat holds more, becomes the default five."""
     for player in hand.live if hand.phase == "showdown" else ():
         five = player.five or ()

@@ -78,14 +78,14 @@ def draw(hand: Hand) -> Flow[None]:
 
 
 def show(hand: Hand) -> Flow[None]:
-    picked = yield from fives.sealed(hand, partial(fives.offer, hand))
+    picked = yield from fives.pick_in_secret(hand, partial(fives.offer, hand))
     for player, five in picked.items():
         fives.turn_up(hand, player, five)
     fives.allow_revisions(hand, hand.options.revisions)
 
 
 def turn(hand: Hand, ask: Ask, act: Callable[[Hand, Player, Move], None]) -> Flow[None]:
-    """The seat acts, or makes a play first and so comes up again."""
+    """The seat bets or draws. If it plays a power or an Edict instead, the caller asks it again."""
     answer = yield ask
     if answer.move.verb in plays.UNITS:
         yield from plays.carry_out(hand, answer)

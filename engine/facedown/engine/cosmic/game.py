@@ -5,11 +5,11 @@ from typing import Any
 from facedown.engine.choices import Move, Seat
 from facedown.engine.cosmic import betting, drawing, plays, setups, views
 from facedown.engine.cosmic.asks import Answer, Ask, Offer
+from facedown.engine.cosmic.between_hands import HandStart, close_hand, open_hand
 from facedown.engine.cosmic.cards import DEAL
 from facedown.engine.cosmic.flow import play_hand
 from facedown.engine.cosmic.options import PRESETS, CosmicOptions, CosmicSetup
 from facedown.engine.cosmic.phases import OVER, STEP
-from facedown.engine.cosmic.table import Table, close_hand, open_hand
 from facedown.engine.cosmic.vocabulary import GLOSSARY, LEXICON
 from facedown.engine.errors import BadSetup, IllegalMove, NotPrompted, UnreadableMove
 from facedown.engine.game import Game, Result, Step, View
@@ -39,8 +39,8 @@ class Cosmic(Game[CosmicOptions, CosmicSetup]):
             raise BadSetup(f"{seats} seats need a deck of at least {seats * DEAL} cards, not {cards}.")
 
     def start(self, setup: CosmicSetup | None = None) -> Step:
-        table = setups.first_table(self.seats, self.options, setup or CosmicSetup(), self.generator)
-        return Step(self._begin_hand(table, asked=0))
+        start = setups.first_start(self.seats, self.options, setup or CosmicSetup(), self.generator)
+        return Step(self._begin_hand(start, asked=0))
 
     def check(self, seat: Seat, move: Move | str) -> LegalMove:
         try:
@@ -68,50 +68,50 @@ class Cosmic(Game[CosmicOptions, CosmicSetup]):
         if ask is self._ask:
             del self.waiting[seat]
         else:
-            self._pose(ask)
-        return Step(self._story())
+            self._wait_for(ask)
+        return Step(self._take_happenings())
 
     def opening(self) -> dict[str, Any]:
         """Scenario keys that, with the same generator and this hand's moves, play this hand again."""
-        return setups.written_out(self._table, self.state)
+        return setups.written_out(self._start, self.state)
 
-    def _begin_hand(self, table: Table, asked: int) -> list[Happening]:
-        self._table, self._asked_before, self._asked = table, asked, asked
+    def _begin_hand(self, start: HandStart, asked: int) -> list[Happening]:
+        self._start, self._asked_before, self._asked = start, asked, asked
         self._moves: list[tuple[Seat, Move]] = []
-        self.hand = table.number
-        self.state = hand = open_hand(table, self.options, self.generator)
+        self.hand = start.number
+        self.state = hand = open_hand(start, self.options, self.generator)
         text = f"Hand {hand.number} of {self.options.hands}: {hand.dealer} deals."
         hand.tell("hand-began", text, hand.seats[hand.dealer], amount=hand.number)
         self._flow = play_hand(hand)
-        self._pose(next(self._flow))
-        return self._story()
+        self._wait_for(next(self._flow))
+        return self._take_happenings()
 
     def _end_hand(self) -> Step:
         hand, ledger = self.state, self.state.ledger
         assert ledger is not None
-        table = close_hand(hand, ledger)
+        start = close_hand(hand, ledger)
         result: Result = {
             "hand": hand.number,
             "chips": {seat: player.chips for seat, player in hand.seats.items()},
             "settlement": ledger.as_data(),
         }
-        if table:
-            return Step(self._story() + self._begin_hand(table, self._asked), result)
+        if start:
+            return Step(self._take_happenings() + self._begin_hand(start, self._asked), result)
         self.phase = hand.phase = OVER
         self.waiting = {}
         winners = views.winners(hand)
         first = hand.seats[winners[0]]
         text = f"{' and '.join(winners)} {'wins' if len(winners) == 1 else 'win'} with {first.chips} chips."
         hand.tell("game-over", text, first if len(winners) == 1 else None, amount=first.chips)
-        return Step(self._story(), result | {"winners": [*winners]})
+        return Step(self._take_happenings(), result | {"winners": [*winners]})
 
-    def _pose(self, ask: Ask) -> None:
+    def _wait_for(self, ask: Ask) -> None:
         self._ask = ask
         self._asked += 1
         self.phase = self.state.phase
         self.waiting = dict.fromkeys(sorted([each.seat for each in ask.players]), Turn(self._asked, ask.kind))
 
-    def _story(self) -> list[Happening]:
+    def _take_happenings(self) -> list[Happening]:
         story, self.state.story = self.state.story, []
         return story
 
@@ -129,7 +129,7 @@ class Cosmic(Game[CosmicOptions, CosmicSetup]):
     def public_view(self) -> View:
         view = views.public(self.state)
         view["asking"] = "" if self.over else self._ask.what
-        if ledger := self.state.ledger or self._table.ledger:
+        if ledger := self.state.ledger or self._start.ledger:
             view["settlement"] = ledger.as_data()
         return view
 
@@ -140,15 +140,15 @@ class Cosmic(Game[CosmicOptions, CosmicSetup]):
         return views.position(self.state)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A running flow cannot be copied, so a copy plays the moves of this hand again."""
+        """A running flow cannot be copied, so a copy has the hand's start and moves, and replays them."""
         blank = type(self), (len(self.seats), self.options, self.generator, self.rules)
         if not self.phase:
             return blank
         moves = [(seat, Move(move.verb, move.values)) for seat, move in self._moves]
-        return *blank, (self._table, self._asked_before, moves)
+        return *blank, (self._start, self._asked_before, moves)
 
-    def __setstate__(self, state: tuple[Table, int, list[tuple[Seat, Move]]]) -> None:
-        table, asked, moves = state
-        self._begin_hand(table, asked)
+    def __setstate__(self, state: tuple[HandStart, int, list[tuple[Seat, Move]]]) -> None:
+        start, asked, moves = state
+        self._begin_hand(start, asked)
         for seat, move in moves:
             self.apply(seat, move)

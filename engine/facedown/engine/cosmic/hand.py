@@ -1,23 +1,18 @@
-"""The state of one hand, and the story that it tells."""
-
-from __future__ import annotations
+"""The state of one hand, and the happenings that it reports."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from facedown.engine.choices import Seat
 from facedown.engine.cosmic.cards import Card, Cards, in_order, spelled
+from facedown.engine.cosmic.hooks import Hooks
 from facedown.engine.cosmic.ledger import Ledger
+from facedown.engine.cosmic.options import CosmicOptions
 from facedown.engine.cosmic.phases import STEP
-from facedown.engine.cosmic.player import Player, Sight
+from facedown.engine.cosmic.player import HeldUnit, Play, Player, Sight
 from facedown.engine.generator import Dice, Generator
 from facedown.engine.happenings import Happening
-
-if TYPE_CHECKING:
-    from facedown.engine.cosmic.hooks import Hooks
-    from facedown.engine.cosmic.options import CosmicOptions
-    from facedown.engine.cosmic.units import Play, Power
 
 
 class Discard(NamedTuple):
@@ -35,7 +30,7 @@ class Hand:
     dealer: Seat
     seats: dict[Seat, Player]  # p1 first, the seats that are out too
     players: list[Player]  # those dealt in
-    pool: list[Power]  # the table's powers, dealt or not
+    pool: list[HeldUnit]  # the table's powers, dealt or not
     deck: list[Card]  # the top card first
     dead_money: int
 
@@ -45,13 +40,13 @@ class Hand:
     plays: list[Play] = field(default_factory=list)
     pending: list[Play] = field(default_factory=list)  # declared, and not yet over
     low_ball_called: bool = False
-    sanity: bool = False
-    decree: Play | None = None  # the Edict that has the last word on the settlement
+    sanity: bool = False  # Sanity was played, so no more Edicts can be
+    decree: Play | None = None  # the last Emotion Control or Stellar Gas played
     ledger: Ledger | None = None  # once the pot has been paid out
-    story: list[Happening] = field(default_factory=list)  # since the last move
+    story: list[Happening] = field(default_factory=list)  # what has happened since the last move
 
     def __post_init__(self) -> None:
-        self.live = list(self.players)  # those in the hand
+        self.live = list(self.players)  # those that have not folded
         self.to_draw = list(self.players)  # those whose turn in the draw is to come, in that order
         self.dealt: tuple[list[Cards], Cards] = ([], ())  # each seat's cards and the deck, after the deal
 
@@ -88,12 +83,13 @@ class Hand:
     def others(self, player: Player) -> list[Player]:
         return [other for other in self.live if other is not player]
 
-    def in_force(self) -> list[tuple[Hooks, Player]]:
+    def in_force(self) -> list[tuple[Hooks["Hand", Player], Player]]:
         """Every rule that works now, with its seat: the decree first, then clockwise."""
         rules = [(rule, player) for player in self.live for rule in player.rules]
         return [(self.decree.unit, self.decree.player), *rules] if self.decree else rules
 
     def spend(self, player: Player, chips: int) -> None:
+        """Take chips off the seat's stack. The caller puts them somewhere."""
         player.chips -= chips
         if not player.chips and not player.all_in:
             player.all_in = True
@@ -110,20 +106,19 @@ class Hand:
         amount: int = 0,
         word: str = "",
     ) -> None:
-        """Something that everyone may know."""
+        """Report a happening to everyone."""
         seat, other = player.seat if player else "", target.seat if target else ""
         self.story.append(Happening(kind, text, seat, other, cards, amount, word))
 
     def whisper(self, kind: str, text: str, player: Player, cards: Cards) -> None:
-        """Something that only this seat may know."""
-        self.story.append(Happening(kind, text, player.seat, cards=cards, audience=(player.seat,)))
+        """Report a happening to this seat alone."""
+        self.story.append(Happening(kind, text, player.seat, cards=cards).only_for(player.seat))
 
     def let_see(self, player: Player, sight: Sight) -> None:
         player.sights.append(sight)
         text = f"{player} sees that {sight.seat or 'the discard pile'} has {spelled(sight.cards)}."
-        self.story.append(
-            Happening("saw", text, player.seat, sight.seat, sight.cards, 0, sight.rule, (player.seat,))
-        )
+        saw = Happening("saw", text, player.seat, sight.seat, sight.cards, word=sight.rule)
+        self.story.append(saw.only_for(player.seat))
 
 
 def counted(count: int, thing: str) -> str:

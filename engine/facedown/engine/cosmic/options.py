@@ -1,13 +1,19 @@
 """What a table, or a scenario, may choose."""
 
+import pkgutil
+from pathlib import Path
 from typing import Annotated, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from facedown.engine.cosmic.cards import DECK, is_edict
-from facedown.engine.cosmic.powers import POWERS
 from facedown.engine.game import Options, Preset, Setup
 from facedown.engine.notation import unknown
+
+# Read from the names of the files, since the powers themselves import these options.
+POWER_NAMES = sorted(
+    file.name.replace("_", "-") for file in pkgutil.iter_modules([str(Path(__file__).with_name("powers"))])
+)
 
 MOST_CHIPS = 1_000_000
 MOST_HANDS = 10_000
@@ -29,8 +35,8 @@ class CosmicOptions(Options):
     hands: int = Field(default=12, ge=1, le=MOST_HANDS, description="How many hands are played.")
     revisions: int = Field(default=3, ge=0, le=20, description="Changes of five allowed in the showdown.")
     powers: list[str] = Field(
-        default=list(POWERS),
-        max_length=len(POWERS),
+        default=list(POWER_NAMES),
+        max_length=len(POWER_NAMES),
         description="The powers that may be dealt: none at all, or at least one for each seat.",
     )
     deck: dict[str, Copies] = Field(
@@ -41,8 +47,8 @@ class CosmicOptions(Options):
     @classmethod
     def _known_powers(cls, powers: list[str]) -> list[str]:
         for name in powers:
-            if name not in POWERS:
-                raise unknown(name, "a power", POWERS)
+            if name not in POWER_NAMES:
+                raise unknown(name, "a power", POWER_NAMES)
             if powers.count(name) > 1:
                 raise ValueError(f"{name} is listed twice")
         return powers
@@ -82,7 +88,7 @@ OVERPOWERING = ("connoisseur", "magnet", "sniveler", "symbiote", "vulch")
 PRESETS = {
     "balanced": Preset(
         "Without the powers that win most in simulation: Connoisseur, Magnet, Sniveler, Symbiote and Vulch.",
-        {"powers": [name for name in POWERS if name not in OVERPOWERING]},
+        {"powers": [name for name in POWER_NAMES if name not in OVERPOWERING]},
     ),
     "plain": Preset(
         "Draw poker with Attacks and Compromises: no powers and no Edicts.",

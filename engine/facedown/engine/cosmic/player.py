@@ -1,32 +1,34 @@
-"""One seat during one hand."""
+"""One seat during one hand, and its plays of powers and Edicts."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
-from facedown.engine.choices import Seat
-from facedown.engine.cosmic.cards import Cards, in_order, without
+from facedown.engine.choices import Pick, Seat
+from facedown.engine.cosmic.cards import Cards, among, in_order, without
+from facedown.engine.cosmic.hooks import Hooks
 from facedown.engine.cosmic.stake import Stake
+from facedown.engine.cosmic.unit_base import UnitBase
+from facedown.engine.notation import write
+from facedown.engine.prompts import LegalMove
 
-if TYPE_CHECKING:
-    from facedown.engine.cosmic.hooks import Hooks
-    from facedown.engine.cosmic.units import Play, Power
+HeldUnit: TypeAlias = UnitBase[Any, "Player"]  # a `Power` or an `Edict`, as the state sees it
 
 
 @dataclass(slots=True)
 class Alien:
-    """A seat's power, and all that moves with it in a swap."""
+    """A seat's power, and all that moves with it when Changeling swaps two seats' powers."""
 
-    power: Power | None = None
-    incarnation: Power | None = None
-    copy: Power | None = None
-    giver: Seat = ""  # the seat that it last came from
+    power: HeldUnit | None = None
+    incarnation: HeldUnit | None = None  # the power that Reincarnator drew
+    copy: HeldUnit | None = None  # the power that Insect copied
+    giver: Seat = ""  # the seat that Changeling last came from
     zapped: bool = False
 
     @property
-    def powers(self) -> list[Power]:
-        """Those that are on."""
+    def powers(self) -> list[HeldUnit]:
+        """The power, its incarnation and its copy, unless the seat is zapped."""
         if self.zapped or self.power is None:
             return []
         if self.incarnation or self.copy:
@@ -58,17 +60,17 @@ class Player:
     reopens_at: int = 0  # the bet that it must face before it may raise again
 
     drew: int | None = None  # how many cards it got in the draw, once it has drawn
-    sealed: Cards = ()
+    sealed: Cards = ()  # the five that it has picked in secret, until all have picked
     five: Cards | None = None
     spent: Cards = ()  # Edicts that it has played out of its final five
-    revisions: int = 0
-    exposed: Cards = ()
+    revisions: int = 0  # how many more times it may change its five
+    exposed: Cards = ()  # what Aura or Victory Boon last showed of its cards
     sights: list[Sight] = field(default_factory=list)
 
     uses: list[Play] = field(default_factory=list)  # of its powers
-    marks: list[Hooks] = field(default_factory=list)  # effects that lie on it
+    marks: list[Hooks[Any, Player]] = field(default_factory=list)  # effects that stay on it, even if zapped
 
-    # What it claims for the next hand: of its hidden cards, of its own five, and of the other fives.
+    # The cards that it means to carry into the next hand: from outside its five, from its five, from others.
     keeps_hidden: Cards = ()
     keeps_shown: Cards = ()
     claims: Cards = ()
@@ -77,7 +79,7 @@ class Player:
         return self.seat
 
     @property
-    def rules(self) -> list[Hooks]:
+    def rules(self) -> list[Hooks[Any, Player]]:
         """The powers and effects that work for or on this seat now."""
         return [] if self.folded else [*self.alien.powers, *self.marks]
 
@@ -100,3 +102,34 @@ class Player:
 
     def lose(self, cards: Cards) -> None:
         self.cards = without(self.cards, cards)
+
+
+@dataclass(slots=True, eq=False)
+class Play:
+    """One use of a power or an Edict."""
+
+    unit: HeldUnit
+    player: Player
+    move: LegalMove
+    targets: list[Player]
+    step: int
+    answers: Play | None  # the play to which it is a reaction
+    cancelled: bool = False
+
+    @property
+    def target(self) -> Player:
+        return self.targets[0]
+
+    @property
+    def held(self) -> Cards:
+        """The cards named that the seat still holds: it may have played one of them in reaction."""
+        return among(self.move.many("cards"), self.player.cards)
+
+    @property
+    def text(self) -> str:
+        """The move in the notation, with `?` for each card that is not public."""
+        values = dict(self.move.values)
+        for slot in self.move.choice.slots:
+            if isinstance(slot, Pick) and slot.of == "card" and not self.unit.aloud:
+                values[slot.name] = ("?",) * len(self.move.many(slot.name))
+        return write(self.move.choice, values)

@@ -21,7 +21,7 @@ def choices(hand: Hand, player: Player) -> list[Choice]:
     """The plays open to a seat in a window, or on its turn."""
     if len(hand.plays) >= MOST_PLAYS:
         return []
-    units: list[Unit] = [*player.alien.powers]
+    units: list[Unit] = [POWERS[power.name] for power in player.alien.powers]
     if not hand.sanity:
         units += [EDICTS[card] for card in faces(filter(is_edict, player.cards))]
     return [
@@ -47,11 +47,11 @@ def carry_out(hand: Hand, answer: Answer) -> Flow[None]:
         text = f"The {play.unit.title} of {play.player} is cancelled."
         hand.tell("cancelled", text, play.player, word=play.unit.name)
     else:
-        yield from play.unit.resolve(hand, play) or ()
+        yield from UNITS[play.unit.verb].resolve(hand, play) or ()
     hand.pending.pop()
     if isinstance(play.unit, Edict):
         piles.to_pile(hand, play.player, (play.unit.name,), played=True)
-    fives.mend(hand)
+    fives.replace_broken(hand)
 
 
 def _declare(hand: Hand, answer: Answer) -> Play:
@@ -70,7 +70,7 @@ def _declare(hand: Hand, answer: Answer) -> Play:
             player.spent += (unit.name,)
         player.lose((unit.name,))
         hand.tell("played", f"{player} plays {said}.", player, aim, cards=(unit.name,), word=unit.name)
-        fives.mend(hand)
+        fives.replace_broken(hand)
     else:
         player.uses.append(play)
         hand.tell("declared", f"{player} declares {said}.", player, aim, word=unit.name)
@@ -79,7 +79,7 @@ def _declare(hand: Hand, answer: Answer) -> Play:
 
 def _reactions(hand: Hand, play: Play) -> Flow[None]:
     """Every other seat is asked, whatever it holds, and again after each answer that is itself undone."""
-    name = play.unit.answered_by(hand)
+    name = UNITS[play.unit.verb].answered_by(hand)
     while name and not play.cancelled and not hand.sanity and len(hand.plays) < MOST_PLAYS:
         rule = f"Only {EDICTS[name].title} answers {play.unit.title}; any other seat passes."
         ask = Ask("reaction", hand.others(play.player), partial(_reaction, hand, EDICTS[name]), rule)
@@ -95,13 +95,13 @@ def _reaction(hand: Hand, edict: Edict, player: Player) -> Offer:
 
 def refusal(hand: Hand, player: Player, unit: Unit, ask: Ask) -> str:
     """The rule that keeps this play off the seat's offer."""
-    answers = ask.what == "reaction" and hand.pending[-1].unit.answered_by(hand) == unit.name
+    answers = ask.what == "reaction" and UNITS[hand.pending[-1].unit.verb].answered_by(hand) == unit.name
     if unit.usage is None:
         return f"{unit.title} is never played. {unit.rule}"
     if hand.phase not in unit.when.phases and not answers:
         now = f"step {hand.step}" if unit.when.text.startswith("step") else hand.phase
         return f"{unit.title} is played in {unit.when.text}; this is {now}."
-    if reason := _lacks(hand, player, unit):
+    if reason := _why_unavailable(hand, player, unit):
         return reason
     if len(hand.plays) >= MOST_PLAYS:
         return f"No more than {MOST_PLAYS} plays are made in one hand."
@@ -113,7 +113,7 @@ def refusal(hand: Hand, player: Player, unit: Unit, ask: Ask) -> str:
     return f"{slot.rule}, and there is none."
 
 
-def _lacks(hand: Hand, player: Player, unit: Unit) -> str | None:
+def _why_unavailable(hand: Hand, player: Player, unit: Unit) -> str | None:
     if not isinstance(unit, Edict):
         if player.alien.zapped:
             return f"The power of {player} is zapped for the rest of the hand."

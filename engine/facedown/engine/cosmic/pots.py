@@ -14,7 +14,7 @@ class Pot:
     eligible: list[Player]
 
 
-def cut(hand: Hand) -> list[Pot]:
+def main_and_side_pots(hand: Hand) -> list[Pot]:
     """The main pot, which has the dead money, then each side pot that has chips."""
     tops = {player.stake.credit for player in hand.live if player.all_in}
     if not all(player.all_in for player in hand.live):
@@ -41,7 +41,7 @@ def take_back(hand: Hand, player: Player, rule: str) -> None:
     hand.tell("took-back", f"{player} takes back its stake of {chips}.", player, amount=chips, word=rule)
 
 
-def skim(hand: Hand, chips: int) -> int:
+def take_in_proportion(hand: Hand, chips: int) -> int:
     """Take chips from every stake and from the dead money, in proportion."""
     stakes = {player.seat: player.stake.chips for player in hand.players}
     shares = in_proportion(chips, stakes | {"dead": hand.dead_money})
@@ -51,7 +51,7 @@ def skim(hand: Hand, chips: int) -> int:
     return chips
 
 
-def sweep(hand: Hand) -> int:
+def take_all(hand: Hand) -> int:
     """Empty the middle. Returns how many chips were there."""
     chips, hand.dead_money = hand.dead_money, 0
     return chips + sum(player.stake.take_all() for player in hand.players)

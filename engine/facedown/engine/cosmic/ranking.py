@@ -61,10 +61,10 @@ def default_five(cards: Cards, low_ball: bool) -> Cards:
     piles: dict[int, list[Card]] = {}
     for card in sorted(ranked, key=lambda card: VALUE[card] if low_ball else -VALUE[card]):
         piles.setdefault(VALUE[card], []).append(card)
-    return in_order(max(_contenders(piles), key=lambda five: strength(five, low_ball)))
+    return in_order(max(_candidates(piles), key=lambda five: strength(five, low_ball)))
 
 
-def _contenders(piles: Mapping[int, list[Card]]) -> Iterator[Cards]:
+def _candidates(piles: Mapping[int, list[Card]]) -> Iterator[Cards]:
     """A few fives, the best among them. `piles` has the cards of each value, the most wanted first."""
     for groups in GROUPS:
         left, five = list(piles.values()), []

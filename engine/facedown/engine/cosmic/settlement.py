@@ -1,4 +1,4 @@
-"""Who gets the pot. `verdict` works it out and changes nothing; `settle` pays it."""
+"""Who gets the pot. `plan_payout` works it out and changes nothing; `settle` pays it."""
 
 from fractions import Fraction
 
@@ -16,10 +16,10 @@ NEXT_HAND = ""  # as a payee
 
 
 def settle(hand: Hand) -> Flow[None]:
-    ledger = hand.ledger = verdict(hand) if hand.contested else _walkover(hand)
+    ledger = hand.ledger = plan_payout(hand) if hand.contested else _uncontested_payout(hand)
     if ledger.low_ball:
         hand.tell("low-ball", "The lowest five wins.")
-    pots.sweep(hand)
+    pots.take_all(hand)
     for payment in ledger.payments:
         _move(hand, payment)
     for rule, player in hand.in_force():
@@ -28,20 +28,20 @@ def settle(hand: Hand) -> Flow[None]:
         yield from rule.after_settlement(hand, player, ledger) or ()
 
 
-def _walkover(hand: Hand) -> Ledger:
+def _uncontested_payout(hand: Hand) -> Ledger:
     """The last seat takes everything, unseen."""
     seat = hand.live[0].seat
     pot = SettledPot(hand.pot, eligible=[seat], winners=[seat])
     return Ledger(hand.number, showdown=False, pots=[pot], payments=[Payment("last-seat", seat, hand.pot)])
 
 
-def verdict(hand: Hand) -> Ledger:
+def plan_payout(hand: Hand) -> Ledger:
     """How the hand would be settled now."""
     ledger = Ledger(hand.number, showdown=True, low_ball=hand.low_ball)
     ledger.fives = {player.seat: player.five or () for player in hand.live}
     ledger.stakes = {player.seat: player.stake.chips for player in hand.live}
     truces = [(rule.name, part) for rule, player in hand.in_force() if (part := rule.truce(player))]
-    for pot in pots.cut(hand):
+    for pot in pots.main_and_side_pots(hand):
         ledger.pots.append(SettledPot(pot.chips, [player.seat for player in pot.eligible]))
         if truces:
             _split(ledger, *truces[0])
@@ -55,7 +55,7 @@ def verdict(hand: Hand) -> Ledger:
 def _split(ledger: Ledger, rule: str, part: Fraction) -> None:
     entry = ledger.pots[-1]
     shared = int(entry.amount * part)
-    _enter(ledger, rule, equally(shared, entry.eligible) | {NEXT_HAND: entry.amount - shared})
+    _record(ledger, rule, equally(shared, entry.eligible) | {NEXT_HAND: entry.amount - shared})
 
 
 def _contest(hand: Hand, ledger: Ledger, pot: Pot) -> None:
@@ -67,23 +67,23 @@ def _contest(hand: Hand, ledger: Ledger, pot: Pot) -> None:
         if compromises and player.seat not in outright:
             entry.claims[player.seat] = compromises * pot.stakes[player] // 2
     refunded = min(pot.chips, sum(entry.claims.values()))
-    _enter(ledger, "compromise", in_proportion(refunded, entry.claims))
+    _record(ledger, "compromise", in_proportion(refunded, entry.claims))
 
     rest = pot.chips - refunded
     entry.winners = [seat for seat in entry.eligible if seat in outright] or best(
         {seat: ledger.fives[seat] for seat in entry.eligible}, ledger.low_ball
     )
     if not entry.winners:
-        _enter(ledger, "no-winner", {NEXT_HAND: rest})
+        _record(ledger, "no-winner", {NEXT_HAND: rest})
     elif withholder := next((rule.name for rule, _ in rules if rule.withholds()), None):
-        _enter(ledger, withholder, {NEXT_HAND: rest})
+        _record(ledger, withholder, {NEXT_HAND: rest})
     else:
-        ledger.prizes += _enter(
+        ledger.prizes += _record(
             ledger, outright.get(entry.winners[0], "best-five"), equally(rest, entry.winners)
         )
 
 
-def _enter(ledger: Ledger, rule: str, shares: dict[Seat, int]) -> list[Payment]:
+def _record(ledger: Ledger, rule: str, shares: dict[Seat, int]) -> list[Payment]:
     """Write down payments from the pot that is being settled."""
     payments = [Payment(rule, seat, chips, len(ledger.pots) - 1) for seat, chips in shares.items() if chips]
     ledger.payments += payments
@@ -91,15 +91,15 @@ def _enter(ledger: Ledger, rule: str, shares: dict[Seat, int]) -> list[Payment]:
 
 
 def pay(hand: Hand, ledger: Ledger, payment: Payment) -> None:
-    """A payment that follows those of the verdict."""
+    """Record and make a payment that comes after those of `plan_payout`."""
     if payment.amount:
         ledger.payments.append(payment)
         _move(hand, payment)
 
 
 def share_leftovers(hand: Hand, ledger: Ledger) -> None:
-    """With no next hand in sight, what stayed in the pot goes to the seats that ended this one."""
-    for player, chips in equally(pots.sweep(hand), hand.live).items():
+    """If no hand follows, what stayed in the pot goes to the seats that ended this one."""
+    for player, chips in equally(pots.take_all(hand), hand.live).items():
         pay(hand, ledger, Payment("game-over", player.seat, chips))
 
 

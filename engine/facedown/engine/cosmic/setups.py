@@ -1,15 +1,15 @@
-"""The first table of a game, dealt or taken from a scenario; and any hand written out as a scenario."""
+"""The start of a game's first hand, dealt or taken from a scenario; and any hand written out as one."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import Any, TypeVar
 
 from facedown.engine.choices import Seat, shown
+from facedown.engine.cosmic.between_hands import HandStart, SeatStart
 from facedown.engine.cosmic.cards import Cards, in_order
 from facedown.engine.cosmic.hand import Hand
 from facedown.engine.cosmic.options import CosmicOptions, CosmicSetup
 from facedown.engine.cosmic.powers import POWERS
-from facedown.engine.cosmic.table import Place, Table
 from facedown.engine.cosmic.vocabulary import LEXICON
 from facedown.engine.errors import BadSetup
 from facedown.engine.generator import Generator
@@ -20,9 +20,9 @@ T = TypeVar("T")
 NONE = "none"
 
 
-def first_table(
+def first_start(
     seats: tuple[Seat, ...], options: CosmicOptions, setup: CosmicSetup, generator: Generator
-) -> Table:
+) -> HandStart:
     """Whatever the set-up leaves open is dealt."""
 
     def each(key: str, listed: Sequence[T], rest: Sequence[T]) -> list[T]:
@@ -42,9 +42,9 @@ def first_table(
     top = _read(setup.deck)
     _check_cards([*hands, top], options)
     _check_position(seats, chips, options, setup)
-    places = map(Place, chips, powers, incarnations, givers, map(in_order, hands))
+    starts = map(SeatStart, chips, powers, incarnations, givers, map(in_order, hands))
     dealer = setup.dealer or seats[-1]
-    return Table(setup.hand_number, dealer, dict(zip(seats, places, strict=True)), setup.dead_money, top)
+    return HandStart(setup.hand_number, dealer, dict(zip(seats, starts, strict=True)), setup.dead_money, top)
 
 
 def _read(text: str) -> Cards:
@@ -81,21 +81,21 @@ def _check_position(
         raise BadSetup(f"There is no hand {setup.hand_number} in a game of {options.hands}.")
 
 
-def written_out(table: Table, hand: Hand) -> dict[str, Any]:
+def written_out(start: HandStart, hand: Hand) -> dict[str, Any]:
     """The keys of a scenario file that starts where `hand` did."""
-    places, (hands, deck) = table.places.values(), hand.dealt
+    seats, (hands, deck) = start.seats.values(), hand.dealt
     keys: dict[str, Any] = {
         "options": hand.options.model_dump(exclude_defaults=True),
-        "powers": [place.power or NONE for place in places],
-        "chips": [place.chips for place in places],
+        "powers": [each.power or NONE for each in seats],
+        "chips": [each.chips for each in seats],
         "hands": [_write(cards) for cards in hands],
         "deck": _write(deck),
-        "hand_number": table.number,
-        "dealer": table.dealer,
-        "dead_money": table.dead_money,
+        "hand_number": start.number,
+        "dealer": start.dealer,
+        "dead_money": start.dead_money,
     }
-    if any(place.incarnation for place in places):
-        keys["incarnations"] = [place.incarnation or NONE for place in places]
-    if any(place.giver for place in places):
-        keys["givers"] = [place.giver or NONE for place in places]
+    if any(each.incarnation for each in seats):
+        keys["incarnations"] = [each.incarnation or NONE for each in seats]
+    if any(each.giver for each in seats):
+        keys["givers"] = [each.giver or NONE for each in seats]
     return keys

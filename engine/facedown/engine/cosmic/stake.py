@@ -2,7 +2,9 @@
 
 
 class Stake:
-    """Credit is what counts for calling, and `chips` is what is really there. Powers and Edicts part them.
+    """`credit` is what counts for calling, and `chips` is what is really in the pot.
+
+    They differ once Macron has paid four for one, or an Edict has taken chips back.
 
     Each payment is kept as a range of credit with one element for each chip: the lowest credit
     that the chip bought. That decides which pot the chip is in.

@@ -3,37 +3,19 @@
 import importlib
 import pkgutil
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import ClassVar, TypeVar
+from typing import TypeVar
 
 from facedown.engine.choices import Choice, Pick, Slot
 from facedown.engine.cosmic.asks import Flow
-from facedown.engine.cosmic.cards import Cards, among
+from facedown.engine.cosmic.cards import Cards
 from facedown.engine.cosmic.hand import Hand
-from facedown.engine.cosmic.hooks import Hooks
-from facedown.engine.cosmic.phases import When
+from facedown.engine.cosmic.player import Play as Play
 from facedown.engine.cosmic.player import Player
-from facedown.engine.notation import write
-from facedown.engine.prompts import LegalMove
+from facedown.engine.cosmic.unit_base import UnitBase
 
 
-class Unit(Hooks):
-    """A unit keeps no state, and is named after its file."""
-
-    kind: ClassVar[str]
-    rule: ClassVar[str]
-    when: ClassVar[When]
-    usage: ClassVar[str | None] = None  # what follows the verb, for the manual; None if it has no move
-    words: ClassVar[tuple[str, ...]] = ()  # what its slots offer, besides seats and cards
-    aloud: ClassVar[bool] = False  # whether the cards that its move names are public
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-        self.verb = f"{self.kind} {name}"
-
-    @property
-    def title(self) -> str:
-        return self.name.replace("-", " ").title()
+class Unit(UnitBase[Hand, Player]):
+    """A power or an Edict. All tables share one instance, named after its file, so it keeps no state."""
 
     def refusal(self, hand: Hand, player: Player) -> str | None:
         """Why the seat cannot play it now, although the step is right."""
@@ -51,7 +33,7 @@ class Unit(Hooks):
         """The Edict that other seats may play in reaction. Without one, no reaction opens."""
         return None
 
-    def resolve(self, hand: Hand, play: "Play") -> Flow[None] | None:
+    def resolve(self, hand: Hand, play: Play) -> Flow[None] | None:
         """The effect of a play that was not cancelled. One that asks a seat is a generator."""
         return None
 
@@ -65,43 +47,12 @@ class Power(Unit):
     def answered_by(self, hand: Hand) -> str | None:
         return "cosmic-zap"
 
-    def uses(self, player: Player) -> list["Play"]:
+    def uses(self, player: Player) -> list[Play]:
         return [use for use in player.uses if use.unit is self]
 
 
 class Edict(Unit):
     kind = "edict"
-
-
-@dataclass(slots=True, eq=False)
-class Play:
-    """One use of a power or an Edict."""
-
-    unit: Unit
-    player: Player
-    move: LegalMove
-    targets: list[Player]
-    step: int
-    answers: "Play | None"  # the play to which it is a reaction
-    cancelled: bool = False
-
-    @property
-    def target(self) -> Player:
-        return self.targets[0]
-
-    @property
-    def held(self) -> Cards:
-        """The cards named that the seat still holds: it may have played one of them in reaction."""
-        return among(self.move.many("cards"), self.player.cards)
-
-    @property
-    def text(self) -> str:
-        """The move as the table hears it."""
-        values = dict(self.move.values)
-        for slot in self.move.choice.slots:
-            if isinstance(slot, Pick) and slot.of == "card" and not self.unit.aloud:
-                values[slot.name] = ("?",) * len(self.move.many(slot.name))
-        return write(self.move.choice, values)
 
 
 def target(players: Iterable[Player], rule: str = "The target is another seat in the hand") -> Pick:

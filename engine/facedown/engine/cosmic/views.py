@@ -3,12 +3,12 @@
 from typing import Any
 
 from facedown.engine.cosmic import betting, pots
+from facedown.engine.cosmic.between_hands import name_of
 from facedown.engine.cosmic.cards import in_order
 from facedown.engine.cosmic.hand import Hand
 from facedown.engine.cosmic.phases import OVER, STEP
 from facedown.engine.cosmic.player import Player
 from facedown.engine.cosmic.ranking import default_five, rank
-from facedown.engine.cosmic.table import name_of
 from facedown.engine.cosmic.units import Edict, Play
 
 
@@ -24,7 +24,7 @@ def public(hand: Hand) -> dict[str, Any]:
         "pot": hand.pot,
         "pots": [
             {"amount": pot.chips, "eligible": [player.seat for player in pot.eligible]}
-            for pot in pots.cut(hand)
+            for pot in pots.main_and_side_pots(hand)
         ],
         "dead_money": hand.dead_money,
         "current_bet": current_bet,

@@ -16,11 +16,11 @@ class VictoryBoon(Edict):
     usage = ""
 
     def resolve(self, hand: Hand, play: Play) -> Flow[None]:
-        shown = yield from fives.sealed(hand, lambda player: or_pass([fives.choice(player)]))
+        shown = yield from fives.pick_in_secret(hand, lambda player: or_pass([fives.choice(player)]))
         for player, five in shown.items():
             player.exposed = five
             fives.announce(hand, player, five)
         if winners := best(shown, low_ball=False):
-            for winner, chips in equally(pots.skim(hand, hand.pot // 3), winners).items():
+            for winner, chips in equally(pots.take_in_proportion(hand, hand.pot // 3), winners).items():
                 winner.chips += chips
                 hand.tell("paid", f"{winner} gets a boon of {chips}.", winner, amount=chips, word=self.name)

@@ -19,7 +19,7 @@ class Cavalry(Power):
     aloud = True
 
     def slots(self, hand: Hand, player: Player) -> tuple[Slot, ...]:
-        winners = settlement.verdict(hand).winners
+        winners = settlement.plan_payout(hand).winners
         trailing = [other for other in hand.others(player) if other.seat not in winners]
         return (
             target(trailing, "Cavalry helps another seat that would not win now"),
@@ -33,8 +33,8 @@ class Cavalry(Power):
 
 
 @dataclass
-class Debt(Hooks):
-    """It lies on the seat that was helped, so a later Zap does not lift it."""
+class Debt(Hooks[Hand, Player]):
+    """Half of the seat's winnings. It marks the seat that was helped, so zapping Cavalry leaves it."""
 
     creditor: Player
     name = "cavalry"

@@ -22,11 +22,11 @@ class Magnet(Power):
         if play.move.one("order") == "fold":
             betting.fold(hand, play.target)
         else:
-            play.target.marks.append(Pull())
+            play.target.marks.append(MustStay())
             hand.tell("marked", f"{play.target} may not fold in this round.", play.target, word=self.name)
 
 
-class Pull(Hooks):
+class MustStay(Hooks[Hand, Player]):
     name = "magnet"
 
     def forbids(self, hand: Hand, player: Player, verb: str) -> str | None:

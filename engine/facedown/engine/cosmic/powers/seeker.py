@@ -21,7 +21,7 @@ class Seeker(Power):
     aloud = True
 
     def refusal(self, hand: Hand, player: Player) -> None:
-        """It is used once for each seat, which its target slot sees to."""
+        """Not limited to once a hand: `choices` leaves out the seats that it has asked."""
 
     def choices(self, hand: Hand, player: Player) -> list[Choice]:
         asked = [use.target for use in self.uses(player)]
@@ -39,13 +39,13 @@ class Seeker(Power):
         return [Choice(self.verb, (whom, *question)) for question in questions]
 
     def resolve(self, hand: Hand, play: Play) -> None:
-        question, is_true = _put(play.move, play.target.cards)
+        question, is_true = _ask(play.move, play.target.cards)
         answer = "yes" if is_true else "no"
         text = f"Does {play.target} {question}? {answer.title()}."
         hand.tell("answered", text, play.player, play.target, word=answer)
 
 
-def _put(move: Move, cards: Cards) -> tuple[str, bool]:
+def _ask(move: Move, cards: Cards) -> tuple[str, bool]:
     """The question in words, and whether it is true of these cards."""
     match move.one("question"):
         case "above":

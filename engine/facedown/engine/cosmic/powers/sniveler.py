@@ -39,7 +39,7 @@ class Sniveler(Power):
         rule = f"Sniveler wants {want}: a seat that has as much may give, and any other passes."
         answer = yield from first_answer(Ask("give", hand.others(player), offer, rule))
         if answer is None:
-            pot = pots.sweep(hand)
+            pot = pots.take_all(hand)
             player.chips += pot
             hand.tell(
                 "paid", f"Nobody gives: {player} takes the pot of {pot}.", player, amount=pot, word=self.name

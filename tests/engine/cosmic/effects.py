@@ -8,6 +8,7 @@ from unittest.mock import patch
 
 from facedown.engine.cosmic import views
 from facedown.engine.cosmic.hooks import Hooks
+from facedown.engine.cosmic.unit_base import UnitBase
 from facedown.engine.cosmic.units import Edict, Power, Unit
 
 # These are judged by the state before and after; any other hook, by how its answer differs from the default.
@@ -22,7 +23,7 @@ def _subclasses(base: type) -> list[type]:
 OVERRIDES = {
     f"{kind.__name__}.{hook}": (kind, hook)
     for kind in _subclasses(Hooks)
-    if kind not in (Unit, Power, Edict)
+    if kind not in (UnitBase, Unit, Power, Edict)
     for hook in HOOKS & vars(kind).keys()
 }
 

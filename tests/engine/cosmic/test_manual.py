@@ -12,13 +12,13 @@ import facedown.engine
 from facedown.engine.cosmic.edicts import EDICTS
 from facedown.engine.cosmic.powers import POWERS
 from facedown.engine.scenario import play_scenario
-from tests.cosmic.manual import PAGE, current
+from tests.engine.cosmic.manual import PAGE, current
 
 ENGINE = Path(facedown.engine.__file__).parent
 
 
 def test_the_tables_are_current():
-    assert PAGE.read_text() == current(PAGE.read_text()), "Run: python -m tests.cosmic.manual"
+    assert PAGE.read_text() == current(PAGE.read_text()), "Run: python -m tests.engine.cosmic.manual"
 
 
 def test_the_page_opens_with_the_name_of_the_author():
@@ -58,7 +58,7 @@ def test_a_27th_power_is_one_new_file_and_its_scenario(tmp_path):
     script = """if True:
         import json, pathlib
         from facedown.engine.cosmic import Cosmic, CosmicOptions
-        from tests.cosmic import test_scenarios as tests
+        from tests.engine.cosmic import test_scenarios as tests
         tests.test_it_ends_as_the_rules_say(path := pathlib.Path("extortionist.toml"))
         tests.test_every_power_and_edict_has_a_scenario_that_ends_differently_without_it(path)
         print(json.dumps([CosmicOptions().powers, [term.name for term in Cosmic.glossary]]))

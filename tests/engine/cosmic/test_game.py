@@ -15,7 +15,7 @@ from facedown.engine.cosmic.powers import POWERS
 from facedown.engine.cosmic.shares import in_rotation
 from facedown.engine.scenario import Replay, play_scenario
 from facedown.engine.scenario_file import read_scenario
-from tests.cosmic.playouts import new_game, turns
+from tests.engine.cosmic.playouts import new_game, turns
 
 HANDS = ["5 7 10 C plague rebirth sanity unzap", "4 8 8 10 12 14 16 cosmic-zap", "6 6 6 7 9 11 13 15"]
 

@@ -13,8 +13,8 @@ from facedown.engine.cosmic.edicts import EDICTS
 from facedown.engine.cosmic.hand import Hand
 from facedown.engine.cosmic.powers import POWERS
 from facedown.engine.happenings import seen_by
-from tests.cosmic.disguise import disguise, shows
-from tests.cosmic.playouts import new_game, turns
+from tests.engine.cosmic.disguise import disguise, shows
+from tests.engine.cosmic.playouts import new_game, turns
 
 # Of these the table may learn how many cards there were, and which only if they were played.
 COUNTS_ONLY = ("picked-up", "kept", "carried", "discarded")

@@ -1,4 +1,4 @@
-"""A quick slice of the random play that `python -m tests.cosmic.playouts` runs at length."""
+"""A quick slice of the random play that `python -m tests.engine.cosmic.playouts` runs at length."""
 
 from collections import Counter
 from copy import deepcopy
@@ -11,8 +11,8 @@ from facedown.engine.cosmic.edicts import EDICTS
 from facedown.engine.cosmic.powers import POWERS
 from facedown.engine.sampling import fill
 from facedown.v1.cosmic_pb2 import CosmicView
-from tests.cosmic.effects import OVERRIDES, counting_effects
-from tests.cosmic.playouts import PAIRS, new_game, play_out, turns
+from tests.engine.cosmic.effects import OVERRIDES, counting_effects
+from tests.engine.cosmic.playouts import PAIRS, new_game, play_out, turns
 
 
 def test_the_seeds_cover_every_pair_of_powers_and_every_number_of_seats():

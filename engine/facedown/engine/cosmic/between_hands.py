@@ -1,4 +1,4 @@
-"""What lasts from one hand to the next. It is plain data, and a hand is a function of it."""
+"""What lasts from one hand to the next, as plain data. With the generator and the moves, it fixes a hand."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -10,13 +10,12 @@ from facedown.engine.cosmic.cards import DECK, Cards
 from facedown.engine.cosmic.hand import Hand
 from facedown.engine.cosmic.ledger import Ledger
 from facedown.engine.cosmic.options import CosmicOptions
-from facedown.engine.cosmic.player import Alien, Player
+from facedown.engine.cosmic.player import Alien, HeldUnit, Player
 from facedown.engine.cosmic.powers import POWERS
-from facedown.engine.cosmic.units import Power
 from facedown.engine.generator import Generator
 
 
-class Place(NamedTuple):
+class SeatStart(NamedTuple):
     """One seat between hands."""
 
     chips: int
@@ -27,33 +26,31 @@ class Place(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
+class HandStart:
     number: int  # of the hand to come
     dealer: Seat
-    places: dict[Seat, Place]
+    seats: dict[Seat, SeatStart]
     dead_money: int
     top: Cards = ()  # a scenario's cards on top of the deck
     ledger: Ledger | None = None  # of the hand before
 
 
-def open_hand(table: Table, options: CosmicOptions, generator: Generator) -> Hand:
+def open_hand(start: HandStart, options: CosmicOptions, generator: Generator) -> Hand:
     """Seat the players and shuffle. Nothing is paid or dealt yet."""
     seats = {}
-    for seat, place in table.places.items():
-        alien = Alien(POWERS.get(place.power), POWERS.get(place.incarnation), giver=place.giver)
-        seats[seat] = Player(
-            seat, place.chips, alien, place.cards if place.chips else (), out=not place.chips
-        )
-    players = [seats[seat] for seat in _from_left_of(table.dealer, list(seats)) if not seats[seat].out]
-    placed = Counter(table.top + tuple([card for player in players for card in player.cards]))
+    for seat, each in start.seats.items():
+        alien = Alien(POWERS.get(each.power), POWERS.get(each.incarnation), giver=each.giver)
+        seats[seat] = Player(seat, each.chips, alien, each.cards if each.chips else (), out=not each.chips)
+    players = [seats[seat] for seat in _from_left_of(start.dealer, list(seats)) if not seats[seat].out]
+    placed = Counter(start.top + tuple([card for player in players for card in player.cards]))
     rest = [card for card in DECK for _ in range(options.deck.get(card, 0) - placed[card])]
-    deck = [*table.top, *generator.dice(f"hand {table.number} deal").shuffled(rest)]
-    pool = [POWERS[name] for name in sorted(options.powers)]
-    return Hand(options, generator, table.number, table.dealer, seats, players, pool, deck, table.dead_money)
+    deck = [*start.top, *generator.dice(f"hand {start.number} deal").shuffled(rest)]
+    pool: list[HeldUnit] = [POWERS[name] for name in sorted(options.powers)]
+    return Hand(options, generator, start.number, start.dealer, seats, players, pool, deck, start.dead_money)
 
 
-def close_hand(hand: Hand, ledger: Ledger) -> Table | None:
-    """The table for the next hand, or None if the game is over."""
+def close_hand(hand: Hand, ledger: Ledger) -> HandStart | None:
+    """The start of the next hand, or None if the game is over."""
 
     def goes_on() -> bool:
         return hand.number < hand.options.hands and sum(player.chips > 0 for player in hand.players) > 1
@@ -66,17 +63,17 @@ def close_hand(hand: Hand, ledger: Ledger) -> Table | None:
     for player in hand.players:
         for power in player.alien.powers:
             power.after_hand(hand, player, ledger)
-    places = {seat: _place(player, carried.get(player, ())) for seat, player in hand.seats.items()}
+    seats = {seat: _seat_start(player, carried.get(player, ())) for seat, player in hand.seats.items()}
     dealer = next(player.seat for player in hand.players if player.chips)
-    return Table(hand.number + 1, dealer, places, hand.dead_money, ledger=ledger)
+    return HandStart(hand.number + 1, dealer, seats, hand.dead_money, ledger=ledger)
 
 
-def _place(player: Player, cards: Cards) -> Place:
+def _seat_start(player: Player, cards: Cards) -> SeatStart:
     alien = player.alien
-    return Place(player.chips, name_of(alien.power), name_of(alien.incarnation), alien.giver, cards)
+    return SeatStart(player.chips, name_of(alien.power), name_of(alien.incarnation), alien.giver, cards)
 
 
-def name_of(power: Power | None) -> str:
+def name_of(power: HeldUnit | None) -> str:
     return power.name if power else ""
 
 

@@ -1,6 +1,6 @@
 """Seeded random play that checks the invariants after every move.
 
-A long run: python -m tests.cosmic.playouts 100000
+A long run: python -m tests.engine.cosmic.playouts 100000
 """
 
 import sys
@@ -14,7 +14,7 @@ from facedown.engine.cosmic import Cosmic, CosmicOptions, CosmicSetup
 from facedown.engine.cosmic.cards import DECK, among, is_edict
 from facedown.engine.cosmic.powers import POWERS
 from facedown.engine.sampling import fill
-from tests.cosmic.effects import counting_effects
+from tests.engine.cosmic.effects import counting_effects
 
 PAIRS = list(combinations(POWERS, 2))
 LONGEST_HAND = 20_000  # moves

@@ -1,4 +1,7 @@
-"""The tables in docs/cosmic-poker.md that come from the code. Rewrite them: python -m tests.cosmic.manual"""
+"""The tables in docs/cosmic-poker.md that come from the code.
+
+Rewrite them: python -m tests.engine.cosmic.manual
+"""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -9,7 +12,7 @@ from facedown.engine.cosmic.edicts import EDICTS
 from facedown.engine.cosmic.powers import POWERS
 from facedown.engine.cosmic.units import Unit
 
-PAGE = Path(__file__).parents[2] / "docs" / "cosmic-poker.md"
+PAGE = Path(__file__).parents[3] / "docs" / "cosmic-poker.md"
 
 
 def table(head: Iterable[object], *rows: Iterable[object]) -> str:
