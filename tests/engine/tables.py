@@ -52,6 +52,8 @@ VARIANTS = {
         *(Table("cosmic", len(some), {"powers": some, "hands": 2, "max_bet": 6}) for some in QUARTERS),
         Table("cosmic", 3, {"hands": 4, "chips": 7, "ante": 3, "revisions": 0}),
         Table("cosmic", 3, {"hands": 3, "ante": 0, "min_bet": 5, "deck": SMALL_DECK}),
+        Table("cosmic", 4, {"hands": 3, "max_bet": 6, "redeal_powers": True}),
+        Table("cosmic", 3, {"hands": 2, "handicap": dict.fromkeys(QUARTERS[0], 40) | {"aura": -9}}),
     ],
 }
 SHORT = {"cosmic": {"hands": 2}}

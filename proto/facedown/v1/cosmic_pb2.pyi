@@ -32,6 +32,8 @@ class CosmicOptions(_message.Message):
     REVISIONS_FIELD_NUMBER: _builtins.int
     POWERS_FIELD_NUMBER: _builtins.int
     DECK_FIELD_NUMBER: _builtins.int
+    REDEAL_POWERS_FIELD_NUMBER: _builtins.int
+    HANDICAP_FIELD_NUMBER: _builtins.int
     chips: _builtins.int
     """Each seat's starting chips: 1 to 1,000,000, by default 100."""
     ante: _builtins.int
@@ -44,6 +46,10 @@ class CosmicOptions(_message.Message):
     """How many hands are played: 1 to 10,000, by default 12."""
     revisions: _builtins.int
     """Changes of five allowed in the showdown: 0 to 20, by default 3."""
+    redeal_powers: _builtins.bool
+    """The powers are dealt afresh for each hand. This and each later option needs version 2 of the rules,
+    and is absent from a table's options while it is off.
+    """
     @_builtins.property
     def powers(self) -> Global___NameList:
         """The powers that may be dealt: none at all, or enough to go round. Absent for all."""
@@ -51,6 +57,10 @@ class CosmicOptions(_message.Message):
     @_builtins.property
     def deck(self) -> Global___CardCounts:
         """The whole deck. Absent for the standard 94 cards."""
+
+    @_builtins.property
+    def handicap(self) -> Global___PowerHandicaps:
+        """Starting stacks that differ by power. Not with `redeal_powers`."""
 
     def __init__(
         self,
@@ -63,10 +73,12 @@ class CosmicOptions(_message.Message):
         revisions: _builtins.int | None = ...,
         powers: Global___NameList | None = ...,
         deck: Global___CardCounts | None = ...,
+        redeal_powers: _builtins.bool | None = ...,
+        handicap: Global___PowerHandicaps | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_ante", b"_ante", "_chips", b"_chips", "_hands", b"_hands", "_max_bet", b"_max_bet", "_min_bet", b"_min_bet", "_revisions", b"_revisions", "ante", b"ante", "chips", b"chips", "deck", b"deck", "hands", b"hands", "max_bet", b"max_bet", "min_bet", b"min_bet", "powers", b"powers", "revisions", b"revisions"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_ante", b"_ante", "_chips", b"_chips", "_hands", b"_hands", "_max_bet", b"_max_bet", "_min_bet", b"_min_bet", "_redeal_powers", b"_redeal_powers", "_revisions", b"_revisions", "ante", b"ante", "chips", b"chips", "deck", b"deck", "handicap", b"handicap", "hands", b"hands", "max_bet", b"max_bet", "min_bet", b"min_bet", "powers", b"powers", "redeal_powers", b"redeal_powers", "revisions", b"revisions"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ante", b"_ante", "_chips", b"_chips", "_hands", b"_hands", "_max_bet", b"_max_bet", "_min_bet", b"_min_bet", "_revisions", b"_revisions", "ante", b"ante", "chips", b"chips", "deck", b"deck", "hands", b"hands", "max_bet", b"max_bet", "min_bet", b"min_bet", "powers", b"powers", "revisions", b"revisions"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ante", b"_ante", "_chips", b"_chips", "_hands", b"_hands", "_max_bet", b"_max_bet", "_min_bet", b"_min_bet", "_redeal_powers", b"_redeal_powers", "_revisions", b"_revisions", "ante", b"ante", "chips", b"chips", "deck", b"deck", "handicap", b"handicap", "hands", b"hands", "max_bet", b"max_bet", "min_bet", b"min_bet", "powers", b"powers", "redeal_powers", b"redeal_powers", "revisions", b"revisions"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__ante: _TypeAlias = _typing.Literal["ante"]  # noqa: Y015
     _WhichOneofArgType__ante: _TypeAlias = _typing.Literal["_ante", b"_ante"]  # noqa: Y015
@@ -78,6 +90,8 @@ class CosmicOptions(_message.Message):
     _WhichOneofArgType__max_bet: _TypeAlias = _typing.Literal["_max_bet", b"_max_bet"]  # noqa: Y015
     _WhichOneofReturnType__min_bet: _TypeAlias = _typing.Literal["min_bet"]  # noqa: Y015
     _WhichOneofArgType__min_bet: _TypeAlias = _typing.Literal["_min_bet", b"_min_bet"]  # noqa: Y015
+    _WhichOneofReturnType__redeal_powers: _TypeAlias = _typing.Literal["redeal_powers"]  # noqa: Y015
+    _WhichOneofArgType__redeal_powers: _TypeAlias = _typing.Literal["_redeal_powers", b"_redeal_powers"]  # noqa: Y015
     _WhichOneofReturnType__revisions: _TypeAlias = _typing.Literal["revisions"]  # noqa: Y015
     _WhichOneofArgType__revisions: _TypeAlias = _typing.Literal["_revisions", b"_revisions"]  # noqa: Y015
     @_typing.overload
@@ -91,9 +105,55 @@ class CosmicOptions(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__min_bet) -> _WhichOneofReturnType__min_bet | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__redeal_powers) -> _WhichOneofReturnType__redeal_powers | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__revisions) -> _WhichOneofReturnType__revisions | None: ...
 
 Global___CosmicOptions: _TypeAlias = CosmicOptions  # noqa: Y015
+
+@_typing.final
+class PowerHandicaps(_message.Message):
+    """Handicaps by power."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class ChipsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    CHIPS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def chips(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
+        """How many chips fewer the seat that is dealt each power starts with. A negative number is a head start."""
+
+    def __init__(
+        self,
+        *,
+        chips: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chips", b"chips"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PowerHandicaps: _TypeAlias = PowerHandicaps  # noqa: Y015
 
 @_typing.final
 class NameList(_message.Message):

@@ -27,7 +27,7 @@ def unit_cells(unit: Unit) -> list[str]:
 
 
 def tables() -> dict[str, str]:
-    defaults = {"max_bet": "none", "powers": "all", "deck": "as above"}
+    defaults = {"max_bet": "none", "powers": "all", "deck": "as above", "handicap": "none"}
     return {
         "attacks": table(["Attack", *ATTACK_COPIES], ["Copies", *ATTACK_COPIES.values()]),
         "powers": table(
@@ -40,7 +40,11 @@ def tables() -> dict[str, str]:
         "options": table(
             ["Option", "Default", "Meaning"],
             *(
-                [f"`{name}`", defaults.get(name, field.default), field.description]
+                [
+                    f"`{name}`",
+                    defaults.get(name, "off" if field.default is False else field.default),
+                    field.description,
+                ]
                 for name, field in CosmicOptions.model_fields.items()
             ),
         ),

@@ -1,6 +1,6 @@
 """Seeded random play that checks the invariants after every move.
 
-A long run: python -m tests.engine.cosmic.playouts 100000
+A long run: python -m tests.engine.cosmic.playouts 100000 [variants]
 """
 
 import sys
@@ -17,6 +17,8 @@ from facedown.engine.sampling import fill
 from tests.engine.cosmic.effects import counting_effects
 
 PAIRS = list(combinations(POWERS, 2))
+SWITCHES = ()
+VARIANT_HOOKS = ["Symbiote.chip_worth"]  # those that bend nothing under version 1
 LONGEST_HAND = 20_000  # moves
 
 # Uniform play would fold, go all-in or end all Edicts too soon to reach much of the game.
@@ -30,7 +32,15 @@ DECKS = (
 )
 
 
-def new_game(seed: int, hands: int = 3, game_type: type[Cosmic] = Cosmic) -> Cosmic:
+def some_variants(random: Random) -> dict:
+    """A mix of the options that came with version 2 of the rules."""
+    chosen = {name: random.random() < 0.75 for name in SWITCHES}
+    if random.random() < 0.3:
+        return chosen | {"redeal_powers": True}
+    return chosen | {"handicap": {name: random.randint(-99, 99) for name in random.sample(list(POWERS), 9)}}
+
+
+def new_game(seed: int, hands: int = 3, variants: bool = False) -> Cosmic:
     """Consecutive seeds go through every pair of powers, at 2 to 8 seats, with varied stakes and decks."""
     random = Random(seed)
     seats, pair = random.randint(2, 8), PAIRS[seed % len(PAIRS)]
@@ -43,9 +53,10 @@ def new_game(seed: int, hands: int = 3, game_type: type[Cosmic] = Cosmic) -> Cos
         max_bet=random.choice([None, None, 5, 20]),
         revisions=random.choice([0, 1, 3]),
         deck=random.choice(DECKS),
+        **(some_variants(random) if variants else {}),
     )
     chips = [random.choice([2, 7, 30, 100]) for _ in powers] if random.random() < 0.5 else []
-    game = game_type(seats, options, Generator(b"playout %d" % seed))
+    game = Cosmic(seats, options, Generator(b"playout %d" % seed))
     game.start(CosmicSetup(powers=powers, chips=chips))
     return game
 
@@ -81,8 +92,8 @@ def check_invariants(game: Cosmic, chips: int, cards: list[str]) -> None:
         game.check(seat, game.prompt(seat).default)
 
 
-def play_out(seed: int, hands: int = 3) -> Counter:
-    game, tally = new_game(seed, hands), Counter()
+def play_out(seed: int, hands: int = 3, variants: bool = False) -> Counter:
+    game, tally = new_game(seed, hands, variants), Counter()
     position = game.position()
     chips = position["pot"] + sum(seat["chips"] for seat in position["seats"])
     cards = sorted(Counter(game.options.deck).elements())
@@ -106,21 +117,21 @@ def play_out(seed: int, hands: int = 3) -> Counter:
     return tally
 
 
-def main(hands: int) -> None:
+def main(hands: int, variants: bool) -> None:
     tally = Counter()
     with counting_effects() as effects:
         for seed in count():
             if tally["hands"] >= hands:
                 break
             try:
-                tally.update(play_out(seed, hands=6), games=1)
+                tally.update(play_out(seed, 6, variants), games=1)
             except Exception as error:
-                error.add_note(f"In play_out({seed}, hands=6).")
+                error.add_note(f"In play_out({seed}, 6, {variants}).")
                 raise
     for name, times in (*tally.items(), *effects.items()):
         print(f"{times:>12,} {name}")
-    sys.exit(not all(effects.values()))
+    sys.exit(not all(times for name, times in effects.items() if variants or name not in VARIANT_HOOKS))
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]))
+    main(int(sys.argv[1]), variants=sys.argv[2:] == ["variants"])

@@ -12,7 +12,7 @@ from facedown.engine.cosmic.powers import POWERS
 from facedown.engine.sampling import fill
 from facedown.v1.cosmic_pb2 import CosmicView
 from tests.engine.cosmic.effects import OVERRIDES, counting_effects
-from tests.engine.cosmic.playouts import PAIRS, new_game, play_out, turns
+from tests.engine.cosmic.playouts import PAIRS, VARIANT_HOOKS, new_game, play_out, turns
 
 
 def test_the_seeds_cover_every_pair_of_powers_and_every_number_of_seats():
@@ -21,10 +21,11 @@ def test_the_seeds_cover_every_pair_of_powers_and_every_number_of_seats():
     assert set(map(len, tables)) == set(range(2, 9))
 
 
-def test_the_invariants_hold_and_every_power_and_edict_takes_effect():
+@pytest.mark.parametrize("variants", [False, True], ids=["version-1", "variants"])
+def test_the_invariants_hold_and_every_power_and_edict_takes_effect(variants):
     with counting_effects() as effects:
-        tally = sum((play_out(seed, hands=3) for seed in range(len(PAIRS))), Counter())
-    assert [name for name, times in effects.items() if not times] == []
+        tally = sum((play_out(seed, 3, variants) for seed in range(len(PAIRS))), Counter())
+    assert [name for name, times in effects.items() if not times] == ([] if variants else VARIANT_HOOKS)
     counted = {kind for kind, _ in OVERRIDES.values()}
     assert [name for name, unit in (POWERS | EDICTS).items() if type(unit) not in counted] == ["flare-zap"]
     assert tally["Flare Zaps shown"] and tally["side pots"]

@@ -64,8 +64,20 @@ def close_hand(hand: Hand, ledger: Ledger) -> HandStart | None:
         for power in player.alien.powers:
             power.after_hand(hand, player, ledger)
     seats = {seat: _seat_start(player, carried.get(player, ())) for seat, player in hand.seats.items()}
+    if hand.options.redeal_powers:
+        seats = _with_fresh_powers(seats, hand)
     dealer = next(player.seat for player in hand.players if player.chips)
     return HandStart(hand.number + 1, dealer, seats, hand.dead_money, ledger=ledger)
+
+
+def _with_fresh_powers(seats: dict[Seat, SeatStart], hand: Hand) -> dict[Seat, SeatStart]:
+    """The nth seat gets the nth power of the shuffle, unless it is out."""
+    dice = hand.generator.dice(f"hand {hand.number + 1} powers")
+    powers = dict(zip(seats, dice.shuffled(sorted(hand.options.powers)), strict=False))
+    return {
+        seat: each._replace(power=powers.get(seat, "") if each.chips else "", incarnation="", giver="")
+        for seat, each in seats.items()
+    }
 
 
 def _seat_start(player: Player, cards: Cards) -> SeatStart:

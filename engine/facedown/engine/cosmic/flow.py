@@ -11,6 +11,8 @@ from facedown.engine.cosmic.player import Player
 
 
 def play_hand(hand: Hand) -> Flow[None]:
+    if hand.options.redeal_powers:
+        announce_powers(hand)
     betting.ante(hand)
     piles.deal(hand)
     for phase, play in (
@@ -31,6 +33,12 @@ def play_hand(hand: Hand) -> Flow[None]:
     # A seat that won unseen may still show a five. All other fives are final.
     fives.allow_revisions(hand, 0 if hand.contested else 1)
     yield from window(hand)
+
+
+def announce_powers(hand: Hand) -> None:
+    for player in hand.players:
+        if power := player.alien.power:
+            hand.tell("power-dealt", f"{player} has {power.title} for this hand.", player, word=power.name)
 
 
 def begin(hand: Hand, phase: str) -> None:

@@ -37,6 +37,11 @@ class Cosmic(Game[CosmicOptions, CosmicSetup]):
             raise BadSetup(f"{seats} seats need {seats} powers or none, not {len(options.powers)}.")
         if (cards := sum(options.deck.values())) < seats * DEAL:
             raise BadSetup(f"{seats} seats need a deck of at least {seats * DEAL} cards, not {cards}.")
+        for power, chips in options.handicap.items():
+            if setups.starting_stack(power, options) < 1:
+                raise BadSetup(
+                    f"A handicap of {chips} leaves {power} no chips. Lower it, or raise the option 'chips'."
+                )
 
     def start(self, setup: CosmicSetup | None = None) -> Step:
         start = setups.first_start(self.seats, self.options, setup or CosmicSetup(), self.generator)

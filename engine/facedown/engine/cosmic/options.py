@@ -2,7 +2,7 @@
 
 import pkgutil
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -20,6 +20,12 @@ MOST_HANDS = 10_000
 
 Copies = Annotated[int, Field(ge=0, le=100)]
 Chips = Annotated[int, Field(ge=0, le=10 * MOST_CHIPS)]
+Handicap = Annotated[int, Field(ge=-MOST_CHIPS, le=MOST_CHIPS)]
+
+
+def _since_rules_2(description: str, default: object = False, **more: Any) -> Any:
+    """An option that is left out of a dump while it is off: version 1 refuses keys that it does not know."""
+    return Field(default, description=description, exclude_if=lambda value: not value, **more)
 
 
 class CosmicOptions(Options):
@@ -42,6 +48,12 @@ class CosmicOptions(Options):
     deck: dict[str, Copies] = Field(
         default=DECK, description="The whole deck: copies of each face, with at least 8 cards for each seat."
     )
+    redeal_powers: bool = _since_rules_2("The powers are dealt afresh for each hand.")
+    handicap: dict[str, Handicap] = _since_rules_2(
+        "By power, how many chips fewer its seat starts with. A negative number is a head start.",
+        default={},
+        json_schema_extra={"propertyNames": {"enum": POWER_NAMES}},
+    )
 
     @field_validator("powers")
     @classmethod
@@ -61,10 +73,20 @@ class CosmicOptions(Options):
                 raise unknown(card, "a card", DECK)
         return deck
 
+    @field_validator("handicap")
+    @classmethod
+    def _handicaps_of_known_powers(cls, handicap: dict[str, int]) -> dict[str, int]:
+        for name in handicap:
+            if name not in POWER_NAMES:
+                raise unknown(name, "a power", POWER_NAMES)
+        return {name: chips for name, chips in sorted(handicap.items()) if chips}
+
     @model_validator(mode="after")
-    def _limits_agree(self) -> Self:
+    def _options_agree(self) -> Self:
         if self.max_bet is not None and self.max_bet < self.min_bet:
             raise ValueError(f"max_bet must be at least min_bet, which is {self.min_bet}")
+        if self.handicap and self.redeal_powers:
+            raise ValueError("A handicap is for a power that a seat keeps: clear it, or redeal_powers")
         return self
 
 

@@ -35,7 +35,7 @@ def first_start(
     incarnations = each("incarnations", _names(setup.incarnations, "a power", POWERS), blanks)
     pool = sorted(set(options.powers) - {*listed, *incarnations})
     powers = each("powers", listed, generator.dice("powers").shuffled(pool) + blanks)
-    stacks = [POWERS[name].starting_chips(options.chips) if name else options.chips for name in powers]
+    stacks = [starting_stack(name, options) for name in powers]
     chips = each("chips", setup.chips, stacks[len(setup.chips) :])
     givers = each("givers", _names(setup.givers, "a seat", seats), blanks)
     hands = [_read(text) for text in each("hands", setup.hands, blanks)]
@@ -45,6 +45,13 @@ def first_start(
     starts = map(SeatStart, chips, powers, incarnations, givers, map(in_order, hands))
     dealer = setup.dealer or seats[-1]
     return HandStart(setup.hand_number, dealer, dict(zip(seats, starts, strict=True)), setup.dead_money, top)
+
+
+def starting_stack(power: str, options: CosmicOptions) -> int:
+    """Where a power lasts only a hand, the first one has no say in the stack."""
+    if not power or options.redeal_powers:
+        return options.chips
+    return POWERS[power].starting_chips(options.chips) - options.handicap.get(power, 0)
 
 
 def _read(text: str) -> Cards:

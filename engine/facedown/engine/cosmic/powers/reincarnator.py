@@ -10,7 +10,7 @@ class Reincarnator(Power):
     when = When("the pause between hands", frozenset())
 
     def after_hand(self, hand: Hand, player: Player, ledger: Ledger) -> None:
-        if not (player.folded or player.seat in ledger.losers):
+        if hand.options.redeal_powers or not (player.folded or player.seat in ledger.losers):
             return
         held = {power for each in hand.seats.values() for power in (each.alien.power, each.alien.incarnation)}
         if unused := [power for power in hand.pool if power not in held and power.name != "symbiote"]:

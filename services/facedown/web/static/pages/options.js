@@ -12,7 +12,7 @@ export function optionFields(game, options, changed) {
   const entries = Object.entries(game.optionsSchema.properties).sort(([one], [other]) =>
     one.localeCompare(other),
   );
-  const [simple, long] = [[], []];
+  const [simple, switches, long] = [[], [], []];
   for (const [name, whole] of entries) {
     const schema = { ...whole.anyOf?.[0], ...whole };
     const [key, label] = [camel(name), capital(plain(name))];
@@ -20,14 +20,17 @@ export function optionFields(game, options, changed) {
       options[key] = value;
       changed();
     };
-    if (schema.type === "array")
+    if (schema.type === "boolean") switches.push(checkbox(schema.description, options[key] ?? false, set));
+    else if (schema.propertyNames)
+      long.push(group(label, schema, handicaps(schema, options[key]?.chips ?? {}, titleOf, set)));
+    else if (schema.type === "array")
       long.push(group(label, schema, names(game, schema, options[key].names ?? [], set)));
     else if (schema.type === "object")
       long.push(group(label, schema, counts(schema, options[key].counts, titleOf, set)));
     else
       simple.push(field(label, (schema.enum ? word : number)(schema, options[key], set), schema.description));
   }
-  return [h(".fields", simple), long.reverse()];
+  return [h(".fields", simple), switches, long.reverse()];
 }
 
 const group = (label, { description }, content) =>
@@ -79,4 +82,21 @@ function counts({ default: all, additionalProperties: bounds }, chosen, titleOf,
     a.length > 2 === b.length > 2 ? a.localeCompare(b, "en", { numeric: true }) : a.length - b.length,
   );
   return h(".grid.counts", inOrder.map(one));
+}
+
+function handicaps({ propertyNames, additionalProperties: bounds }, chosen, titleOf, set) {
+  const change = (name) => (chips) => set({ chips: { ...chosen, [name]: chips } });
+  const one = (name) => field(titleOf(name), number(bounds, chosen[name], change(name)));
+  const listed = Object.keys(chosen).sort();
+  const others = propertyNames.enum.filter((name) => !listed.includes(name));
+  const choices = [["", "Add a power…"], ...others.map((name) => [name, titleOf(name)])];
+  const props = { key: listed.length, "aria-label": "Add a handicap" };
+  return [
+    h(".grid.counts", listed.map(one)),
+    h(
+      ".row",
+      select(choices, "", (name) => change(name)(0), props),
+      listed.length > 0 && button("Clear", () => set({ chips: {} }), ".pill"),
+    ),
+  ];
 }
