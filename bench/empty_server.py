@@ -18,9 +18,9 @@ import uvloop
 from google.protobuf.json_format import ParseDict
 
 from facedown.cli.worker import run_without_interruptions
+from facedown.host.worker import GRPC_OPTIONS
 from facedown.v1 import table_service_pb2 as pb
 from facedown.v1.table_pb2 import Table, Update
-from facedown.worker.server import GRPC_OPTIONS
 
 SEATS = ("p1", "p2", "p3", "p4")
 LAST_SEQ = 153  # so that a game is about as long as one of random play

@@ -13,9 +13,9 @@ from bench.trials import Figures, Meter, costs, settle
 from facedown.audit.checks import Audit
 from facedown.client import AsyncClient, Timing
 from facedown.load.games import SEATS, actions, take_seats
-from facedown.log.names import table_key
-from facedown.log.servers import connect
-from facedown.log.tables import Log
+from facedown.store.names import stream_key
+from facedown.store.servers import connect
+from facedown.table_store.log import TableLog
 
 LIFETIME = 300  # seconds
 DEEP_STACKS = {"chips": 1_000_000, "max_bet": 2}  # so that nobody goes broke
@@ -55,7 +55,7 @@ async def _measure(side: sides.Deployment, hands: int) -> Figures:
                 raise BenchFailed(f"The game ended before its {hands} hands were played.")
         figures = {"actions": count, **costs(meter.read(), count)}
         figures["load_ms"] = await _load_ms(side.ports[1], table_id)
-        side.redis.delete(table_key(table_id, "checkpoint"))
+        side.redis.delete(stream_key(table_id, "checkpoint"))
         figures["load_without_checkpoint_ms"] = await _load_ms(side.ports[2], table_id)
         await client.close_table(table_id, made.owner_token)
     return {**figures, **await _audit(side.redis_url, table_id)}
@@ -72,7 +72,7 @@ async def _load_ms(port: int, table_id: str) -> float:
 async def _audit(redis_url: str, table_id: str) -> Figures:
     servers = await connect(redis_url, 0)
     try:
-        entries = [entry async for entry in Log(servers).entries(table_id)]
+        entries = [entry async for entry in TableLog(servers).entries(table_id)]
     finally:
         await servers.close()
     with on_core(SERVER_CORE):

@@ -17,7 +17,7 @@ from rich.console import Console
 from rich.table import Table
 
 from bench import build
-from facedown.log.private_server import server_program
+from facedown.store.private_server import server_program
 
 Rows = Mapping[str, Mapping[str, float | str]]
 

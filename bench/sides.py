@@ -20,8 +20,8 @@ from bench import build
 from bench.loads import Workload
 from bench.processes import SERVER_CORE, Command, free_port, on_core, server_process
 from facedown.client import AsyncClient, TooLate
-from facedown.log.names import SHARDS, index_key
-from facedown.log.private_server import private_server
+from facedown.store.names import SHARDS, index_key
+from facedown.store.private_server import private_server
 
 FACEDOWN = ("-m", "facedown.cli")
 ADMIN_TOKEN = secrets.token_hex(16)  # the load never sends it

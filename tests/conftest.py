@@ -6,10 +6,16 @@ from contextlib import AsyncExitStack
 import pytest
 import redis
 
+from facedown.archive.files import open_archive
+from facedown.client import AsyncClient
+from facedown.host.jobs import all_work
+from facedown.host.worker import running_worker
 from facedown.settings import Settings
-from facedown.worker.server import running_worker
+from facedown.store.servers import connect
+from facedown.table_store.log import TableLog
 from tests.support.api import ADMIN_TOKEN, Api
 from tests.support.processes import Processes
+from tests.support.relay import Relay
 from tests.support.stores import any_redis
 
 
@@ -63,3 +69,36 @@ def processes(tmp_path):
     started = Processes(tmp_path)
     yield started
     started.end_all()
+
+
+@pytest.fixture
+async def jobs(redis_url):
+    """Does all that is due, as the jobs would with these settings, in this process."""
+    servers = await connect(redis_url)
+
+    async def run(archive="", retention_seconds=0):
+        work = all_work(TableLog(servers, open_archive(str(archive))), retention_seconds)
+        for _ in ("audit", "drop"):
+            for queue, items in (await work.due()).items():
+                await work.do(queue, items)
+
+    yield run
+    await servers.close()
+
+
+@pytest.fixture
+async def client(api):
+    async with AsyncClient(api.address) as connected:
+        yield connected
+
+
+@pytest.fixture
+async def relay(api):
+    async with Relay(api) as started:
+        yield started
+
+
+@pytest.fixture
+async def relayed(relay):
+    async with AsyncClient(relay.address) as connected:
+        yield connected

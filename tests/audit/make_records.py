@@ -10,8 +10,8 @@ from pathlib import Path
 from facedown.engine.cosmic.plays import UNITS
 from facedown.engine.games import GAMES
 from facedown.table import events
-from facedown.table.deeds import Deed
-from tests.audit.scribe import Scribe, played
+from facedown.table.actions import NewEvent
+from tests.support.scribe import Scribe, played
 
 FOLDER = Path(__file__).parent / "records"
 PASSIVE = {unit.verb for unit in UNITS.values() if unit.usage is None}
@@ -22,24 +22,24 @@ def every_event():
     """A whole game of Cockroach Poker with each kind of event in it, but for a closing."""
     scribe = Scribe("cockroach", seats=4, options={"deck": "creatures", "lead": "taker"}, joining=False)
     guest = events.Joined(name="Guest", token_hash="ab" * 32)
-    for deed in (Deed("player", guest, "p1"), Deed("owner", events.Removed(), "p1")):
-        scribe.write(deed)
+    for new in (NewEvent("player", guest, "p1"), NewEvent("owner", events.Removed(), "p1")):
+        scribe.write(new)
     for seat in ("p1", "p2"):
-        scribe.write(Deed("player", guest, seat))
-    scribe.write(Deed("owner", events.Filled(bot="random")))
-    scribe.write(Deed("clock", events.Extended()), scribe.table.due[0] + 60_000)
-    scribe.write(Deed("admin", events.Inspected()))
-    scribe.write(Deed("owner", events.Reissued(token_hash="cd" * 32), "p2"))
-    scribe.write(Deed("player", events.Left(), "p2"))
+        scribe.write(NewEvent("player", guest, seat))
+    scribe.write(NewEvent("owner", events.Filled(bot="random")))
+    scribe.write(NewEvent("clock", events.Extended()), scribe.table.due[0] + 60_000)
+    scribe.write(NewEvent("admin", events.Inspected()))
+    scribe.write(NewEvent("owner", events.Reissued(token_hash="cd" * 32), "p2"))
+    scribe.write(NewEvent("player", events.Left(), "p2"))
     for _ in range(6):
         scribe.time_out()
-    scribe.write(Deed("player", events.Returned(), "p2"))
+    scribe.write(NewEvent("player", events.Returned(), "p2"))
     return scribe.play_out()
 
 
 def closed():
     scribe = Scribe("cosmic", seed="closed")
-    scribe.write(Deed("owner", events.Closed(reason="owner")))
+    scribe.write(NewEvent("owner", events.Closed(reason="owner")))
     return scribe
 
 

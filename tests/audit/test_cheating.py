@@ -6,9 +6,9 @@ import pytest
 
 from facedown.engine.games import GAMES
 from facedown.table import fairness
-from facedown.table.deeds import Deed, move_deed
+from facedown.table.actions import NewEvent, new_move
 from facedown.table.events import Closed, Filled, Joined, Left, Revealed
-from tests.audit.scribe import CLOCKS, Scribe, json_lines, played, verdict_of
+from tests.support.scribe import CLOCKS, Scribe, json_lines, played, verdict_of
 
 both_games = pytest.mark.parametrize("game", GAMES)
 
@@ -48,7 +48,7 @@ def test_only_a_receipt_shows_a_stacked_deck_that_changed_no_move_and_no_result(
     with monkeypatch.context() as cheating:
         cheating.setattr(fairness, "seed", lambda *_: b"a deal that suits the host")
         scribe = Scribe("cockroach")
-    scribe.write(Deed("admin", Closed(reason="admin")))
+    scribe.write(NewEvent("admin", Closed(reason="admin")))
 
     assert verdict_of(scribe.record).status == "passed"
     assert_fails(verdict_of(scribe.record, scribe.receipt), 7, "p1 was shown other cards")
@@ -122,7 +122,7 @@ def test_a_game_that_is_declared_over_early(game):
 @both_games
 def test_a_record_under_another_key(game):
     scribe = played(game)
-    assert verdict_of(scribe.record, keys=["ab" * 32, scribe.table.charter.host_key]).status == "passed"
+    assert verdict_of(scribe.record, keys=["ab" * 32, scribe.table.created.host_key]).status == "passed"
     assert_fails(verdict_of(scribe.record, keys=["ab" * 32]), 1, "not the one expected")
 
 
@@ -145,7 +145,7 @@ def test_history_that_was_rewritten_passes_alone_but_not_against_a_signed_head(g
 def test_a_whole_other_game_under_the_same_id(game):
     scribe, other = played(game), Scribe(game, seed=1).play_out()
     events = other.events
-    events[0]["action"] |= {"table": scribe.table.id, "host_key": scribe.table.charter.host_key}
+    events[0]["action"] |= {"table": scribe.table.id, "host_key": scribe.table.created.host_key}
     forged = scribe.forged(events)
 
     assert verdict_of(forged).status == "passed"
@@ -171,7 +171,7 @@ def test_an_ending_that_was_replaced(game):
 def test_a_move_that_the_seat_never_sent(game):
     scribe = Scribe(game)
     default = scribe.table.check_move("p1", scribe.table.game.prompt("p1").default)
-    scribe.write(move_deed("player", "p1", default))
+    scribe.write(new_move("player", "p1", default))
     seq = scribe.table.seq
     scribe.play_out()
 
@@ -238,14 +238,14 @@ def test_a_receipt_does_not_answer_for_whoever_took_the_seat_next():
     entropy, other = bytes.fromhex(scribe.noted[0]["entropy"]), bytes(16)
     for name, sent in (("First", entropy), ("Second", other)):
         joined = Joined(name=name, token_hash="ab" * 32, entropy_hash=fairness.commitment(sent).hex())
-        scribe.write(Deed("player", joined, "p1"))
+        scribe.write(NewEvent("player", joined, "p1"))
         if name == "First":
-            scribe.write(Deed("player", Left(), "p1"))
+            scribe.write(NewEvent("player", Left(), "p1"))
             receipt = scribe.receipt
-    scribe.write(Deed("owner", Filled(bot="random")))
-    scribe.write(Deed("player", Revealed(entropy=other.hex()), "p1"))
+    scribe.write(NewEvent("owner", Filled(bot="random")))
+    scribe.write(NewEvent("player", Revealed(entropy=other.hex()), "p1"))
     scribe.move()
-    scribe.write(Deed("owner", Closed(reason="owner")))
+    scribe.write(NewEvent("owner", Closed(reason="owner")))
 
     verdict = verdict_of(scribe.record, receipt)
     assert verdict.status == "passed" and "its owner closed it" in verdict.summary

@@ -10,10 +10,10 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from facedown.audit.checks import Audit
 from facedown.engine import Generator
 from facedown.engine.games import GAMES
-from facedown.log.records import record_text
+from facedown.records.record import record_text
 from facedown.table import events, fairness
-from tests.audit.scribe import Scribe, played
 from tests.engine.chance import looks_uniform
+from tests.support.scribe import Scribe, played
 from tests.support.tools import require
 
 ROOT = Path(__file__).parents[2]

@@ -6,8 +6,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from facedown.engine.games import GAMES
-from tests.audit.scribe import json_lines, played
 from tests.fuzz.record_parsers import a_backup, opening, read_backup, read_forged, read_receipt, read_record
+from tests.support.scribe import json_lines, played
 
 quick = settings(
     max_examples=150, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

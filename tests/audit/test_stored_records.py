@@ -5,11 +5,11 @@ import json
 import pytest
 
 from facedown.engine.games import GAMES
-from facedown.log.json_lines import text_of
-from facedown.log.records import Record
+from facedown.records.json_lines import text_of
+from facedown.records.record import Record
 from facedown.table.events import Action
 from tests.audit.make_records import FOLDER, VERBS
-from tests.audit.scribe import verdict_of
+from tests.support.scribe import verdict_of
 
 RECORDS = {file.name: text_of(file.read_bytes()) for file in sorted(FOLDER.glob("*.jsonl*"))}
 

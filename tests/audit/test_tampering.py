@@ -7,9 +7,9 @@ from itertools import combinations, count
 import pytest
 
 from facedown.engine.games import GAMES
-from facedown.log.records import record_text
+from facedown.records.record import record_text
 from facedown.table import fairness
-from tests.audit.scribe import Scribe, json_lines, verdict_of
+from tests.support.scribe import Scribe, json_lines, verdict_of
 
 pytestmark = pytest.mark.parametrize("game", GAMES)
 

@@ -12,7 +12,8 @@ from grpc import StatusCode
 from facedown.client import AsyncClient, BadMove, HistoryLost, Refused, Timing, TooLate, Unreachable
 from facedown.engine import Move
 from facedown.v1 import table_service_pb2 as pb
-from tests.client.playing import (
+from tests.support.api import ADMIN_TOKEN, kinds
+from tests.support.playing import (
     against_bots,
     collect,
     default_bot,
@@ -21,7 +22,6 @@ from tests.client.playing import (
     until,
     until_asked,
 )
-from tests.support.api import ADMIN_TOKEN, kinds
 from tests.support.processes import free_port
 
 

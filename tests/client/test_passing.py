@@ -10,7 +10,7 @@ from facedown.client.passing import is_window
 from facedown.terminal.commands import obey
 from facedown.terminal.sitting import Sitting
 from facedown.v1 import prompt_pb2 as pb
-from tests.client.playing import against_bots, collect, default_bot, running, until
+from tests.support.playing import against_bots, collect, default_bot, running, until
 
 PLAIN = {"powers": [], "deck": {"6": 20, "8": 20}}  # nobody has anything to play
 SOON = Passing(0.05)

@@ -11,7 +11,7 @@ from facedown.bots import bot_named
 from facedown.client import AsyncClient, BadMove, BadReceipt, HistoryLost, Passing, Refused, Ticket, Unfair
 from facedown.v1.cockroach_pb2 import RANK_JOKER
 from facedown.v1.table_pb2 import TABLE_STATE_FINISHED, TABLE_STATE_REVEALING, Update
-from tests.client.playing import SHORT, against_bots, default_bot, lines_of, remember_table, until_asked
+from tests.support.playing import SHORT, against_bots, default_bot, lines_of, remember_table, until_asked
 
 
 @pytest.mark.parametrize(("game", "options"), [("cockroach", SHORT), ("cosmic", {"hands": 2})])

@@ -21,7 +21,7 @@ from pathlib import Path
 
 import pytest
 
-from facedown.log.private_server import server_program
+from facedown.store.private_server import server_program
 from tests.support.processes import FACEDOWN, PATIENCE, Process, wait_until
 from tests.support.tools import require
 

@@ -7,8 +7,8 @@ import tomllib
 import pytest
 import yaml
 
+from facedown.host.worker import DRAIN_SECONDS
 from facedown.settings import Settings
-from facedown.worker.server import DRAIN_SECONDS
 from tests.deploy.local_compose import ROOT, compose_config
 from tests.support.tools import require
 

@@ -6,7 +6,7 @@ from typing import get_args
 
 from google.protobuf.json_format import Parse
 
-from facedown.table import deeds
+from facedown.table import actions
 from facedown.table.events import CloseReason
 from facedown.v1 import prompt_pb2, table_pb2
 from facedown.wire.errors import CODES
@@ -61,7 +61,7 @@ def test_every_error_reason_is_listed_with_its_code():
 
 
 def test_every_happening_of_the_table_is_listed():
-    told = re.findall(r'(?:_told|Happening)\(\s*"([\w-]+)"', Path(deeds.__file__).read_text())
+    told = re.findall(r'(?:_announce|Happening)\(\s*"([\w-]+)"', Path(actions.__file__).read_text())
     listed = re.findall(r"^\| `([\w-]+)` \| (?:yes )?\|", section("The table's happenings"), re.M)
     assert set(listed) == set(told) != set()
 

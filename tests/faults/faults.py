@@ -3,7 +3,7 @@
 import signal
 from asyncio import sleep, to_thread
 
-from facedown.log.names import shard_of
+from facedown.store.names import shard_of
 from tests.faults.players import TURN_SECONDS
 from tests.faults.stage import WORKERS
 

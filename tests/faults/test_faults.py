@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from facedown.log.functions import LOAD
+from facedown.store.functions import LOAD
 from tests.faults import checker, faults
 from tests.faults.stage import Stage
 

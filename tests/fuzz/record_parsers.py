@@ -15,14 +15,15 @@ from pathlib import Path
 
 from facedown.audit.checks import Audit
 from facedown.audit.positions import position_lines
-from facedown.audit.steps import ALL_CARDS, step_of
 from facedown.audit.story import ledger_of, story_of
+from facedown.disputes.section import ExtrasWithDisputes
 from facedown.engine.games import GAMES
-from facedown.log.backup_file import Backup, BackupWriter, Manifest, Papers
-from facedown.log.json_lines import Unreadable, text_of
-from facedown.log.records import Record
+from facedown.records.json_lines import Unreadable, text_of
+from facedown.records.record import Record, record_text
+from facedown.store.backup_file import Backup, BackupWriter, Manifest
 from facedown.table.refusals import Refusal
-from tests.audit.scribe import json_lines, played, verdict_of
+from facedown.wire.steps import ALL_CARDS, step_of
+from tests.support.scribe import json_lines, played, verdict_of
 
 OPENING = 12  # events of a game that are enough to reach its rules
 
@@ -52,16 +53,21 @@ def read_receipt(data):
 def read_backup(data):
     with suppress(Unreadable):
         backup = Backup(io.BytesIO(data))
-        assert all(backup.table(table_id)[0] for table_id in backup.table_ids)
+        for table_id in backup.ids("tables"):
+            assert backup.entries("tables", table_id)
+            backup.parsed(f"tables/{table_id}.json", ExtrasWithDisputes)
 
 
 @cache
 def a_backup():
     scribe, key = played("cockroach"), "ab" * 32
     with BackupWriter(file := io.BytesIO()) as backup:
-        papers = Papers(archived=False, refused={}, disputes=[], reports={})
-        backup.add_table(scribe.table.id, scribe.entries[:3], papers)
-        backup.finish(Manifest(id="1", at=1, tables=1, keys={"pepper": key, "current": key, key: key}))
+        extras = ExtrasWithDisputes(archived=False, refused={}, disputes=[], reports={})
+        backup.writestr(f"tables/{scribe.table.id}.jsonl", record_text(scribe.table.id, scribe.entries[:3]))
+        backup.writestr(f"tables/{scribe.table.id}.json", extras.model_dump_json())
+        backup.finish(
+            Manifest(version=1, id="1", at=1, tables=1, keys={"pepper": key, "current": key, key: key})
+        )
     return file.getvalue()
 
 
@@ -91,8 +97,8 @@ def _seeds():
 
 def opening(game):
     """A game's first events, for the table and key with which `forged` signs."""
-    events, charter = played(game).events[:OPENING], played("cockroach").table.charter
-    events[0]["action"] |= {"table": charter.table, "host_key": charter.host_key}
+    events, created = played(game).events[:OPENING], played("cockroach").table.created
+    events[0]["action"] |= {"table": created.table, "host_key": created.host_key}
     return events
 
 

@@ -12,7 +12,7 @@ import trustme
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from facedown.log.private_server import DURABLE, server_program
+from facedown.store.private_server import DURABLE, server_program
 from tests.support.processes import Process, wait_until
 
 LOOPBACK = "127.0.0.1"

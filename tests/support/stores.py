@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 import docker
 
-from facedown.log.private_server import private_server
+from facedown.store.private_server import private_server
 
 
 def docker_answers():

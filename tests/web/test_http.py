@@ -14,9 +14,9 @@ from urllib.parse import unquote
 import pytest
 from google.rpc import error_details_pb2, status_pb2
 
+from facedown.host.worker import CannotStart
 from facedown.v1 import table_service_pb2 as pb
-from facedown.worker.guards import LARGEST_MESSAGE
-from facedown.worker.server import CannotStart
+from facedown.worker.limits import LARGEST_MESSAGE
 from tests.support.api import eventually
 from tests.support.tools import require
 from tests.web.hosts import Host, fetch

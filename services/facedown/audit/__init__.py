@@ -1,1 +1,1 @@
-"""Checking a record, explaining it, and the AuditService. Only the service needs a host."""
+"""Pure: a record in, a verdict and a story out."""

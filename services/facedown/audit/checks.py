@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from facedown.audit.verdicts import HandSpan, Status, Verdict, counted
 from facedown.table import fairness, fold
-from facedown.table.deeds import WHY_CLOSED
+from facedown.table.actions import WHY_CLOSED
 from facedown.table.events import Entry
 from facedown.table.fold import Change
 from facedown.table.refusals import BrokenLog, Refusal
@@ -75,7 +75,7 @@ class Audit:
                 "it is still in play, or the record was cut off."
             )
         sound = f"{counted(table.seq, 'event')} in {counted(len(self.hands), 'hand')}"
-        game = f"{table.game_type.title}, {table.charter.seats} seats"
+        game = f"{table.game_type.title}, {table.created.seats} seats"
         end = f"closed: {WHY_CLOSED[table.close_reason]}" if table.close_reason else "played to its end"
         return "passed", f"{game}, {end}. Every check holds for {sound}."
 
@@ -86,7 +86,7 @@ class Audit:
         change = fold.read(table, entry)
         if change.needs_signature and not entry.signature:
             raise BrokenLog(entry.seq, "It ends a hand or the table, but the host has not signed it.")
-        if entry.signature and not is_signed(table.charter.host_key, table.id, entry):
+        if entry.signature and not is_signed(table.created.host_key, table.id, entry):
             raise BrokenLog(entry.seq, "Its signature is not the host's.")
         for witness in self._witnesses:
             witness.after(table, change)
@@ -108,8 +108,8 @@ class Audit:
             raise BrokenLog(1, "Its hash does not follow from its bytes.") from None
         if table.id != self.table_id:
             raise BrokenLog(1, "It creates another table than the one that the record names.")
-        if self._keys and table.charter.host_key not in self._keys:
-            raise BrokenLog(1, f"It names the host key {table.charter.host_key}, not the one expected.")
+        if self._keys and table.created.host_key not in self._keys:
+            raise BrokenLog(1, f"It names the host key {table.created.host_key}, not the one expected.")
         return table
 
 

@@ -14,16 +14,16 @@ MOVERS = {"player": "{seat} plays", "bot": "{seat}, a bot, plays", "clock": "The
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class Sentence:
     hand: int  # 0 before the game starts
     seq: int
     at: int
     text: str
-    audience: tuple[Seat, ...] = ()  # empty for everyone
+    audience: tuple[Seat, ...] | None = None  # as in a Happening: None for everyone
 
     def is_for(self, viewer: Seat | None) -> bool:
         """With no viewer, all cards are up."""
-        return viewer is None or not self.audience or viewer in self.audience
+        return viewer is None or self.audience is None or viewer in self.audience
 
 
 def hand_of(table: Table, change: Change) -> int:
@@ -33,15 +33,15 @@ def hand_of(table: Table, change: Change) -> int:
     return table.game.hand - (change.event.result is not None and not table.over)
 
 
-def story_of(table: Table, change: Change) -> Iterator[Line]:
+def story_of(table: Table, change: Change) -> Iterator[Sentence]:
     event, hand = change.event, hand_of(table, change)
     if isinstance(event.action, Moved) and event.seat:
         mover = MOVERS[event.cause].format(seat=event.seat)
-        yield Line(hand, event.seq, event.at, f"{mover}: {event.action.move}", (event.seat,))
+        yield Sentence(hand, event.seq, event.at, f"{mover}: {event.action.move}", (event.seat,))
     for happening in change.happenings:
         if happening.kind == "hand-began":
             hand = happening.amount
-        yield Line(hand, event.seq, event.at, happening.text, happening.audience or ())
+        yield Sentence(hand, event.seq, event.at, happening.text, happening.audience)
 
 
 def ledger_of(change: Change) -> list[str]:
@@ -67,7 +67,7 @@ def ledger_of(change: Change) -> list[str]:
     return [*lines, f"Chips afterwards: {stacks}."]
 
 
-def secret_text(text: str, audience: Sequence[Seat]) -> str:
+def secret_text(text: str, audience: Sequence[Seat] | None) -> str:
     return f"({', '.join(audience)} only) {text}" if audience else text
 
 

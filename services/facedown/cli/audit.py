@@ -16,13 +16,13 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from facedown.audit.checks import Audit
-from facedown.audit.receipts import Receipt
-from facedown.audit.witness import SeatWitness
 from facedown.cli.connecting import Remote, Server, Tls, TlsCa, Token
 from facedown.cli.output import fail, plain
 from facedown.cli.sources import fetched, file_bytes
-from facedown.log.json_lines import Unreadable, text_of
-from facedown.log.records import Record
+from facedown.receipts.receipt import Receipt
+from facedown.receipts.witness import SeatWitness
+from facedown.records.json_lines import Unreadable, text_of
+from facedown.records.record import Record
 from facedown.table.refusals import Refusal
 
 EXIT = {"passed": 0, "failed": 1, "unfinished": 1, "unreadable": 2}
@@ -140,7 +140,7 @@ def _audit(
         verdict.events,
         len(verdict.hands),
         verdict.hash.hex() if verdict.events else None,
-        audit.table.charter.host_key if verdict.events else None,
+        audit.table.created.host_key if verdict.events else None,
         [witness.summary() for witness in witnesses if verdict.status == "passed"],
     )
 

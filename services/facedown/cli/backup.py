@@ -10,10 +10,10 @@ from typing import IO, Annotated
 
 import typer
 
-from facedown.audit.verdicts import counted
 from facedown.cli import hosting, storage
 from facedown.cli.output import fail
-from facedown.log.backups import back_up
+from facedown.host.sections import all_sections
+from facedown.store.backup import back_up
 
 
 def command(
@@ -36,14 +36,14 @@ def command(
     try:
         token = token_file.read_text().strip() if storage.uses_data(settings) and token_file.exists() else ""
         with _written_whole(file) as opened:
-            copied = storage.with_log(settings, lambda log: back_up(log, opened, token))
+            copied = storage.with_log(
+                settings, lambda log: back_up(log.servers, all_sections(log), opened, token)
+            )
     except OSError as error:
         fail(f"Cannot write {file}: {error.strerror}.")
-    storage.tell(
-        f"Backed up {counted(copied.tables, 'table')}, {counted(copied.disputes, 'dispute')} and the keys."
-    )
-    if copied.left_out:
-        fail(f"Left out, since their logs are missing or cannot be read: {' '.join(copied.left_out)}")
+    storage.tell(f"Backed up {storage.contents(copied)}.")
+    if left_out := [stream_id for _, stream_id in copied.broken]:
+        fail(f"Left out, since their logs are missing or cannot be read: {' '.join(left_out)}")
 
 
 @contextmanager

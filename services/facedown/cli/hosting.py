@@ -10,10 +10,10 @@ import typer
 import uvloop
 from pydantic import ValidationError
 
+from facedown.archive.files import BadArchive
 from facedown.cli.output import fail
-from facedown.log.archive import BadArchive
-from facedown.log.urls import BadUrl
 from facedown.settings import Settings
+from facedown.store.urls import BadUrl
 from facedown.table.refusals import Refusal
 from facedown.worker.event_loop import EventLoop
 

@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
+from facedown.archive.files import BadArchive
 from facedown.cli import hosting
 from facedown.cli.output import fail
-from facedown.jobs.app import run_jobs
-from facedown.log.archive import BadArchive
-from facedown.log.urls import BadUrl
+from facedown.host.jobs import run_jobs
+from facedown.store.urls import BadUrl
 from facedown.table.refusals import Refusal
 from facedown.worker.monitoring import set_up_logging
 

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 import typer
 
 from facedown.cli import hosting, storage
-from facedown.log.host_keys import HostKeys
-from facedown.log.tables import Log
+from facedown.store.host_keys import HostKeys
+from facedown.table_store.log import TableLog
 
 
 def command(
@@ -20,7 +20,7 @@ def command(
     After a rotation, new tables get the new key at once. Every other table keeps its own.
     """
 
-    async def work(log: Log) -> None:
+    async def work(log: TableLog) -> None:
         keys = await HostKeys.load(log.servers)
         current = await (keys.rotate() if action == "rotate" else keys.current())
         print(current, "current")

@@ -108,7 +108,7 @@ def command(
     if not 0 <= pass_delay <= LONGEST_DELAY:
         fail(f"--pass-delay is from 0 to {LONGEST_DELAY} seconds.", 2)
     passing = None if hold else Passing(pass_delay, pass_at_once)
-    charter: dict[str, Any] = {
+    table_fields: dict[str, Any] = {
         "seats": seats,
         "bots": bots,
         "bot": bot or None,
@@ -120,8 +120,8 @@ def command(
         "listed": listed or None,
         "open_record": open_record or None,
     }
-    charter = {key: value for key, value in charter.items() if value is not None}
-    if table_id and charter:
+    table_fields = {key: value for key, value in table_fields.items() if value is not None}
+    if table_id and table_fields:
         fail("A table's seats, options and clocks are set when it is made. Leave those flags out.", 2)
     if rematch and not table_id:
         fail("--rematch needs the id of a table at which you have played.", 2)
@@ -135,12 +135,12 @@ def command(
         elif watch and table_id:
             await visit.watch(table_id)
         elif watch:
-            await visit.watch(*await _create(client, what, charter, token, people=0))
+            await visit.watch(*await _create(client, what, table_fields, token, people=0))
         elif table_id:
             await visit.play(await _seat_at(seating, table_id, token, rematch), passing)
         else:
             await visit.play(
-                await seating.new(*await _create(client, what, charter, token, people=1)), passing
+                await seating.new(*await _create(client, what, table_fields, token, people=1)), passing
             )
 
     try:
@@ -169,14 +169,14 @@ def _setting(text: str) -> tuple[str, Any]:
 
 
 async def _create(
-    client: AsyncClient, name: str, charter: dict[str, Any], token: str, people: int
+    client: AsyncClient, name: str, table_fields: dict[str, Any], token: str, people: int
 ) -> tuple[str, str]:
     """The new table's id and its owner token."""
     games = {game.name: game for game in await client.describe_games()}
     if name not in games:
         fail(f"{unknown(name, 'a game or the id of a table', games)} The games: {', '.join(games)}.", 2)
-    bots = charter.get("bots")
-    seats = charter.get("seats", max(bots + people, games[name].min_seats) if bots else SEATS)
+    bots = table_fields.get("bots")
+    seats = table_fields.get("seats", max(bots + people, games[name].min_seats) if bots else SEATS)
     if bots and bots + people > seats:
         fail(f"{seats} seats have no room for {bots} bots{' and you' * people}.", 2)
     defaults = {
@@ -185,7 +185,7 @@ async def _create(
         "bot_millis": BOT_MILLIS if on_terminal() else None,
     }
     try:
-        made = await client.create_table(name, token=token, **defaults | charter)
+        made = await client.create_table(name, token=token, **defaults | table_fields)
     except Refused as refusal:
         if refusal.reason == "BAD_OPTIONS":
             fail(refusal.message, 2)

@@ -3,8 +3,9 @@
 from facedown.audit.verdicts import counted
 from facedown.cli import hosting, storage
 from facedown.cli.output import fail
-from facedown.log.rebuild import rebuild
-from facedown.table.refusals import BrokenLog
+from facedown.host.sections import all_sections
+from facedown.store.backup import rebuild_all
+from facedown.store.sections import Tally
 
 
 def command(
@@ -17,16 +18,17 @@ def command(
 
     It is safe while games are played. Exits with 1 if some log cannot be folded.
     """
-    counts, broken = storage.with_log(hosting.settings_from(**locals()), rebuild)
-    tables = ", ".join(f"{counts[kind]:,} {kind}" for kind in ("live", "ended", "archived"))
-    print(f"Rebuilt. Tables: {tables}. {counted(counts['disputes'], 'dispute')}.", flush=True)
-    fail_if_halted(broken)
+    rebuilt = storage.with_log(hosting.settings_from(**locals()), lambda log: rebuild_all(all_sections(log)))
+    tables = ", ".join(f"{rebuilt.counts[kind]:,} {kind}" for kind in ("live", "ended", "archived"))
+    print(f"Rebuilt. Tables: {tables}. {counted(rebuilt.counts['disputes'], 'dispute')}.", flush=True)
+    fail_if_halted(rebuilt)
 
 
-def fail_if_halted(broken: dict[str, BrokenLog]) -> None:
+def fail_if_halted(rebuilt: Tally) -> None:
     """The reasons may name hidden cards, so they are left to `facedown audit`."""
-    if broken:
-        lines = [
-            f"Table {table_id} is halted: event {fault.seq} fails." for table_id, fault in broken.items()
-        ]
-        fail("\n".join([*sorted(lines), "'facedown audit TABLE' with the admin token says why."]))
+    lines = sorted(
+        f"{section.removesuffix('s').title()} {stream_id} is halted: event {fault.seq} fails."
+        for (section, stream_id), fault in rebuilt.broken.items()
+    )
+    if lines:
+        fail("\n".join([*lines, "'facedown audit TABLE' with the admin token says why."]))

@@ -9,8 +9,8 @@ from facedown.cli.output import fail
 from facedown.cli.replay_record import replay_record
 from facedown.cli.replay_scenario import replay_scenario
 from facedown.cli.sources import fetched
-from facedown.log.json_lines import GZIP, Unreadable, text_of
-from facedown.log.records import Record
+from facedown.records.json_lines import GZIP, Unreadable, text_of
+from facedown.records.record import Record
 from facedown.table.refusals import Refusal
 
 

@@ -10,16 +10,16 @@ from google.protobuf.json_format import MessageToDict
 from facedown.audit.checks import Audit
 from facedown.audit.positions import position_lines, prompt_lines
 from facedown.audit.scenarios import scenario_of
-from facedown.audit.steps import ALL_CARDS, step_of
 from facedown.audit.story import hand_of, ledger_of, moment, narrated, secret_text, story_of
 from facedown.audit.verdicts import Verdict, counted
 from facedown.cli.output import fail, plain
 from facedown.engine import Seat
 from facedown.engine.choices import shown
-from facedown.log.records import Record
+from facedown.records.record import Record
 from facedown.table.events import Moved
 from facedown.table.fold import Change
 from facedown.table.state import Table
+from facedown.wire.steps import ALL_CARDS, step_of
 
 
 @dataclass(frozen=True)

@@ -10,16 +10,15 @@ from typing import IO, Annotated
 
 import typer
 
-from facedown.audit.verdicts import counted
 from facedown.cli import hosting, storage
 from facedown.cli.output import fail
 from facedown.cli.rebuild import fail_if_halted
-from facedown.log.archive import archives_in_use
-from facedown.log.backup_file import Backup
-from facedown.log.backups import finish_restore, restore
-from facedown.log.json_lines import Unreadable
-from facedown.log.rebuild import rebuild
-from facedown.log.tables import Log
+from facedown.host.sections import all_sections
+from facedown.records.json_lines import Unreadable
+from facedown.store.backup import finish_restore, rebuild_all, restore
+from facedown.store.backup_file import Backup
+from facedown.table_store.archive_readers import archives_in_use
+from facedown.table_store.log import TableLog
 
 
 def command(
@@ -35,20 +34,18 @@ def command(
     """
     settings = hosting.settings_from(redis=redis, data=data, archive=archive, replicas=replicas)
 
-    async def work(log: Log) -> None:
-        copied = await restore(log, backup)
-        _, broken = await rebuild(log)
+    async def work(log: TableLog) -> None:
+        copied = await restore(log.servers, all_sections(log), backup)
+        rebuilt = await rebuild_all(all_sections(log))
         if backup.manifest.admin_token and storage.uses_data(settings):
             settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
             (token_file := settings.data / "admin-token").touch(mode=0o600)
             token_file.write_text(f"{backup.manifest.admin_token}\n")
         await finish_restore(log.servers)
-        print(
-            f"Restored {counted(copied.tables, 'table')}, {counted(copied.disputes, 'dispute')} and the keys."
-        )
+        print(f"Restored {storage.contents(copied)}.")
         if await archives_in_use(log.servers):
             print("Restart the workers that run on this Redis, so that they take up the restored secrets.")
-        fail_if_halted(broken)
+        fail_if_halted(rebuilt)
 
     try:
         with _opened(file) as opened:

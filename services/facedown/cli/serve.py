@@ -16,10 +16,10 @@ from pydantic import SecretStr
 from facedown.cli import hosting
 from facedown.cli.output import fail
 from facedown.cli.worker import serve_until_stopped
-from facedown.jobs.process import running_jobs
-from facedown.log.private_server import NoServer, private_server
+from facedown.host.jobs_process import running_jobs
+from facedown.host.worker import Worker, address
 from facedown.settings import Settings
-from facedown.worker.server import Worker, address
+from facedown.store.private_server import NoServer, private_server
 
 HTTP_PORT = 8080  # or any other, if that is taken
 

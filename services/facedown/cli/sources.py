@@ -5,8 +5,8 @@ import sys
 
 from facedown.cli.connecting import Remote, read_token
 from facedown.client import AsyncClient, FacedownError
-from facedown.log.json_lines import LARGEST_FILE, Unreadable
-from facedown.log.names import is_table_id
+from facedown.records.json_lines import LARGEST_FILE, Unreadable
+from facedown.table.events import is_table_id
 from facedown.v1 import audit_service_pb2 as pb
 
 CHUNK = 1 << 20  # bytes

@@ -9,16 +9,17 @@ from typing import Annotated, TypeVar
 
 from filelock import FileLock, Timeout
 
+from facedown.archive.files import BadArchive, open_archive
+from facedown.audit.verdicts import counted
 from facedown.cli import hosting
 from facedown.cli.output import fail
-from facedown.log.archive import BadArchive, open_archive
-from facedown.log.backups import CannotCopy
-from facedown.log.private_server import NoServer, private_server, private_url
-from facedown.log.servers import connect
-from facedown.log.tables import Log
-from facedown.log.urls import BadUrl
 from facedown.settings import Settings
+from facedown.store.private_server import NoServer, private_server, private_url
+from facedown.store.sections import CannotCopy, Tally
+from facedown.store.servers import connect
+from facedown.store.urls import BadUrl
 from facedown.table.refusals import Refusal
+from facedown.table_store.log import TableLog
 
 T = TypeVar("T")
 
@@ -32,13 +33,13 @@ def uses_data(settings: Settings) -> bool:
     return not settings.redis or "data" in settings.model_fields_set
 
 
-def with_log(settings: Settings, work: Callable[[Log], Awaitable[T]], may_create: bool = False) -> T:
+def with_log(settings: Settings, work: Callable[[TableLog], Awaitable[T]], may_create: bool = False) -> T:
     async def connected(url: str) -> T:
         own = str((settings.data / "archive").resolve()) if uses_data(settings) else ""
         archive = open_archive(settings.archive or own)
         servers = await connect(url, settings.replicas)
         try:
-            return await work(Log(servers, archive))
+            return await work(TableLog(servers, archive))
         except Refusal as refusal:
             fail(f"{refusal} {refusal.__cause__ or ''}".strip())
         finally:
@@ -68,3 +69,9 @@ def _redis_in(data: Path, may_create: bool, stack: ExitStack) -> str:
         return private_url(data / "redis")
     except OSError as error:
         fail(f"Cannot use the data folder {data}: {error.strerror}.")
+
+
+def contents(copied: Tally) -> str:
+    """What a backup holds, in words."""
+    things = (counted(copied.counts[f"{thing}s"], thing) for thing in ("table", "dispute"))
+    return f"{', '.join(things)} and the keys"

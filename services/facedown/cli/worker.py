@@ -10,9 +10,9 @@ import structlog
 
 from facedown.cli import hosting
 from facedown.cli.output import fail
+from facedown.host.worker import CannotStart, Worker, address, running_worker
 from facedown.settings import Settings
 from facedown.worker.monitoring import log_loop_fault, set_up_logging
-from facedown.worker.server import CannotStart, Worker, address, running_worker
 
 YOUNG_OBJECTS = 50_000  # a move makes hundreds that die at once, and hardly a cycle
 

@@ -1,5 +1,6 @@
 """The Python client. `Client` blocks and `AsyncClient` is awaited; otherwise they are the same."""
 
+from facedown.client.async_client import AsyncClient
 from facedown.client.blocking import Client, PlayStream, Seat, Watch
 from facedown.client.connection import DEFAULT_SERVER, Timing
 from facedown.client.errors import (
@@ -16,7 +17,6 @@ from facedown.client.passing import Passing
 from facedown.client.play_stream import AsyncPlayStream
 from facedown.client.receipts import BadReceipt
 from facedown.client.seat import AsyncSeat
-from facedown.client.tables import AsyncClient
 from facedown.client.tickets import Ticket
 from facedown.client.watch import AsyncWatch
 from facedown.wire.games import read_view

@@ -9,11 +9,12 @@ from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
 
 from google.protobuf.message import Message
 
+from facedown.client.async_client import PASSING, AsyncClient
+from facedown.client.calls import TIMING
 from facedown.client.connection import DEFAULT_SERVER, R, Timing
 from facedown.client.passing import Passing
 from facedown.client.play_stream import AsyncPlayStream
 from facedown.client.seat import AsyncSeat
-from facedown.client.tables import PASSING, TIMING, AsyncClient
 from facedown.client.tickets import Ticket
 from facedown.client.watch import AsyncWatch
 from facedown.v1.prompt_pb2 import Prompt
@@ -21,6 +22,7 @@ from facedown.v1.table_pb2 import Table, Update
 from facedown.v1.table_service_pb2 import PlayResponse
 
 A = TypeVar("A")
+Inner = TypeVar("Inner", covariant=True)
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -51,8 +53,8 @@ def _each(items: AsyncGenerator[T]) -> Iterator[T]:
         yield item  # if the caller stops early, asyncio closes `items` on its own loop
 
 
-class _Front(Generic[A]):
-    def __init__(self, inner: A) -> None:
+class _Front(Generic[Inner]):
+    def __init__(self, inner: Inner) -> None:
         self._inner = inner
 
 

@@ -7,12 +7,12 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING
 
 from google.protobuf.timestamp_pb2 import Timestamp
 from grpc import StatusCode
 
 from facedown.bots import MEMORY, Bot, Situation
+from facedown.client.calls import Calls
 from facedown.client.checks import Checks
 from facedown.client.errors import FacedownError, Refused, TooLate, history_lost
 from facedown.client.moves import AnyMove, sendable
@@ -26,16 +26,13 @@ from facedown.v1.table_pb2 import TABLE_STATE_REVEALING, Happening, Table, Updat
 from facedown.wire.games import read_options, read_view
 from facedown.wire.moves import read_happening, read_prompt
 
-if TYPE_CHECKING:
-    from facedown.client.tables import AsyncClient
-
 
 class AsyncSeat:
     """Made by `join` or `resume`. It does its part only while `updates` or `play` runs."""
 
     def __init__(
         self,
-        client: "AsyncClient",
+        client: Calls,
         ticket: Ticket,
         table: Table,
         receipt: Path | None,

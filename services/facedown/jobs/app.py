@@ -1,34 +1,27 @@
 """The Celery app. A scheduled sweep finds the work in Redis, and queues it in batches for any process."""
 
-import asyncio
 import logging
 import os
 import random
 import signal
 import socket
-import threading
 import warnings
 from collections.abc import Callable, Coroutine
 from typing import Any, TypeAlias
 
 import structlog
-import uvloop
 from celery import Celery, signals
 from celery.beat import EmbeddedService
 from celery.exceptions import SecurityWarning
 
 from facedown.jobs.broker import broker_config
 from facedown.jobs.work import Work
-from facedown.log.archive import open_archive
-from facedown.log.servers import connect
-from facedown.log.stages import Queue
-from facedown.log.tables import Log
 from facedown.settings import Settings
 
 Run: TypeAlias = Callable[[Coroutine[Any, Any, Any]], Any]
 
 SWEEP_SECONDS = 2
-BATCH = 100  # tables a task
+BATCH = 100  # items a task
 
 logger = structlog.get_logger()
 
@@ -47,12 +40,12 @@ def celery_app(settings: Settings, work: Work, run: Run) -> Celery:
         beat_schedule={"sweep": {"task": "facedown.sweep", "schedule": SWEEP_SECONDS}},
     )
 
-    def do(queue: Queue, items: list[str]) -> None:
+    def do(queue: str, items: list[str]) -> None:
         run(work.do(queue, items))
 
     def sweep() -> None:
         for queue, items in run(work.due()).items():
-            random.shuffle(items)  # so that two processes' sweeps do not begin with the same tables
+            random.shuffle(items)  # so that two processes' sweeps do not begin with the same items
             for start in range(0, len(items), BATCH):
                 batch.delay(queue, items[start : start + BATCH])
 
@@ -61,23 +54,9 @@ def celery_app(settings: Settings, work: Work, run: Run) -> Celery:
     return app
 
 
-def run_jobs(settings: Settings) -> None:
-    """Until a signal stops it. Raises BadUrl, BadArchive, or a Refusal if Redis does not answer at first."""
-    archive = open_archive(settings.archive)
-    loop = uvloop.new_event_loop()  # in a thread, so that it follows a failover between tasks too
-    threading.Thread(target=loop.run_forever, daemon=True).start()
+def run_celery(app: Celery) -> None:
+    """Until a signal stops it."""
 
-    def run(coroutine: Coroutine[Any, Any, Any]) -> Any:
-        return asyncio.run_coroutine_threadsafe(coroutine, loop).result()
-
-    servers = run(connect(settings.redis, settings.replicas))
-    try:
-        _run_celery(celery_app(settings, Work(Log(servers, archive), settings.retention_seconds), run))
-    finally:
-        run(servers.close())
-
-
-def _run_celery(app: Celery) -> None:
     def ready(**_: object) -> None:
         signal.signal(signal.SIGHUP, signal.getsignal(signal.SIGTERM))  # Celery would start itself again
         EmbeddedService(app, thread=True, scheduler_cls="celery.beat:Scheduler").start()

@@ -4,8 +4,8 @@ import ssl
 from typing import Any
 from urllib.parse import quote
 
-from facedown.log.urls import SCHEMES, Address, BadUrl, RedisUrl, parse_url
 from facedown.settings import Settings
+from facedown.store.urls import SCHEMES, Address, BadUrl, RedisUrl, parse_url
 
 PREFIX = "facedown-jobs:"  # of the broker's keys
 

@@ -1,1 +1,1 @@
-"""Everything that is kept in Redis."""
+"""Released names that have moved."""

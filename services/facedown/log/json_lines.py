@@ -1,91 +1,21 @@
-"""The frame of records and receipts: JSON Lines, plain or gzipped, however they were saved again."""
+"""Released names that have moved."""
 
-import gzip
-import io
-import re
-import zlib
-from collections.abc import Iterator
-from typing import NamedTuple
+from facedown.renamed import forwards
 
-from pydantic import JsonValue, ValidationError
-from pydantic_core import from_json
-
-from facedown.engine.text import NotText, decode
-
-LARGEST_FILE = 1 << 30  # bytes, unpacked
-UNSUSPICIOUS = 16 << 20  # bytes; a file that unpacks to more must not have been packed tighter than this:
-TIGHTEST = 100
-LONGEST_LINE = 1 << 20  # characters
-GZIP = b"\x1f\x8b"
-
-
-class Unreadable(Exception):
-    """Not a file of the kind that was expected, with a sentence that says why."""
-
-
-class CutOff(Unreadable):
-    """The file stops in the middle of a line."""
-
-
-class Line(NamedTuple):
-    number: int
-    value: JsonValue
-
-
-def text_of(data: bytes, largest: int = LARGEST_FILE) -> str:
-    if data.startswith(GZIP):
-        largest = min(largest, max(UNSUSPICIOUS, len(data) * TIGHTEST))
-        try:
-            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(largest + 1)
-        except (OSError, EOFError, zlib.error):
-            raise Unreadable("It is a damaged gzip file.") from None
-    if len(data) > largest:
-        raise Unreadable(f"It is too large: more than {largest:,} bytes.")
-    try:
-        return decode(data)
-    except NotText as fault:
-        raise Unreadable(str(fault)) from None
-
-
-def lines_of(text: str) -> Iterator[Line]:
-    """Each line that is not blank, parsed when it is reached."""
-    number, counted = 1, 0
-    for found in re.finditer(r"\S[^\n]*", text):
-        number, counted = number + text.count("\n", counted, found.start()), found.end()
-        if len(found[0]) > LONGEST_LINE:
-            raise Unreadable(f"Line {number} has more than {LONGEST_LINE:,} characters.")
-        try:
-            value = from_json(found[0].rstrip(), allow_inf_nan=False)
-        except ValueError as error:
-            if str(error).startswith("EOF") and not text[counted:].strip():
-                raise CutOff(f"Line {number} is cut off.") from None
-            where = str(error).replace("line 1 ", "")
-            raise Unreadable(f"Line {number} is not one whole JSON value: {where}.") from None
-        yield Line(number, value)
-
-
-def header_of(text: str, kind: str, version: int) -> dict[str, JsonValue]:
-    """The first line, which names the format "facedown-KIND" and its version."""
-    try:
-        header = next(lines_of(text)).value
-    except StopIteration:
-        raise Unreadable("It is empty.") from None
-    except Unreadable as fault:
-        raise Unreadable(f"It is not a Facedown {kind}. {fault}") from None
-    named = header.get("format") if isinstance(header, dict) else None
-    if not isinstance(header, dict) or named != f"facedown-{kind}":
-        other = re.fullmatch(r"facedown-([a-z]{1,20})", named) if isinstance(named, str) else None
-        why = f"it is a {other[1]}" if other else "its first line does not name that format"
-        raise Unreadable(f"It is not a Facedown {kind}: {why}.")
-    found = header.get("version")
-    if type(found) is int and found > version:
-        raise Unreadable(f"It is a {kind} from a newer version of Facedown. Upgrade to read it.")
-    if type(found) is not int or found != version:
-        raise Unreadable(f"The version in its first line is not the number {version}.")
-    return header
-
-
-def first_fault(error: ValidationError) -> str:
-    fault = error.errors()[0]
-    where = ".".join(map(str, fault["loc"]))[:60]
-    return f"{where!r}: {fault['msg']}" if where else "it is not a JSON object"
+__getattr__ = forwards(
+    __name__,
+    {
+        "LARGEST_FILE": "facedown.records.json_lines:LARGEST_FILE",
+        "UNSUSPICIOUS": "facedown.records.json_lines:ALWAYS_UNPACKED",
+        "TIGHTEST": "facedown.records.json_lines:HIGHEST_RATIO",
+        "LONGEST_LINE": "facedown.records.json_lines:LONGEST_LINE",
+        "GZIP": "facedown.records.json_lines:GZIP",
+        "Unreadable": "facedown.records.json_lines:Unreadable",
+        "CutOff": "facedown.records.json_lines:CutOff",
+        "Line": "facedown.records.json_lines:JsonLine",
+        "text_of": "facedown.records.json_lines:text_of",
+        "lines_of": "facedown.records.json_lines:lines_of",
+        "header_of": "facedown.records.json_lines:header_of",
+        "first_fault": "facedown.records.json_lines:first_fault",
+    },
+)

@@ -1,26 +1,35 @@
 """A folded table as bytes, so that a long log need not be folded from its start.
 
-A checkpoint is a cache, not a stored format: only the very code that made it can open it.
+A checkpoint is plain data, so whoever can write one to Redis runs no code by it. It is a cache, not a stored
+format: its seal holds only for the very code that made it.
 """
 
 import hashlib
 import hmac
-import pickle
+import json
 import sys
 from functools import cache
 from pathlib import Path
 
 import facedown.engine
 import facedown.table
+from facedown.table.plain_data import from_plain, to_plain
 from facedown.table.state import Table
 
 
 def freeze(table: Table) -> bytes:
-    return pickle.dumps(table, pickle.HIGHEST_PROTOCOL)
+    """Raises NotPlain for a game whose state holds classes from elsewhere."""
+    return json.dumps(to_plain(table), separators=(",", ":")).encode()
 
 
 def thaw(frozen: bytes) -> Table:
-    table: Table = pickle.loads(frozen)
+    """Raises ValueError for bytes that `freeze` did not make."""
+    try:
+        table = from_plain(json.loads(frozen))
+    except Exception as error:  # a class may fail in any way on a state that is not its own
+        raise ValueError("The checkpoint is damaged.") from error
+    if not isinstance(table, Table):
+        raise ValueError("The checkpoint does not hold a table.")
     return table
 
 

@@ -1,15 +1,19 @@
 """The stored format: one JSON object an event. Times are milliseconds since 1970, and bytes are hex."""
 
 import json
+import re
 from dataclasses import dataclass
-from typing import Annotated, Literal, NamedTuple, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, TypeAdapter, ValidationError, with_config
 
+from facedown.table.entries import Entry as Entry
 from facedown.table.refusals import BrokenLog, Refusal
 
 VERSION = 1  # raise it with any change that an older worker would misread
 LONGEST_NAME, LONGEST_LINE = 40, 500
+
+is_table_id = re.compile(r"[a-z2-7]{24}").fullmatch
 
 Cause: TypeAlias = Literal["player", "owner", "admin", "clock", "bot"]
 CloseReason: TypeAlias = Literal["owner", "admin", "unfilled", "unrevealed", "deserted", "idle"]
@@ -137,7 +141,7 @@ Action: TypeAlias = (
 @with_config(Stored.model_config)
 @dataclass(slots=True, kw_only=True)
 class Event:
-    """Checked when it is read. It is no model, since one is made for every move."""
+    """A dataclass, as a pydantic model is too slow to make for every move. `decode` validates it."""
 
     v: Literal[1] = 1
     seq: int
@@ -149,15 +153,6 @@ class Event:
     result: dict[str, JsonValue] | None = None
 
 
-class Entry(NamedTuple):
-    """An event as the log holds it: its exact bytes, their hash in the chain, and perhaps a signature."""
-
-    seq: int
-    data: bytes
-    hash: bytes
-    signature: bytes = b""
-
-
 _EVENT = TypeAdapter(Event)
 
 
@@ -166,6 +161,7 @@ def encode(event: Event) -> bytes:
 
 
 def decode(entry: Entry) -> Event:
+    """The only reader of stored events: it gives one of any older version as today's Event."""
     try:
         event: Event = _EVENT.validator.validate_json(entry.data)
     except ValidationError as error:

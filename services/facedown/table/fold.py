@@ -1,11 +1,12 @@
-"""Writing an event and reading one back. Both go through the same deeds, so a replay cannot drift."""
+"""Writing an event and reading one back. Both go through the same actions, so a replay cannot drift."""
 
 from dataclasses import dataclass
 
 from facedown.engine import BadSetup, Happening, Step
+from facedown.renamed import renamed_parameters
 from facedown.table import fairness
+from facedown.table.actions import NewEvent, carry_out
 from facedown.table.deadlines import Asked, deadline, prompt_id
-from facedown.table.deeds import Deed, carry_out
 from facedown.table.events import Created, Entry, Event, decode, encode
 from facedown.table.refusals import BrokenLog, Refusal
 from facedown.table.state import Table
@@ -21,30 +22,33 @@ class Change:
     needs_signature: bool  # it ended a hand or the table
 
 
-def write(table: Table, deed: Deed, now: int, request: str | None = None) -> Change:
-    """Fold a deed in as the next event. A Refusal leaves the table as it was."""
+@renamed_parameters(deed="new")
+def write(table: Table, new: NewEvent, now: int, request: str | None = None) -> Change:
+    """Fold in the next event, and encode it. A Refusal leaves the table as it was."""
     at = max(now, table.at)
-    step = carry_out(table, deed, at)
+    step = carry_out(table, new, at)
     event = Event(
         seq=table.seq + 1,
         at=at,
-        cause=deed.cause,
-        seat=deed.seat or None,
-        action=deed.action,
+        cause=new.cause,
+        seat=new.seat or None,
+        action=new.action,
         request=request,
         result=step.result,
     )
     data = encode(event)
-    return _seal(table, event, Entry(event.seq, data, fairness.link(table.secret, table.hash, data)), step)
+    return _advance_head(
+        table, event, Entry(event.seq, data, fairness.link(table.secret, table.hash, data)), step
+    )
 
 
 def table_of(first: Entry) -> Table:
     """The table that a log describes, before any event: `read` the first one too."""
-    charter = decode(first).action
-    if not isinstance(charter, Created):
+    created = decode(first).action
+    if not isinstance(created, Created):
         raise BrokenLog(first.seq, "The log does not begin with the table's creation.")
     try:
-        return Table(charter)
+        return Table(created)
     except BadSetup as fault:
         raise BrokenLog(first.seq, str(fault)) from None
 
@@ -62,15 +66,15 @@ def read(table: Table, entry: Entry) -> Change:
     if event.at < table.at:
         raise BrokenLog(seq, "Its time is before that of the event before it.")
     try:
-        step = carry_out(table, Deed(event.cause, event.action, event.seat or ""), event.at)
+        step = carry_out(table, NewEvent(event.cause, event.action, event.seat or ""), event.at)
     except Refusal as refusal:
         raise BrokenLog(seq, refusal.message) from None
     if step.result != event.result:
         raise BrokenLog(seq, "Its recorded result is not the one that the rules give.")
-    return _seal(table, event, entry, step)
+    return _advance_head(table, event, entry, step)
 
 
-def _seal(table: Table, event: Event, entry: Entry, step: Step) -> Change:
+def _advance_head(table: Table, event: Event, entry: Entry, step: Step) -> Change:
     table.seq, table.hash, table.signature, table.at = entry.seq, entry.hash, entry.signature, event.at
     if table.has_bots:
         table.story.extend(step.happenings)
@@ -80,7 +84,7 @@ def _seal(table: Table, event: Event, entry: Entry, step: Step) -> Change:
     for seat, turn in waiting.items():
         asked = before.get(seat)
         if asked is None or asked.turn != turn:
-            due = deadline(table.charter.clocks, table.seating.players[seat], turn, event.at)
+            due = deadline(table.created.clocks, table.seating.players[seat], turn, event.at)
             asked = Asked(turn, prompt_id(entry.hash, seat), event.at, due)
         table.asked[seat] = asked
     table.due = table.next_due()

@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 
 from facedown.engine import Happening, IllegalMove, LegalMove, Move, Seat, UnreadableMove
 from facedown.engine.games import GAMES, AnyGame
+from facedown.renamed import renamed_attribute, renamed_parameters
 from facedown.table import fairness
 from facedown.table.deadlines import Asked, earliest
 from facedown.table.events import CloseReason, Created, newer_log
@@ -18,22 +19,26 @@ State: TypeAlias = Literal["open", "revealing", "playing", "finished", "closed"]
 Index: TypeAlias = Literal["deadlines", "lobby", "live", "audits"]
 
 OWNER = "owner"
-MEMORY = 300  # happenings that a bot is reminded of
+MEMORY = 300  # how many of the latest happenings a bot is given
 
 
 class Table:
-    """Changed only by `facedown.table.fold`. It can be pickled between any two events."""
+    """Changed only by `facedown.table.fold`. It can be copied between any two events."""
 
-    def __init__(self, charter: Created) -> None:
-        if charter.game not in GAMES or charter.rules > GAMES[charter.game].latest_rules:
+    charter = renamed_attribute("created")
+    asides = renamed_attribute("social_events")
+
+    @renamed_parameters(charter="created")
+    def __init__(self, created: Created) -> None:
+        if created.game not in GAMES or created.rules > GAMES[created.game].latest_rules:
             raise newer_log()
-        self.charter = charter
-        self.id = charter.table
-        self.secret = bytes.fromhex(charter.secret)
-        self.game_type = GAMES[charter.game]
-        self.options = self.game_type.read_options(charter.options)
-        self.game_type.check_table(charter.seats, self.options)
-        self.seating = Seating(charter.seats)
+        self.created = created  # the action of event 1: the game, its options and the clocks
+        self.id = created.table
+        self.secret = bytes.fromhex(created.secret)
+        self.game_type = GAMES[created.game]
+        self.options = self.game_type.read_options(created.options)
+        self.game_type.check_table(created.seats, self.options)
+        self.seating = Seating(created.seats)
         self.state: State = "open"
         self.over = False  # finished or closed
         self.close_reason: CloseReason | None = None
@@ -41,7 +46,7 @@ class Table:
         self.asked: dict[Seat, Asked] = {}
         self.story: deque[Happening] = deque(maxlen=MEMORY)  # kept only for bots
         self.has_bots = False
-        self.asides = 0  # events of chat, leaving and returning
+        self.social_events = 0  # chat lines, leavings and returns, which a worker limits
         self.seq, self.hash, self.signature = 0, fairness.GENESIS, b""
         self.at = self.created_at = 0
         self.since = 0  # when the clock of an open or revealing table started
@@ -56,10 +61,10 @@ class Table:
         for seat, player in self.seating.players.items():
             if hmac.compare_digest(player.token_hash, token_hash):
                 return seat
-        return OWNER if hmac.compare_digest(self.charter.owner_token_hash, token_hash) else None
+        return OWNER if hmac.compare_digest(self.created.owner_token_hash, token_hash) else None
 
     def next_due(self) -> tuple[int, Seat | None]:
-        clocks = self.charter.clocks
+        clocks = self.created.clocks
         if self.state == "playing":
             return earliest(self.asked) or (self.at + clocks.idle, None)
         return self.since + (clocks.fill if self.state == "open" else clocks.reveal), None
@@ -70,7 +75,7 @@ class Table:
         if state in ("finished", "closed"):
             return {"audits": self.at}
         scores: dict[Index, int] = {"deadlines": self.due[0], "live": self.created_at}
-        if state == "open" and self.charter.listed:
+        if state == "open" and self.created.listed:
             scores["lobby"] = self.created_at
         return scores
 

@@ -19,9 +19,9 @@ from protobuf import wkt
 
 from facedown.table.refusals import Refusal
 from facedown.wire.errors import CODES, REASON_KEY, error_info
+from facedown.worker.context import WorkerContext
 from facedown.worker.credentials import Caller
-from facedown.worker.guards import LARGEST_MESSAGE
-from facedown.worker.host import Host
+from facedown.worker.limits import LARGEST_MESSAGE
 from facedown.worker.services import Handler, Service, as_refusal
 
 Context = RequestContext[Any, Any]
@@ -31,10 +31,10 @@ LONGEST_COMPLAINT = 200
 
 
 class Application(ConnectASGIApplication[Service]):
-    def __init__(self, host: Host, service: Service) -> None:
+    def __init__(self, worker: WorkerContext, service: Service) -> None:
         self._path = f"/{service.descriptor.full_name}"
         endpoints = {
-            f"{self._path}/{method.name}": Call(host, method, handler).endpoint()
+            f"{self._path}/{method.name}": Call(worker, method, handler).endpoint()
             for method, handler in service.handlers()
         }
         super().__init__(
@@ -77,8 +77,8 @@ class Json:
 class Call:
     """One RPC."""
 
-    def __init__(self, host: Host, method: MethodDescriptor, handler: Handler) -> None:
-        self._host, self._method, self._handler = host, method, handler
+    def __init__(self, worker: WorkerContext, method: MethodDescriptor, handler: Handler) -> None:
+        self._worker, self._method, self._handler = worker, method, handler
         self._response = GetMessageClass(method.output_type)
 
     def endpoint(self) -> Any:
@@ -129,14 +129,14 @@ class Call:
     def _caller(self, context: Context) -> Caller:
         headers = context.request_headers
         forwarded = ",".join(headers.getall("x-forwarded-for"))
-        return self._host.credentials.caller(headers.get("authorization", ""), _address(context), forwarded)
+        return self._worker.credentials.caller(headers.get("authorization", ""), _address(context), forwarded)
 
     def _refused(self, context: Context, error: Exception) -> ConnectError:
         try:
             caller = self._caller(context)
         except Refusal:
             caller = Caller(address=_address(context))
-        refusal = self._host.guards.refused(as_refusal(error), caller)
+        refusal = self._worker.limits.refused(as_refusal(error), caller)
         context.response_trailers[REASON_KEY] = refusal.reason
         return ConnectError(Code[CODES[refusal.reason].name], refusal.message, [ErrorInfo(refusal)])
 

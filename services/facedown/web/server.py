@@ -11,7 +11,7 @@ import structlog
 import uvicorn
 
 from facedown.web.site import site
-from facedown.worker.host import Host
+from facedown.worker.context import WorkerContext
 from facedown.worker.services import Service
 
 DRAIN_SECONDS = 3
@@ -21,17 +21,17 @@ logger = structlog.get_logger()
 
 
 @asynccontextmanager
-async def serving_http(host: Host, services: Iterable[Service]) -> AsyncIterator[int]:
+async def serving_http(worker: WorkerContext, services: Iterable[Service]) -> AsyncIterator[int]:
     """Serves inside the block, and yields the port. Raises OSError if the port or the TLS files won't do.
 
     End the services' streams before leaving the block, or they are cut off after DRAIN_SECONDS.
     """
-    settings = host.settings
+    settings = worker.settings
     mimetypes.add_type("text/javascript", ".js")  # some systems say otherwise, and browsers then refuse it
     logging.getLogger("uvicorn").handlers = [ErrorLog(logging.ERROR)]
     logging.getLogger("uvicorn").propagate = False
     config = uvicorn.Config(
-        site(host, services),
+        site(worker, services),
         interface="asgi3",
         lifespan="off",
         ws="none",

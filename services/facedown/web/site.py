@@ -13,7 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from facedown.settings import Settings
 from facedown.web.connect_binding import Application
 from facedown.wire.errors import REASON_KEY
-from facedown.worker.host import Host
+from facedown.worker.context import WorkerContext
 from facedown.worker.services import Service
 
 STATIC = Path(__file__).parent / "static"
@@ -60,10 +60,10 @@ READ_BY_CLIENTS = (
 )
 
 
-def site(host: Host, services: Iterable[Service]) -> ASGIApp:
+def site(worker: WorkerContext, services: Iterable[Service]) -> ASGIApp:
     shared = CORSMiddleware(
-        _router(host, services),
-        allow_origins=[origin.rstrip("/").lower() for origin in host.settings.allowed_origins],
+        _router(worker, services),
+        allow_origins=[origin.rstrip("/").lower() for origin in worker.settings.allowed_origins],
         allow_methods=["POST"],
         allow_headers=SENT_BY_CLIENTS,
         expose_headers=READ_BY_CLIENTS,
@@ -72,15 +72,15 @@ def site(host: Host, services: Iterable[Service]) -> ASGIApp:
     return _with_headers(shared)
 
 
-def _router(host: Host, services: Iterable[Service]) -> ASGIApp:
-    applications = [Application(host, service) for service in services]
+def _router(worker: WorkerContext, services: Iterable[Service]) -> ASGIApp:
+    applications = [Application(worker, service) for service in services]
     routes: dict[str, ASGIApp] = {application.path: application for application in applications}
     files = ExceptionMiddleware(StaticFiles(directory=STATIC, html=True))
 
     async def route(scope: Scope, receive: Receive, send: Send) -> None:
         answer = routes.get(scope["path"].rpartition("/")[0], files)
         if scope["path"] == "/config.json":
-            answer = JSONResponse(_config(host.settings))
+            answer = JSONResponse(_config(worker.settings))
         elif answer is not files and (fault := _fault(scope)):
             answer = PlainTextResponse(f"{fault}\n", 415)
         await answer(scope, receive, send)

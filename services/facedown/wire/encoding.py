@@ -14,7 +14,7 @@ from google.protobuf.timestamp_pb2 import Timestamp
 
 Writer: TypeAlias = Callable[[Any], bytes]  # gives a value as a whole field, with its number
 
-REMEMBERED = 1024  # values of one field
+CACHED = 1024  # values of one field
 
 _NANOS = [Timestamp(nanos=millis * 1_000_000).SerializeToString() for millis in range(1000)]
 
@@ -84,7 +84,7 @@ def item_writer(field: FieldDescriptor) -> Writer:
     assert field.containing_type
     kind = GetMessageClass(field.containing_type)
 
-    @lru_cache(REMEMBERED)
+    @lru_cache(CACHED)
     def scalar(value: Any) -> bytes:
         value = enum_numbers(field.enum_type)[value] if field.enum_type else value
         return kind(**{field.name: [value] if field.is_repeated else value}).SerializeToString()

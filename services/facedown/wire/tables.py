@@ -16,21 +16,21 @@ def timestamp(millis: int) -> Timestamp:
 
 
 def table_message(table: Table) -> pb.Table:
-    charter = table.charter
+    created = table.created
     return pb.Table(
         id=table.id,
-        game=charter.game,
+        game=created.game,
         state=pb.TableState.Value(f"TABLE_STATE_{table.state.upper()}"),
         players=[_player_message(seat, table.seating.players.get(seat)) for seat in table.seating.seats],
-        options=options_message(charter.game, table.options.model_dump()),
-        commitment=bytes.fromhex(charter.commitment),
+        options=options_message(created.game, table.options.model_dump()),
+        commitment=bytes.fromhex(created.commitment),
         secret=table.secret if table.over else b"",
-        host_key=bytes.fromhex(charter.host_key),
-        turn_seconds=charter.clocks.turn // 1000,
-        window_seconds=charter.clocks.window // 1000,
-        listed=charter.listed,
-        open_record=charter.open_record,
-        rules_version=charter.rules,
+        host_key=bytes.fromhex(created.host_key),
+        turn_seconds=created.clocks.turn // 1000,
+        window_seconds=created.clocks.window // 1000,
+        listed=created.listed,
+        open_record=created.open_record,
+        rules_version=created.rules,
         create_time=timestamp(table.created_at),
         close_reason=table.close_reason or "",
     )

@@ -31,13 +31,13 @@ class Updates:
     Whoever makes many for one table gives each the same `views`.
     """
 
-    __slots__ = ("_overheard", "_public", "_shared", "_table", "_told", "_views")
+    __slots__ = ("_public", "_shared", "_table", "_told", "_told_to_all", "_views")
 
     def __init__(
         self, table: Table, happenings: Sequence[Happening] | None = None, views: Views | None = None
     ) -> None:
-        self._table, self._views = table, views or Views(table.charter.game)
-        self._overheard = b""  # the happenings that everyone is told
+        self._table, self._views = table, views or Views(table.created.game)
+        self._told_to_all = b""  # the happenings that everyone is told
         self._told: dict[Seat | None, bytes] = {}  # and those of each seat that is told more
         has_news = happenings is None or table.over
         for happening in happenings or ():
@@ -56,7 +56,7 @@ class Updates:
 
     def bytes_for(self, viewer: Seat | None) -> bytes:
         game, views, private, prompt = self._table.game, self._views, b"", b""
-        told = self._told.get(viewer, self._overheard)
+        told = self._told.get(viewer, self._told_to_all)
         if game is None:
             return told + self._shared
         if viewer:
@@ -73,12 +73,12 @@ class Updates:
     def _tell(self, happening: Happening) -> None:
         message, told = _happening(happening), self._told
         if happening.audience is None:
-            self._overheard += message
+            self._told_to_all += message
             for viewer in told:
                 told[viewer] += message
         else:
             for seat in set(happening.audience):
-                told[seat] = told.get(seat, self._overheard) + message
+                told[seat] = told.get(seat, self._told_to_all) + message
 
 
 def _waiting(seat: Seat, deadline: int | None) -> bytes:
@@ -88,5 +88,5 @@ def _waiting(seat: Seat, deadline: int | None) -> bytes:
 
 @lru_cache(4096)
 def _happening(happening: Happening) -> bytes:
-    """Most recur, at one table or another."""
+    """Cached, since most happenings recur at one table or another."""
     return pb.Update(happenings=[happening_message(happening)]).SerializeToString()

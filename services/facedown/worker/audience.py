@@ -25,7 +25,7 @@ class Audience:
     def add(self, watcher: Watcher, table: Table) -> None:
         """The watcher has had all updates up to the table's present."""
         self._seq, self._hash = table.seq, table.hash
-        self._views = self._views or Views(table.charter.game)
+        self._views = self._views or Views(table.created.game)
         self.watchers.add(watcher)
 
     def show(self, table: Table, change: Change) -> None:

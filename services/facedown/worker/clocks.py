@@ -1,4 +1,4 @@
-"""What happens when a table's deadline has passed."""
+"""Decides what follows a table's deadline: a time-out, a bot's move, an extension or a close."""
 
 from random import Random
 
@@ -7,16 +7,16 @@ import structlog
 from facedown.bots import Situation, bot_named
 from facedown.engine import LegalMove, Seat
 from facedown.engine.happenings import seen_by
-from facedown.table.deeds import LAPSED, Deed, move_deed
+from facedown.table.actions import LAPSED, NewEvent, new_move
 from facedown.table.events import Closed, Extended
 from facedown.table.state import Table
 from facedown.worker import metrics
 
 logger = structlog.get_logger()
-_random = Random()  # a bot's whims are logged as its moves, and never worked out again
+_random = Random()  # needs no seed: a bot's moves are logged, and a replay never runs the bot
 
 
-def when_due(table: Table, now: int, steady_since: int) -> Deed | None:
+def when_due(table: Table, now: int, steady_since: int) -> NewEvent | None:
     """`steady_since` is when this worker's unbroken contact with Redis began."""
     if table.over:
         return None
@@ -27,16 +27,16 @@ def when_due(table: Table, now: int, steady_since: int) -> Deed | None:
     metrics.CLOCK_LAG.observe((now - due) / 1000)
     player = table.seating.players[seat] if seat else None
     if seat and player and player.bot:
-        return move_deed("bot", seat, _bot_move(table, seat, player.bot))
+        return new_move("bot", seat, _bot_move(table, seat, player.bot))
     if player is None or player.is_present_person:
-        grace = table.charter.clocks.grace
+        grace = table.created.clocks.grace
         started = table.asked[seat].since if seat else table.at
         # Late, or run down while this worker could not be reached: the player may have had no way to move.
         if now > due + grace or (started < steady_since and due < steady_since + grace):
-            return Deed("clock", Extended())
+            return NewEvent("clock", Extended())
     if seat is None:
-        return Deed("clock", Closed(reason=LAPSED[table.state]))
-    return move_deed("clock", seat, _default_move(table, seat))
+        return NewEvent("clock", Closed(reason=LAPSED[table.state]))
+    return new_move("clock", seat, _default_move(table, seat))
 
 
 def _default_move(table: Table, seat: Seat) -> LegalMove:
@@ -47,7 +47,7 @@ def _bot_move(table: Table, seat: Seat, bot: str) -> LegalMove:
     game = table.running_game()
     happenings = seen_by(seat, table.story)
     situation = Situation(
-        game.name, table.charter.options, seat, game.view(seat), game.prompt(seat), happenings, _random
+        game.name, table.created.options, seat, game.view(seat), game.prompt(seat), happenings, _random
     )
     try:
         return game.check(seat, bot_named(game.name, bot)(situation))

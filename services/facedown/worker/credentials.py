@@ -11,6 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from facedown.settings import Settings
+from facedown.store.requests import Request
 from facedown.table.fairness import token_hash
 from facedown.table.refusals import Refusal
 from facedown.table.state import OWNER, Table
@@ -26,7 +27,7 @@ class Caller:
     token_hash: str = ""
     address: str = ""
     is_admin: bool = False
-    shortcut: Callable[[bytes], bool] | None = None  # for a stream's responses: see Outbox
+    shortcut: Callable[[bytes], bool] | None = None  # writes a response straight to its stream, if it can
 
     def role(self, table: Table) -> str | None:
         """A seat, OWNER, ADMIN, or None without a token."""
@@ -60,18 +61,6 @@ class Caller:
             raise Refusal(
                 "NOT_ALLOWED" if self.token_hash else "MISSING_TOKEN", "This needs the admin token."
             )
-
-
-@dataclass(slots=True)
-class Request:
-    """Digests of a write's id and of its content."""
-
-    key: str
-    content: str
-
-    @property
-    def stored(self) -> str:
-        return f"{self.key}.{self.content}"
 
 
 class Credentials:

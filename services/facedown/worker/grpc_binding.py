@@ -12,18 +12,18 @@ from google.protobuf.message_factory import GetMessageClass
 
 from facedown.table.refusals import Refusal
 from facedown.wire.errors import CODES, REASON_KEY, rpc_status
+from facedown.worker.context import WorkerContext
 from facedown.worker.credentials import Caller
-from facedown.worker.host import Host
-from facedown.worker.lines import Line
 from facedown.worker.services import Handler, Service, as_refusal
+from facedown.worker.stream_writer import StreamWriter
 
 Context = grpc.aio.ServicerContext
 
 
-def bind(server: grpc.aio.Server, host: Host, service: Service) -> None:
+def bind(server: grpc.aio.Server, worker: WorkerContext, service: Service) -> None:
     handlers: dict[str, grpc.RpcMethodHandler[Any, Any]] = {}
     for method, handler in service.handlers():
-        call = Call(host, handler, GetMessageClass(method.input_type).FromString)
+        call = Call(worker, handler, GetMessageClass(method.input_type).FromString)
         if method.client_streaming:
             handlers[method.name] = grpc.stream_stream_rpc_method_handler(call.two_way)
         elif method.server_streaming:
@@ -38,8 +38,8 @@ def bind(server: grpc.aio.Server, host: Host, service: Service) -> None:
 class Call:
     """One RPC. It parses its own requests, so that a garbled one is refused like any other."""
 
-    def __init__(self, host: Host, handler: Handler, parse: Callable[[bytes], Message]) -> None:
-        self._host, self._handler, self._parse = host, handler, parse
+    def __init__(self, worker: WorkerContext, handler: Handler, parse: Callable[[bytes], Message]) -> None:
+        self._worker, self._handler, self._parse = worker, handler, parse
 
     async def unary(self, request: bytes, context: Context[bytes, bytes]) -> bytes:
         try:
@@ -60,12 +60,12 @@ class Call:
 
     async def _send(self, request: Callable[[], object], context: Context[bytes, bytes]) -> None:
         try:
-            async with Line(context.write) as line:
-                caller = replace(self._caller(context), shortcut=line.offer)
+            async with StreamWriter(context.write) as writer:
+                caller = replace(self._caller(context), shortcut=writer.offer)
                 async with aclosing(self._handler(request(), caller)) as responses:
                     await context.send_initial_metadata(())
                     async for response in responses:
-                        await line.send(response)
+                        await writer.send(response)
         except grpc.aio.InternalError:
             return  # the client hung up in the middle of a write
         except Exception as error:
@@ -80,14 +80,14 @@ class Call:
     def _caller(self, context: Context[bytes, bytes]) -> Caller:
         headers: dict[str, Any] = dict(context.invocation_metadata() or ())
         forwarded = headers.get("x-forwarded-for", "")
-        return self._host.credentials.caller(headers.get("authorization", ""), _address(context), forwarded)
+        return self._worker.credentials.caller(headers.get("authorization", ""), _address(context), forwarded)
 
     async def _refuse(self, context: Context[bytes, bytes], error: Exception) -> NoReturn:
         try:
             caller = self._caller(context)
         except Refusal:
             caller = Caller(address=_address(context))
-        refusal = self._host.guards.refused(as_refusal(error), caller)
+        refusal = self._worker.limits.refused(as_refusal(error), caller)
         details = ("grpc-status-details-bin", rpc_status(refusal).SerializeToString())
         await context.abort(CODES[refusal.reason], refusal.message, (details, (REASON_KEY, refusal.reason)))
 

@@ -14,7 +14,7 @@ from facedown.worker.room import Room
 from facedown.worker.rooms import Rooms
 from facedown.worker.watchers import Watcher
 
-BREATH = 50  # events between turns for the worker's other tables
+EVENTS_PER_TURN = 50  # events that a replay folds before it lets other tasks run
 
 
 class Replay:
@@ -28,7 +28,7 @@ class Replay:
         self.table: Table | None = None
 
     async def until(self, last: int) -> AsyncIterator[tuple[int, bytes]]:
-        self.table = self.table or await self._room.checkpoint_before(self._after_seq)
+        self.table = self.table or await self._room.snapshots.before(self._after_seq)
         seq = self.table.seq if self.table else 0
         if seq >= last:
             return
@@ -42,11 +42,11 @@ class Replay:
             if entry.seq == self._after_seq and self._after_hash not in (b"", entry.hash):
                 break
             if entry.seq > self._after_seq:
-                views = views or Views(self.table.charter.game)
+                views = views or Views(self.table.created.game)
                 yield entry.seq, Updates(self.table, change.happenings, views).bytes_for(self._viewer)
             if entry.seq == last:
                 return
-            if entry.seq % BREATH == 0:
+            if entry.seq % EVENTS_PER_TURN == 0:
                 await asyncio.sleep(0)
         raise history_lost()
 
@@ -60,7 +60,7 @@ async def start_watching(
             if after_seq is None:
                 watcher.send(Updates(table).bytes_for(watcher.seat))
             if after_seq is None or _is_at(table, after_seq, after_hash):
-                return rooms.seat_watcher(room, table, watcher)
+                return rooms.add_watcher(room, table, watcher)
             head = table.seq
         replay = Replay(rooms, room, watcher.seat, after_seq, after_hash)
         async for seq, update in replay.until(head):
@@ -73,7 +73,7 @@ async def start_watching(
                 watcher.send(update, behind=seq < table.seq)
             if replay.table is None or replay.table.hash != table.hash:
                 raise history_lost()
-            return rooms.seat_watcher(room, table, watcher)
+            return rooms.add_watcher(room, table, watcher)
 
 
 def _is_at(table: Table, seq: int, head: bytes) -> bool:

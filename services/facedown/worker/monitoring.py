@@ -13,10 +13,10 @@ import structlog
 from prometheus_client import start_http_server
 from structlog.typing import EventDict
 
-from facedown.log.indexes import from_every_shard
-from facedown.log.names import SHARDS, key
-from facedown.log.servers import Servers
 from facedown.settings import Settings
+from facedown.store.indexes import count
+from facedown.store.names import SHARDS
+from facedown.store.servers import Servers
 from facedown.table.refusals import Refusal
 from facedown.worker import metrics
 
@@ -85,9 +85,5 @@ async def watch_backlogs(servers: Servers) -> None:
     while True:
         for name, gauge in GAUGES.items():
             with suppress(Refusal):
-                gauge.set(await _count(servers, name))
+                gauge.set(await count(servers, name))
         await asyncio.sleep(BACKLOG_SECONDS)
-
-
-async def _count(servers: Servers, index: str) -> int:
-    return sum(await from_every_shard(servers, lambda shard: ("ZCARD", key(shard, index))))

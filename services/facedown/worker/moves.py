@@ -4,42 +4,44 @@ import time
 from functools import lru_cache
 
 from facedown.engine import Move, UnreadableMove
-from facedown.log.refused import RefusedMove, keep_refused
-from facedown.table.deeds import Deed, move_deed
+from facedown.table.actions import NewEvent, new_move
 from facedown.table.events import Entry
 from facedown.table.refusals import Refusal
 from facedown.table.state import Table
+from facedown.table_store.refused import RefusedMove, keep_refused
 from facedown.v1 import prompt_pb2
 from facedown.v1 import table_service_pb2 as pb
 from facedown.wire.errors import is_retryable
 from facedown.wire.moves import read_move
 from facedown.worker import metrics
+from facedown.worker.context import WorkerContext
 from facedown.worker.credentials import Caller
-from facedown.worker.host import Host
 
 QUOTED = 200  # characters kept of a refused move
-SHORT = 200  # bytes of a move that is worth remembering
+SHORT = 200  # bytes; a longer move is parsed but not cached
 
 
-async def play_move(host: Host, table_id: str, answer: pb.ActRequest | pb.PlayMove, caller: Caller) -> Entry:
+async def play_move(
+    worker: WorkerContext, table_id: str, answer: pb.ActRequest | pb.PlayMove, caller: Caller
+) -> Entry:
     started = time.perf_counter()
     seat, seq = "", 0
     move = answer.move.SerializeToString() if answer.HasField("move") else answer.text
 
-    def decide(table: Table, now: int) -> Deed:
+    def decide(table: Table, now: int) -> NewEvent:
         nonlocal seat, seq
         seat, seq = caller.require(table, "seat"), table.seq
         table.check_prompt(seat, answer.prompt_id)
-        return move_deed("player", seat, table.check_move(seat, _read(move)))
+        return new_move("player", seat, table.check_move(seat, _read(move)))
 
     # The same for Act and Play, so that a move sent on one may be retried on the other.
     content = f"move {answer.prompt_id} ".encode() + (move.encode() if isinstance(move, str) else move)
-    request = host.credentials.request(caller.token_hash, answer.request_id, content)
+    request = worker.credentials.request(caller.token_hash, answer.request_id, content)
     try:
-        entry = await host.rooms.write(table_id, decide, request)
+        entry = await worker.rooms.write(table_id, decide, request)
     except Refusal as refusal:
         if seat and not is_retryable(refusal):
-            host.rooms.tasks.spawn(_keep(host, table_id, seat, seq, answer, refusal))
+            worker.rooms.tasks.spawn(_keep_refused(worker, table_id, seat, seq, answer, refusal))
         raise
     metrics.MOVE_SECONDS.observe(time.perf_counter() - started)
     return entry
@@ -53,15 +55,20 @@ def _read(move: bytes | str) -> Move | str:
 
 @lru_cache(4096)
 def _parsed(move: bytes) -> Move:
-    """The same few recur at every table."""
+    """Cached, since the same few moves recur at every table."""
     try:
         return read_move(prompt_pb2.Move.FromString(move))
     except UnreadableMove as fault:
         raise Refusal("MALFORMED_MOVE", str(fault)) from None
 
 
-async def _keep(
-    host: Host, table_id: str, seat: str, seq: int, answer: pb.ActRequest | pb.PlayMove, refusal: Refusal
+async def _keep_refused(
+    worker: WorkerContext,
+    table_id: str,
+    seat: str,
+    seq: int,
+    answer: pb.ActRequest | pb.PlayMove,
+    refusal: Refusal,
 ) -> None:
     words = [answer.text or answer.move.verb]
     for value in answer.move.values[:QUOTED]:
@@ -69,11 +76,11 @@ async def _keep(
         words += [str(value.amount)] if value.HasField("amount") else []
         words += (f"{share.seat} {share.amount}" for share in value.shares[:QUOTED])
     refused = RefusedMove(
-        at=host.rooms.log.clock(table_id).now(),
+        at=worker.rooms.log.clock(table_id).now(),
         seq=seq,
         prompt_id=answer.prompt_id[:QUOTED],
         move=" ".join(words)[:QUOTED],
         reason=refusal.reason,
         message=refusal.message,
     )
-    await keep_refused(host.rooms.log.servers, table_id, seat, refused)
+    await keep_refused(worker.rooms.log.servers, table_id, seat, refused)

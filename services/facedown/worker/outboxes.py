@@ -10,22 +10,22 @@ BACKLOG = 512 * 1024  # bytes that a stream may fall behind
 BACKLOG_A_WATCHER = 16 * 1024  # and more, for each of its watchers
 
 
-class Feeder(Protocol):
+class Detachable(Protocol):
     def detach(self) -> None: ...
 
 
-class Post:
+class Flusher:
     """Sends together all that one turn of the event loop has put into outboxes."""
 
     def __init__(self) -> None:
         self._due: list[Outbox] = []
 
-    def collect(self, outbox: "Outbox") -> None:
+    def schedule(self, outbox: "Outbox") -> None:
         if not self._due:
-            asyncio.get_running_loop().call_soon(self._deliver)
+            asyncio.get_running_loop().call_soon(self._flush_all)
         self._due.append(outbox)
 
-    def _deliver(self) -> None:
+    def _flush_all(self) -> None:
         due, self._due = self._due, []
         for outbox in due:
             outbox.flush()
@@ -41,9 +41,9 @@ class Outbox:
     __slots__ = (
         "_closed",
         "_emptied",
+        "_flusher",
         "_frames",
         "_joined",
-        "_post",
         "_reader",
         "_refusal",
         "_shortcut",
@@ -52,10 +52,10 @@ class Outbox:
         "watchers",
     )
 
-    def __init__(self, post: Post, joined: int, shortcut: Callable[[bytes], bool] | None) -> None:
-        self.watchers: set[Feeder] = set()
+    def __init__(self, flusher: Flusher, joined: int, shortcut: Callable[[bytes], bool] | None) -> None:
+        self.watchers: set[Detachable] = set()
         self.quiet = False
-        self._post, self._joined, self._shortcut = post, joined, shortcut
+        self._flusher, self._joined, self._shortcut = flusher, joined, shortcut
         self._frames: list[bytes] = []
         self._size = 0
         self._closed = False
@@ -67,7 +67,7 @@ class Outbox:
         if self._closed:
             return
         if not self._frames:
-            self._post.collect(self)
+            self._flusher.schedule(self)
         self.quiet = False
         self._frames.append(frame)
         self._size += len(frame)

@@ -24,9 +24,9 @@ class Tasks:
         task.add_done_callback(self._finished)
         return task
 
-    async def finish(self, patience: float) -> None:
+    async def finish(self, timeout: float) -> None:
         if self._running:
-            await asyncio.wait(self._running, timeout=patience)
+            await asyncio.wait(self._running, timeout=timeout)
 
     def cancel(self) -> None:
         for task in self._running:

@@ -1,0 +1,1 @@
+"""Records of ended tables, in a folder or an object store."""

@@ -1,0 +1,212 @@
+"""Every RPC of TableService as a method, and those of AuditService that a player needs."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
+
+from google.protobuf.json_format import ParseError
+from google.protobuf.message import Message
+from grpc import StatusCode
+
+from facedown.client.connection import DEFAULT_SERVER, Connection, R, Timing
+from facedown.client.errors import Refused
+from facedown.client.moves import AnyMove, answer_fields
+from facedown.client.play_stream import AsyncPlayStream
+from facedown.client.watch import AsyncWatch
+from facedown.engine.choices import shown
+from facedown.v1 import audit_service_pb2 as audit
+from facedown.v1 import table_service_pb2 as pb
+from facedown.v1.games_pb2 import Game, GameOptions
+from facedown.v1.table_pb2 import Update
+from facedown.wire.games import options_message
+
+TIMING = Timing()
+
+
+class Calls:
+    """`servers` is one address, or several of the same host. `ca` is a PEM certificate, and implies `tls`."""
+
+    def __init__(
+        self,
+        servers: str | Sequence[str] = DEFAULT_SERVER,
+        *,
+        tls: bool = False,
+        ca: bytes | None = None,
+        timing: Timing = TIMING,
+    ) -> None:
+        self.connection = Connection(servers, tls, ca, timing)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        await self.connection.close()
+
+    async def call(self, request: Message, response: type[R], token: str = "") -> R:
+        """Any unary RPC of any of the host's services, with the same retries as the methods here."""
+        return await self.connection.call(request, response, token)
+
+    # Finding and making tables
+
+    async def describe_games(self) -> list[Game]:
+        return list((await self.call(pb.DescribeGamesRequest(), pb.DescribeGamesResponse)).games)
+
+    async def create_table(
+        self,
+        game: str,
+        seats: int,
+        *,
+        bots: int = 0,
+        options: Mapping[str, Any] | GameOptions | None = None,
+        preset: str = "",
+        turn_seconds: int | None = None,
+        window_seconds: int | None = None,
+        listed: bool = False,
+        open_record: bool = False,
+        bot: str = "",
+        bot_millis: int | None = None,
+        token: str = "",
+    ) -> pb.CreateTableResponse:
+        request = pb.CreateTableRequest(
+            game=game,
+            seats=seats,
+            bots=bots,
+            options=_options(game, options) if isinstance(options, Mapping) else options,
+            preset=preset,
+            turn_seconds=turn_seconds,
+            window_seconds=window_seconds,
+            listed=listed,
+            open_record=open_record,
+            bot=bot,
+            bot_millis=bot_millis,
+        )
+        return await self.call(request, pb.CreateTableResponse, token)
+
+    async def list_tables(self, *, all_live: bool = False, token: str = "") -> pb.ListTablesResponse:
+        """All pages, as one."""
+        request, listing = pb.ListTablesRequest(all_live=all_live, page_size=200), pb.ListTablesResponse()
+        while True:
+            page = await self.call(request, pb.ListTablesResponse, token)
+            request.page_token, page.next_page_token = page.next_page_token, ""
+            listing.MergeFrom(page)
+            if not request.page_token:
+                return listing
+
+    async def get_table(self, table_id: str, token: str = "") -> pb.GetTableResponse:
+        return await self.call(pb.GetTableRequest(table_id=table_id), pb.GetTableResponse, token)
+
+    async def rematch(self, table_id: str, token: str) -> pb.RematchResponse:
+        return await self.call(pb.RematchRequest(table_id=table_id), pb.RematchResponse, token)
+
+    # Following tables
+
+    def watch(
+        self, table_id: str, token: str = "", *, after_seq: int | None = None, after_hash: bytes = b""
+    ) -> AsyncWatch:
+        """Without `after_seq` it starts at the present; without a token it is the spectator's."""
+        return AsyncWatch(self.connection, table_id, token, after_seq, after_hash)
+
+    def play_stream(self, table_id: str = "") -> AsyncPlayStream:
+        """`table_id` only tells a proxy where to send the stream."""
+        return AsyncPlayStream(self.connection, table_id)
+
+    async def get_history(self, table_id: str, token: str = "", *, after_seq: int = 0) -> list[Update]:
+        """All pages, as one."""
+        updates: list[Update] = []
+        request = pb.GetHistoryRequest(table_id=table_id, after_seq=after_seq, page_size=1000)
+        while True:
+            page = await self.call(request, pb.GetHistoryResponse, token)
+            updates += page.updates
+            if not page.more:
+                return updates
+            request.after_seq = updates[-1].seq
+
+    # A seat's calls, bare. A seat from `join` makes them for you.
+
+    async def join_table(
+        self, table_id: str, name: str = "", entropy_hash: bytes = b"", commitment: bytes = b""
+    ) -> pb.JoinTableResponse:
+        request = pb.JoinTableRequest(
+            table_id=table_id, name=name, entropy_hash=entropy_hash, commitment=commitment
+        )
+        return await self.call(request, pb.JoinTableResponse)
+
+    async def reveal_entropy(self, table_id: str, token: str, entropy: bytes) -> pb.RevealEntropyResponse:
+        request = pb.RevealEntropyRequest(table_id=table_id, entropy=entropy)
+        return await self.call(request, pb.RevealEntropyResponse, token)
+
+    async def act(self, table_id: str, token: str, prompt_id: str, move: AnyMove) -> pb.ActResponse:
+        request = pb.ActRequest(table_id=table_id, prompt_id=prompt_id, **answer_fields(move))
+        return await self.call(request, pb.ActResponse, token)
+
+    async def chat(self, table_id: str, token: str, text: str) -> pb.ChatResponse:
+        return await self.call(pb.ChatRequest(table_id=table_id, text=text), pb.ChatResponse, token)
+
+    async def leave_table(self, table_id: str, token: str) -> pb.LeaveTableResponse:
+        return await self.call(pb.LeaveTableRequest(table_id=table_id), pb.LeaveTableResponse, token)
+
+    async def return_to_table(self, table_id: str, token: str) -> pb.ReturnToTableResponse:
+        return await self.call(pb.ReturnToTableRequest(table_id=table_id), pb.ReturnToTableResponse, token)
+
+    # The owner's calls
+
+    async def fill_with_bots(self, table_id: str, token: str, bot: str = "") -> pb.FillWithBotsResponse:
+        return await self.call(
+            pb.FillWithBotsRequest(table_id=table_id, bot=bot), pb.FillWithBotsResponse, token
+        )
+
+    async def remove_player(self, table_id: str, token: str, seat: str) -> pb.RemovePlayerResponse:
+        request = pb.RemovePlayerRequest(table_id=table_id, seat=seat)
+        return await self.call(request, pb.RemovePlayerResponse, token)
+
+    async def reissue_token(self, table_id: str, token: str, seat: str) -> pb.ReissueTokenResponse:
+        request = pb.ReissueTokenRequest(table_id=table_id, seat=seat)
+        return await self.call(request, pb.ReissueTokenResponse, token)
+
+    async def close_table(self, table_id: str, token: str) -> pb.CloseTableResponse:
+        return await self.call(pb.CloseTableRequest(table_id=table_id), pb.CloseTableResponse, token)
+
+    # Records and disputes
+
+    async def export_record(self, table_id: str, token: str = "") -> str:
+        """The whole record, as JSON Lines."""
+        parts: list[str] = []
+
+        def from_the_start() -> audit.ExportRecordRequest:
+            parts.clear()
+            return audit.ExportRecordRequest(table_id=table_id)
+
+        async for part in self.connection.stream(from_the_start, audit.ExportRecordResponse, token):
+            parts.append(part.lines)
+        return "".join(parts)
+
+    async def sign_head(self, table_id: str, token: str) -> audit.SignHeadResponse:
+        return await self.call(audit.SignHeadRequest(table_id=table_id), audit.SignHeadResponse, token)
+
+    async def file_dispute(self, table_id: str, token: str, note: str, hand: int = 0) -> audit.Dispute:
+        request = audit.FileDisputeRequest(table_id=table_id, note=note, hand=hand)
+        return (await self.call(request, audit.FileDisputeResponse, token)).dispute
+
+    async def get_dispute(self, dispute_id: str, token: str) -> audit.GetDisputeResponse:
+        return await self.call(
+            audit.GetDisputeRequest(dispute_id=dispute_id), audit.GetDisputeResponse, token
+        )
+
+
+def _options(game: str, options: Mapping[str, Any]) -> GameOptions | None:
+    if not options or game not in GameOptions.DESCRIPTOR.fields_by_name:
+        return None  # the host names the games that it has
+    names = getattr(GameOptions(), game).DESCRIPTOR.fields_by_name
+    for name, value in options.items():
+        try:
+            options_message(game, {name: value})
+        except KeyError:
+            fault = f"There is no option {shown(name)}. The options: {', '.join(names)}."
+        except (ParseError, TypeError):
+            fault = f"The option {name} cannot be {shown(str(value))}."
+        else:
+            continue
+        raise Refused(StatusCode.INVALID_ARGUMENT, "BAD_OPTIONS", fault)
+    return options_message(game, options)

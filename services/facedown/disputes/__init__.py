@@ -1,0 +1,1 @@
+"""Disputed hands: their keys in Redis, their reports and their RPCs."""

@@ -1,0 +1,98 @@
+"""Disputes and their reports. Each is written once, and stays when its table is dropped."""
+
+import re
+
+from pydantic import BaseModel
+
+from facedown.engine import Seat
+from facedown.store import indexes
+from facedown.store.names import index_key, shard_of, stream_key
+from facedown.store.node import Command
+from facedown.store.servers import Servers
+
+is_dispute_id = re.compile(r"[a-z2-7]{24}-[0-9a-f]{12}").fullmatch
+
+_FILE = """#!lua
+local disputes, all, unreported = unpack(KEYS)
+local id, dispute, at = unpack(ARGV)
+if redis.call('HSETNX', disputes, id, dispute) == 1 then
+  redis.call('ZADD', all, at, id)
+  redis.call('ZADD', unreported, at, id)
+end
+return redis.call('HGET', disputes, id)
+"""
+
+
+class Dispute(BaseModel):
+    id: str  # its table's id, a hyphen and 12 hex digits
+    seat: Seat
+    hand: int
+    note: str
+    at: int
+    request: str  # a digest of the request's content
+
+    @property
+    def table_id(self) -> str:
+        return table_of(self.id)
+
+
+def table_of(dispute_id: str) -> str:
+    return dispute_id.partition("-")[0]
+
+
+class Disputes:
+    def __init__(self, servers: Servers) -> None:
+        self._servers = servers
+
+    async def file(self, dispute: Dispute) -> Dispute:
+        """Store it and mark it for a report, in one step. Gives the first dispute that had this id."""
+        shard = shard_of(dispute.table_id)
+        keys = (
+            stream_key(dispute.table_id, "disputes"),
+            index_key(shard, "disputes"),
+            index_key(shard, "unreported"),
+        )
+        command = ("EVAL", _FILE, len(keys), *keys, dispute.id, dispute.model_dump_json(), dispute.at)
+        [stored] = await self._servers.run(shard, command)
+        return Dispute.model_validate_json(stored)
+
+    async def get(self, dispute_id: str) -> Dispute | None:
+        table_id = table_of(dispute_id)
+        command = ("HGET", stream_key(table_id, "disputes"), dispute_id)
+        [stored] = await self._servers.run(shard_of(table_id), command)
+        return Dispute.model_validate_json(stored) if stored else None
+
+    async def of_table(self, table_id: str) -> list[Dispute]:
+        [stored] = await self._servers.run(shard_of(table_id), ("HVALS", stream_key(table_id, "disputes")))
+        return list(map(Dispute.model_validate_json, stored))
+
+    async def newest(self, most: int, before: indexes.Scored | None) -> list[Dispute]:
+        found = await indexes.newest(self._servers, "disputes", most, before)
+        return [dispute for _, dispute_id in found if (dispute := await self.get(dispute_id))]
+
+    async def report(self, dispute_id: str) -> str | None:
+        table_id = table_of(dispute_id)
+        command = ("HGET", stream_key(table_id, "reports"), dispute_id)
+        [stored] = await self._servers.run(shard_of(table_id), command)
+        return stored.decode() if stored else None
+
+    async def is_reported(self, dispute: Dispute) -> bool:
+        command = ("HEXISTS", stream_key(dispute.table_id, "reports"), dispute.id)
+        [found] = await self._servers.run(shard_of(dispute.table_id), command, confirm=False)
+        return bool(found)
+
+    async def keep_report(self, dispute_id: str, report: str) -> None:
+        table_id = table_of(dispute_id)
+        shard = shard_of(table_id)
+        await self._servers.run(shard, ("HSETNX", stream_key(table_id, "reports"), dispute_id, report))
+        await self._servers.run(shard, ("ZREM", index_key(shard, "unreported"), dispute_id))
+
+    async def reindex(self, table_id: str) -> int:
+        """Put a table's disputes back in the sorted sets, and count them."""
+        shard, disputes = shard_of(table_id), await self.of_table(table_id)
+        for dispute in disputes:
+            unreported, scored = index_key(shard, "unreported"), (dispute.at, dispute.id)
+            is_done = await self.is_reported(dispute)
+            waits: Command = ("ZREM", unreported, dispute.id) if is_done else ("ZADD", unreported, *scored)
+            await self._servers.run(shard, ("ZADD", index_key(shard, "disputes"), *scored), waits)
+        return len(disputes)

@@ -1,0 +1,148 @@
+"""What a worker is made of: its store, its services, the ports that carry them, and its background tasks."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from dataclasses import dataclass
+
+import grpc
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from facedown.archive.files import open_archive
+from facedown.disputes.calls import DisputeCalls
+from facedown.settings import Settings
+from facedown.store.host_keys import HostKeys
+from facedown.store.servers import connect
+from facedown.table_store.archive_readers import keep_announcing
+from facedown.table_store.log import TableLog
+from facedown.v1 import audit_service_pb2, table_service_pb2
+from facedown.web.server import serving_http
+from facedown.worker import grpc_binding
+from facedown.worker.context import WorkerContext
+from facedown.worker.credentials import Credentials
+from facedown.worker.limits import LARGEST_MESSAGE, Limits
+from facedown.worker.lobby_calls import LobbyCalls
+from facedown.worker.monitoring import serve_metrics, warn_of_unsafe_redis, watch_backlogs
+from facedown.worker.record_calls import RecordCalls
+from facedown.worker.rooms import Rooms
+from facedown.worker.services import Service
+from facedown.worker.stream_calls import StreamCalls
+from facedown.worker.table_calls import OwnerCalls, SeatCalls, ViewerCalls
+from facedown.worker.tasks import Tasks
+
+DRAIN_SECONDS = 5
+
+GRPC_OPTIONS = (
+    ("grpc.so_reuseport", 0),  # or a second worker on the port would share it in silence
+    ("grpc.max_receive_message_length", LARGEST_MESSAGE),
+    ("grpc.http2.bdp_probe", 0),  # requests are small, and its pings cost a twentieth of a move
+    ("grpc.enable_channelz", 0),
+    ("grpc.keepalive_time_ms", 60_000),
+    ("grpc.http2.min_ping_interval_without_data_ms", 1000),
+    ("grpc.keepalive_permit_without_calls", 1),
+)
+
+
+class CannotStart(Exception):
+    """With a sentence for the host."""
+
+
+@dataclass(frozen=True)
+class Worker:
+    host: WorkerContext
+    port: int
+    http_port: int | None
+    metrics_port: int | None
+
+
+def address(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+@asynccontextmanager
+async def running_worker(settings: Settings) -> AsyncIterator[Worker]:
+    """Serves inside the block, and drains at its end."""
+    async with AsyncExitStack() as stack:
+        archive = open_archive(settings.archive)
+        servers = await connect(settings.redis, settings.replicas)
+        stack.push_async_callback(servers.close)
+        keys = await HostKeys.load(servers)
+        await warn_of_unsafe_redis(servers)
+        rooms = Rooms(TableLog(servers, archive), keys, settings)
+        worker = WorkerContext(settings, rooms, Credentials(keys.pepper, settings), Limits(settings))
+        streams = StreamCalls(worker)
+        tables = (LobbyCalls(worker), ViewerCalls(worker), SeatCalls(worker), OwnerCalls(worker), streams)
+        audits = (RecordCalls(worker), DisputeCalls(worker))
+        services = [
+            Service(table_service_pb2.DESCRIPTOR.services_by_name["TableService"], tables),
+            Service(audit_service_pb2.DESCRIPTOR.services_by_name["AuditService"], audits),
+        ]
+
+        server, health_service = await _grpc_server(worker, services)
+        port = _listen(server, settings)
+        await server.start()
+        stack.push_async_callback(rooms.tasks.finish, DRAIN_SECONDS)
+        stack.push_async_callback(server.stop, DRAIN_SECONDS)
+        http_port = metrics_port = None
+        if settings.metrics_port is not None:
+            with _listening(settings.metrics_port, "--metrics-port"):
+                metrics_port = stack.enter_context(serve_metrics(settings.host, settings.metrics_port))
+        if settings.http_port is not None:
+            with _listening(settings.http_port, "--http-port"):
+                http_port = await stack.enter_async_context(serving_http(worker, services))
+
+        background = Tasks()
+        for task in (
+            rooms.run(),
+            streams.send_heartbeats(),
+            watch_backlogs(servers),
+            keep_announcing(servers, archive),
+        ):
+            background.spawn(task)
+        try:
+            yield Worker(worker, port, http_port, metrics_port)
+        finally:
+            await health_service.enter_graceful_shutdown()
+            background.cancel()
+            await asyncio.gather(background.finish(DRAIN_SECONDS), streams.drain(DRAIN_SECONDS))
+
+
+@contextmanager
+def _listening(port: int, flag: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise CannotStart(
+            f"Cannot listen on port {port}: {error.strerror}. Choose one with {flag}."
+        ) from None
+
+
+async def _grpc_server(
+    worker: WorkerContext, services: list[Service]
+) -> tuple[grpc.aio.Server, health.aio.HealthServicer]:
+    server = grpc.aio.server(options=GRPC_OPTIONS)
+    health_service = health.aio.HealthServicer()
+    health_pb2_grpc.add_HealthServicer_to_server(health_service, server)
+    names = [service.descriptor.full_name for service in services]
+    for name, service in zip(names, services, strict=True):
+        grpc_binding.bind(server, worker, service)
+        await health_service.set(name, health_pb2.HealthCheckResponse.SERVING)
+    reflection.enable_server_reflection([*names, health.SERVICE_NAME, reflection.SERVICE_NAME], server)
+    return server, health_service
+
+
+def _listen(server: grpc.aio.Server, settings: Settings) -> int:
+    where = address(settings.host, settings.port)
+    if bool(settings.tls_cert) != bool(settings.tls_key):
+        raise CannotStart("TLS needs both --tls-cert and --tls-key.")
+    try:
+        if settings.tls_cert and settings.tls_key:
+            pair = (settings.tls_key.read_bytes(), settings.tls_cert.read_bytes())
+            return server.add_secure_port(where, grpc.ssl_server_credentials([pair]))
+        return server.add_insecure_port(where)
+    except RuntimeError:
+        also = ", or the TLS certificate and key are no pair" if settings.tls_cert else ""
+        raise CannotStart(
+            f"Cannot listen on {where}: the port is in use{also}. Choose one with --port."
+        ) from None

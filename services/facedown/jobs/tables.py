@@ -1,0 +1,93 @@
+"""The jobs of an ended table: audit it, archive it, and later drop its log from Redis."""
+
+from contextlib import suppress
+from functools import partial
+
+import structlog
+
+from facedown.archive.files import OtherHistory
+from facedown.audit.checks import Audit
+from facedown.store.queues import Job
+from facedown.table.events import Entry
+from facedown.table.refusals import Refusal
+from facedown.table_store.archive_readers import archives_in_use
+from facedown.table_store.log import Stage, TableLog
+from facedown.table_store.refused import refused_json
+
+logger = structlog.get_logger()
+
+
+class EndedTables:
+    def __init__(self, log: TableLog) -> None:
+        self._log, self._archive = log, log.archive
+        self._has_warned = False
+
+    def jobs(self, retention_seconds: int) -> list[Job]:
+        audit = Job("audits", partial(self._audit, stage="audits"))
+        archive = Job("passed", partial(self._audit, stage="passed"), can_run=self._can_archive)
+        drop = Job("archived", self._drop, retention_seconds * 1000, self._may_drop)
+        return [audit, archive, drop] if self._archive else [audit]
+
+    async def _audit(self, table_id: str, stage: Stage) -> None:
+        """What goes into the archive is what has just passed, so a table that waited is audited again."""
+        if (entries := await self._sound_log(table_id, stage)) is None:
+            return
+        reached: Stage = "passed"
+        try:
+            if self._archive:
+                await self._archive.put(table_id, entries)
+                reached = "archived"
+        except OtherHistory:
+            await self._fail(table_id, stage, "the archive holds another history of it")
+            return
+        except Refusal as refusal:
+            logger.error("a table cannot be archived", table=table_id, why=refusal.message)
+        if reached != stage:
+            await self._log.move_on(table_id, stage, reached)
+
+    async def _drop(self, table_id: str) -> None:
+        assert self._archive is not None
+        entries, _ = await self._log.readable_entries(table_id)
+        refused = await self._log.refused(table_id)
+        if await self._archive.secure(table_id, entries, refused_json(refused)):
+            await self._log.move_on(table_id, "archived", "dropped")
+        else:
+            logger.warning("an archived record differs from its log, which is audited again", table=table_id)
+            await self._log.move_on(table_id, "archived", "audits")
+
+    async def _sound_log(self, table_id: str, stage: Stage) -> list[Entry] | None:
+        entries, is_whole = await self._log.readable_entries(table_id)
+        audit = Audit(table_id)
+        try:
+            if audit.run(entries).status == "passed" and is_whole:
+                return entries
+        except Refusal:
+            raise  # a newer version's jobs will take it
+        except Exception as error:
+            logger.error("the rules broke down in an audit", table=table_id, exc_info=error)
+        # The reason may name a card, so it is left to `facedown audit`.
+        await self._fail(table_id, stage, f"event {audit.verdict().events + 1} is missing or fails")
+        return None
+
+    async def _fail(self, table_id: str, stage: Stage, why: str) -> None:
+        if await self._log.move_on(table_id, stage, "failed"):
+            logger.error(
+                "AUDIT FAILED", table=table_id, why=why, see=f"facedown audit {table_id} --server ..."
+            )
+
+    async def _may_drop(self) -> bool:
+        """Only when there are workers, and each of them reads this very archive."""
+        in_use = await archives_in_use(self._log.servers)
+        may = in_use == {await self._archive_id()}
+        if in_use and not may and not self._has_warned:
+            logger.warning("nothing is dropped from Redis: not every worker reads the jobs' archive")
+        self._has_warned = bool(in_use) and not may
+        return may
+
+    async def _can_archive(self) -> bool:
+        return await self._archive_id() is not None
+
+    async def _archive_id(self) -> str | None:
+        with suppress(Refusal):
+            return await self._archive.identity() if self._archive else None
+        return None

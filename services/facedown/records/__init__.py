@@ -1,0 +1,1 @@
+"""Record files: a table's log as JSON Lines."""

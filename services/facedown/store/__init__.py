@@ -1,0 +1,1 @@
+"""Event streams of any kind in Redis: appends, request ids, indexes, queues, backup and rebuild."""

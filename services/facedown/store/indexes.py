@@ -1,0 +1,98 @@
+"""Reading the sorted sets that every shard keeps of its streams."""
+
+import asyncio
+from collections.abc import Callable
+from itertools import starmap
+from typing import Any
+
+from redis.exceptions import ResponseError
+
+from facedown.store.names import SHARDS, index_key, is_stream_id
+from facedown.store.node import Command, Node
+from facedown.store.servers import Servers
+from facedown.table.refusals import Refusal
+
+Scored = tuple[int, str]  # a score and a stream's id
+
+
+async def from_every_shard(
+    servers: Servers, command: Callable[[str], Command], partial: bool = False
+) -> list[Any]:
+    """One reply a shard, in no order. With `partial`, a shard that cannot answer at once gives none."""
+    shards: dict[Node, list[str]] = {}
+    for shard in SHARDS:
+        shards.setdefault(servers.node(shard), []).append(shard)
+
+    async def ask(node: Node, group: list[str]) -> list[Any]:
+        try:
+            replies = await servers.attempt(node, list(map(command, group)), confirm=False)
+        except Refusal:
+            if partial:
+                return []
+            raise
+        answered = []
+        for shard, reply in zip(group, replies, strict=True):
+            if not isinstance(reply, ResponseError):
+                answered.append(reply)
+            elif not partial:
+                answered += await servers.run(shard, command(shard), confirm=False)
+        return answered
+
+    return [reply for replies in await asyncio.gather(*starmap(ask, shards.items())) for reply in replies]
+
+
+def _scored(replies: list[Any]) -> list[Scored]:
+    pairs = (pair for reply in replies for pair in zip(reply[1::2], reply[::2], strict=True))
+    return [(int(score), stream_id.decode()) for score, stream_id in pairs]
+
+
+async def overdue(servers: Servers, index: str, by: int, most: int) -> list[Scored]:
+    """From an index of deadlines, up to `most` streams a shard that were due at least `by` ms ago."""
+
+    def command(shard: str) -> Command:
+        latest = servers.node(shard).clock.now() - by
+        return (
+            "ZRANGEBYSCORE",
+            index_key(shard, index),
+            "-inf",
+            latest,
+            "WITHSCORES",
+            "LIMIT",
+            0,
+            most,
+        )
+
+    return _scored(await from_every_shard(servers, command, partial=True))
+
+
+async def newest(servers: Servers, index: str, most: int, before: Scored | None = None) -> list[Scored]:
+    """The streams with the highest scores, below `before`."""
+
+    def command(shard: str) -> Command:
+        top = before[0] if before else "+inf"
+        # 16 more than needed, since some with the very score of `before` were listed already.
+        return ("ZREVRANGEBYSCORE", index_key(shard, index), top, "-inf", "WITHSCORES", "LIMIT", 0, most + 16)
+
+    found = _scored(await from_every_shard(servers, command))
+    return sorted((each for each in found if before is None or each < before), reverse=True)[:most]
+
+
+async def members(servers: Servers, index: str) -> set[str]:
+    replies = await from_every_shard(servers, lambda shard: ("ZRANGE", index_key(shard, index), 0, -1))
+    return set(filter(is_stream_id, (each.decode(errors="replace") for reply in replies for each in reply)))
+
+
+async def count(servers: Servers, index: str) -> int:
+    return sum(await from_every_shard(servers, lambda shard: ("ZCARD", index_key(shard, index))))
+
+
+async def stored_ids(servers: Servers, part: str) -> set[str]:
+    """The streams that have this part in Redis. It scans all keys."""
+    found: set[str] = set()
+    for shard in {servers.node(shard): shard for shard in SHARDS}.values():
+        cursor = None
+        while cursor != b"0":
+            command = ("SCAN", cursor or 0, "MATCH", f"fd:{{??}}:{part}:*", "COUNT", 2000)
+            [(cursor, keys)] = await servers.run(shard, command, confirm=False)
+            found.update(name.decode(errors="replace").rpartition(":")[2] for name in keys)
+    return set(filter(is_stream_id, found))

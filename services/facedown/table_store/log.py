@@ -1,0 +1,116 @@
+"""The tables' logs: streams of the store, which are read from the archive once Redis has dropped them."""
+
+from collections.abc import Mapping
+from typing import ClassVar, Literal, TypeAlias
+
+from facedown.archive.files import Archive
+from facedown.store import queues
+from facedown.store.names import index_key, shard_of
+from facedown.store.node import unavailable
+from facedown.store.servers import Servers
+from facedown.store.streams import PAGE, PARTS, Streams
+from facedown.table import fold
+from facedown.table.events import Entry, decode
+from facedown.table.refusals import BrokenLog
+from facedown.table.state import Table
+from facedown.table_store.refused import REFUSED, SEATS, Refused, all_refused, refusals_key
+
+# An ended table goes from "audits" to "failed", or through "passed" and "archived" to "dropped".
+Stage: TypeAlias = Literal["audits", "failed", "passed", "archived", "dropped"]
+
+HALTED_PAUSE = 60_000  # ms until a halted table's clock is tried again
+
+
+class TableLog(Streams[Table]):
+    prefix = ""
+    indexes = ("audits", "deadlines", "lobby", "live", "failed", "halted")
+    done_in: ClassVar = {"audits": ("passed", "archived")}
+
+    def __init__(self, servers: Servers, archive: Archive | None = None) -> None:
+        super().__init__(servers)
+        self.archive = archive
+
+    def fold(self, state: Table | None, entry: Entry) -> Table:
+        table = state or fold.table_of(entry)
+        fold.read(table, entry)
+        return table
+
+    def request_key_of(self, entry: Entry) -> str:
+        return (decode(entry).request or "").partition(".")[0]
+
+    def scores(self, state: Table | None) -> Mapping[str, int | None]:
+        scores: dict[str, int | None] = dict.fromkeys(self.indexes)
+        if state:
+            scores.update(state.indexes().items())
+            if not state.over:  # if it failed an audit, its end was lost, and that alarm must stay
+                del scores["failed"]
+        return scores
+
+    async def read(self, stream_id: str, first: int, count: int = PAGE) -> list[Entry]:
+        entries = await super().read(stream_id, first, count)
+        if not entries and await self.is_dropped(stream_id):
+            return (await self._archived(stream_id))[first - 1 : first - 1 + count]
+        return entries
+
+    async def find(self, stream_id: str, request_key: str) -> Entry | None:
+        entry = await super().find(stream_id, request_key)
+        if entry is None and await self.is_dropped(stream_id):
+            likely = (each for each in await self._archived(stream_id) if request_key.encode() in each.data)
+            return next((each for each in likely if self.request_key_of(each) == request_key), None)
+        return entry
+
+    async def readable_entries(self, table_id: str) -> tuple[list[Entry], bool]:
+        """The log as far as it can be read, and whether that is all of it."""
+        entries = []
+        try:
+            async for entry in self.entries(table_id):
+                entries.append(entry)
+        except BrokenLog:
+            return entries, False
+        return entries, True
+
+    async def refused(self, table_id: str) -> Refused:
+        """Each seat's refused moves, oldest first. Some may come after its log was dropped."""
+        refused = await all_refused(self.servers, table_id)
+        if self.archive and await self.is_dropped(table_id):
+            for seat, earlier in REFUSED.validate_json(await self.archive.refused(table_id)).items():
+                refused[seat] = earlier + [move for move in refused.get(seat, []) if move not in earlier]
+        return refused
+
+    async def is_at(self, table_id: str, stage: Stage, confirm: bool = False) -> bool:
+        shard = shard_of(table_id)
+        [score] = await self.servers.run(
+            shard, ("ZSCORE", index_key(shard, stage), table_id), confirm=confirm
+        )
+        return score is not None
+
+    async def is_dropped(self, table_id: str) -> bool:
+        return await self.is_at(table_id, "dropped")
+
+    async def move_on(self, table_id: str, old: Stage, new: Stage) -> bool:
+        """False if another job has done it. Moving to "dropped" deletes the table's keys."""
+        keys = [
+            *(self.key(table_id, part) for part in PARTS),
+            *(refusals_key(table_id, seat) for seat in SEATS),
+        ]
+        return await queues.move_on(self.servers, table_id, old, new, keys if new == "dropped" else ())
+
+    async def mark_dropped(self, table_id: str) -> None:
+        """For a table that is in the archive, and was never in this Redis."""
+        shard, now = shard_of(table_id), self.clock(table_id).now()
+        await self.servers.run(shard, ("ZADD", index_key(shard, "dropped"), "NX", now, table_id))
+
+    async def mark_halted(self, table_id: str) -> None:
+        """List the table as halted, and put its deadline off so that it does not crowd out the others."""
+        shard, now = shard_of(table_id), self.clock(table_id).now()
+        await self.servers.run(
+            shard,
+            ("ZADD", index_key(shard, "halted"), "NX", now, table_id),
+            ("ZADD", index_key(shard, "deadlines"), "XX", now + HALTED_PAUSE, table_id),
+            confirm=False,
+        )
+
+    async def _archived(self, table_id: str) -> list[Entry]:
+        if self.archive is None:
+            raise unavailable("the table is in an archive, and none is set")
+        return await self.archive.entries(table_id)

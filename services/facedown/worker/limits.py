@@ -1,0 +1,81 @@
+"""Limits on what one client may ask. None of them refuses a legal move, a time-out or a game's ending."""
+
+import time
+import unicodedata
+from collections import Counter
+from typing import Literal
+
+from facedown.settings import Settings
+from facedown.table.refusals import Refusal
+from facedown.wire.errors import is_retryable
+from facedown.worker import metrics
+from facedown.worker.credentials import Caller
+
+LARGEST_MESSAGE = 4 * 1024 * 1024  # bytes
+LARGEST_BATCH = 5000  # subscriptions, moves and unsubscriptions in one PlayRequest
+MOST_SOCIAL_EVENTS = 5000  # chat lines, leavings and returns at one table
+LONGEST_CLOCK = 7 * 86400  # seconds
+SLOWEST_BOT = 60_000  # ms
+
+Rate = Literal["creates", "joins", "chats", "disputes", "replays", "refusals"]
+BY_TOKEN = ("chats", "disputes")
+
+_BIDI_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+
+
+def one_line(text: str, what: str, longest: int) -> str:
+    """A name, note or chat line that is safe to show: no line breaks, escapes or reversed text."""
+    text = text.strip()
+    if len(text) > longest:
+        raise Refusal("BAD_REQUEST", f"A {what} has at most {longest} characters, not {len(text)}.")
+    if any(unicodedata.category(char) in ("Cc", "Zl", "Zp") or char in _BIDI_OVERRIDES for char in text):
+        raise Refusal("BAD_REQUEST", f"A {what} is one line of text, with no control characters.")
+    return text
+
+
+class Quota:
+    """How many of something each client holds at once."""
+
+    def __init__(self, what: str, most: int) -> None:
+        self._what, self._most = what, most
+        self._held: Counter[str] = Counter()
+
+    def take(self, address: str) -> None:
+        if self._held[address] >= self._most:
+            raise Refusal("LIMIT_REACHED", f"One client may have {self._most} {self._what} open at once.")
+        self._held[address] += 1
+
+    def give_back(self, address: str) -> None:
+        self._held[address] -= 1
+        if not self._held[address]:
+            del self._held[address]
+
+
+class Limits:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._counts: Counter[tuple[Rate, str]] = Counter()  # of this minute
+        self._minute_ends = 0.0
+        self.streams = Quota("streams", settings.streams_per_client)
+        self.subscriptions = Quota("subscriptions", settings.subscriptions_per_client)
+
+    def count(self, rate: Rate, caller: Caller) -> None:
+        """Count one call against a rate, and refuse it if it is one too many. The admin has no rates."""
+        if caller.is_admin:
+            return
+        if (now := time.monotonic()) >= self._minute_ends:
+            self._counts, self._minute_ends = Counter(), now + 60
+        counted = rate, caller.token_hash if rate in BY_TOKEN else caller.address
+        self._counts[counted] += 1
+        if self._counts[counted] > (most := getattr(self._settings, f"{rate}_per_minute")):
+            raise Refusal("RATE_LIMITED", f"Too many {rate}: at most {most} a minute. Wait a moment.")
+
+    def refused(self, refusal: Refusal, caller: Caller) -> Refusal:
+        """What to answer with. A client that is refused too often no longer learns why."""
+        if not is_retryable(refusal) and refusal.reason != "RATE_LIMITED":
+            try:
+                self.count("refusals", caller)
+            except Refusal as limited:
+                refusal = limited
+        metrics.REFUSALS.labels(refusal.reason).inc()
+        return refusal

@@ -1,0 +1,151 @@
+"""The RPCs that export, replay and sign a table's log."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Iterable, Iterator
+from contextlib import contextmanager
+
+from facedown.audit.checks import Audit
+from facedown.engine.choices import shown
+from facedown.records.json_lines import Unreadable, text_of
+from facedown.records.record import Record, entry_line, header_line
+from facedown.table.events import Entry
+from facedown.table.fold import Change
+from facedown.table.refusals import BrokenLog, Refusal
+from facedown.v1 import audit_service_pb2 as pb
+from facedown.wire.steps import ALL_CARDS, SPECTATOR, step_of
+from facedown.wire.tables import table_message
+from facedown.wire.updates import TABLE_NEWS
+from facedown.worker.context import WorkerContext
+from facedown.worker.credentials import Caller
+from facedown.worker.limits import Quota
+from facedown.worker.record_access import check_may_read, open_record
+
+LARGEST_UPLOAD = 16 << 20  # bytes, unpacked
+PAGE = 128 << 10  # bytes of a response, roughly
+SLICE = 0.002  # seconds of folding between turns for the worker's tables
+REPLAYS_AT_ONCE = 16  # for one client: each holds a record in memory
+
+
+class RecordCalls:
+    def __init__(self, worker: WorkerContext) -> None:
+        self._worker, self._log = worker, worker.rooms.log
+        self._replays = Quota("exports and replays", REPLAYS_AT_ONCE)
+
+    async def export_record(self, request: pb.ExportRecordRequest, caller: Caller) -> AsyncIterator[bytes]:
+        with self._reading(caller):
+            last = await open_record(self._worker, request.table_id, caller)
+            lines = header_line(request.table_id)
+            async for entry in self._entries(request.table_id, last):
+                if len(lines) > PAGE:
+                    yield pb.ExportRecordResponse(lines=lines).SerializeToString()
+                    lines = ""
+                lines += entry_line(entry)
+            yield pb.ExportRecordResponse(lines=lines).SerializeToString()
+
+    async def replay_record(self, request: pb.ReplayRecordRequest, caller: Caller) -> AsyncIterator[bytes]:
+        with self._reading(caller):
+            table_id, entries = await self._source(request, caller)
+            audit, opening = Audit(table_id), pb.ReplayRecordResponse()
+            async for change in _in_slices(audit.walk(entries)):
+                # Noted as it changes, since a fault may leave the table half changed.
+                if audit.table.over or any(each.kind in TABLE_NEWS for each in change.happenings):
+                    opening.table.CopyFrom(table_message(audit.table))
+            opening.verdict.CopyFrom(audit.verdict().message())
+            seats = [player.seat for player in opening.table.players]
+            if seats and request.viewer not in (ALL_CARDS, SPECTATOR, *seats):
+                viewers = f"a seat from p1 to {seats[-1]}, 'spectator' or empty"
+                raise Refusal("BAD_REQUEST", f"The viewer is {viewers}, not {shown(request.viewer)}.")
+            yield opening.SerializeToString()
+            async for page in _pages(Audit(table_id), entries, request):
+                yield page
+
+    async def get_verdict(self, request: pb.GetVerdictRequest, caller: Caller) -> pb.GetVerdictResponse:
+        table_id = request.table_id
+        with self._reading(caller):
+            self._worker.limits.count("replays", caller)
+            has_ended = await self._has_ended(table_id, caller)
+            if not has_ended or await self._log.is_at(table_id, "audits", confirm=True):
+                why = "The table waits for its audit." if has_ended else "The table has not ended."
+                return pb.GetVerdictResponse(
+                    verdict=pb.Verdict(status=pb.VERDICT_STATUS_PENDING, summary=why)
+                )
+            audit = Audit(table_id)
+            async for _ in _in_slices(audit.walk([entry async for entry in self._entries(table_id)])):
+                pass
+            return pb.GetVerdictResponse(verdict=audit.verdict().message())
+
+    async def sign_head(self, request: pb.SignHeadRequest, caller: Caller) -> pb.SignHeadResponse:
+        self._worker.limits.count("replays", caller)
+        with self._worker.rooms.enter(request.table_id) as room:
+            async with room.present() as table:
+                caller.require(table, "seat")
+                key, seq, head = table.created.host_key, table.seq, table.hash
+        signature = await self._worker.rooms.keys.sign(key, request.table_id, seq, head)
+        return pb.SignHeadResponse(seq=seq, hash=head, signature=signature)
+
+    @contextmanager
+    def _reading(self, caller: Caller) -> Iterator[None]:
+        self._replays.take(caller.address)
+        try:
+            yield
+        except Unreadable as fault:
+            raise Refusal("BAD_REQUEST", f"The record cannot be read. {fault}") from None
+        except BrokenLog as fault:
+            raise Refusal("TABLE_HALTED", f"The table's log cannot be read. {fault}") from None
+        finally:
+            self._replays.give_back(caller.address)
+
+    async def _has_ended(self, table_id: str, caller: Caller) -> bool:
+        try:
+            with self._worker.rooms.enter(table_id) as room:
+                async with room.present() as table:
+                    check_may_read(table, caller)
+                    return table.over
+        except Refusal as refusal:
+            if refusal.reason == "TABLE_HALTED" and caller.is_admin:
+                return True
+            raise
+
+    async def _source(self, request: pb.ReplayRecordRequest, caller: Caller) -> tuple[str, Iterable[Entry]]:
+        if request.HasField("record"):
+            self._worker.limits.count("replays", caller)
+            record = await asyncio.to_thread(lambda: Record(text_of(request.record, LARGEST_UPLOAD)))
+            return record.table_id, record
+        last = await open_record(self._worker, request.table_id, caller)
+        return request.table_id, [entry async for entry in self._entries(request.table_id, last)]
+
+    async def _entries(self, table_id: str, last: int | None = None) -> AsyncIterator[Entry]:
+        async for entry in self._log.entries(table_id):
+            yield entry
+            if entry.seq == last:
+                return
+
+
+async def _pages(
+    audit: Audit, entries: Iterable[Entry], request: pb.ReplayRecordRequest
+) -> AsyncIterator[bytes]:
+    page = b""
+    async for change in _in_slices(audit.walk(entries)):
+        if 0 < request.until_seq < change.entry.seq:
+            break
+        if change.entry.seq > request.after_seq:
+            step = step_of(audit.table, change, request.viewer)
+            page += pb.ReplayRecordResponse(steps=[step]).SerializeToString()  # repeated fields add up
+        if len(page) > PAGE:
+            yield page
+            page = b""
+    if page:
+        yield page
+
+
+async def _in_slices(changes: Iterator[Change]) -> AsyncIterator[Change]:
+    until = time.monotonic() + SLICE
+    try:
+        for change in changes:
+            yield change
+            if time.monotonic() > until:
+                await asyncio.sleep(0)
+                until = time.monotonic() + SLICE
+    except Refusal as newer:  # a newer worker would not help with an uploaded file
+        raise Unreadable(newer.message) from None

@@ -1,0 +1,163 @@
+"""The RPCs of seats, owners and viewers at one table."""
+
+import asyncio
+
+from facedown.table import events, fairness
+from facedown.table.actions import NewEvent
+from facedown.table.refusals import Refusal
+from facedown.table.state import OWNER, Table
+from facedown.v1 import table_service_pb2 as pb
+from facedown.wire.updates import Updates
+from facedown.worker.context import WorkerContext
+from facedown.worker.credentials import ADMIN, Caller, secret_id
+from facedown.worker.history import Replay
+from facedown.worker.limits import MOST_SOCIAL_EVENTS, one_line
+from facedown.worker.lobby_calls import chosen_bot
+from facedown.worker.moves import play_move
+
+PAGE, LARGEST_PAGE = 200, 1000
+PAGE_BYTES = 1 << 20  # well within the 4 MiB that gRPC clients take by default
+
+
+class ViewerCalls:
+    def __init__(self, worker: WorkerContext) -> None:
+        self._worker = worker
+
+    async def get_table(self, request: pb.GetTableRequest, caller: Caller) -> pb.GetTableResponse:
+        with self._worker.rooms.enter(request.table_id) as room:
+            async with room.present() as table:
+                seat = caller.viewer(table)
+                update = Updates(table).message_for(seat)
+        return pb.GetTableResponse(table=update.table, update=update, seat=seat or "")
+
+    async def get_history(self, request: pb.GetHistoryRequest, caller: Caller) -> pb.GetHistoryResponse:
+        self._worker.limits.count("replays", caller)
+        with self._worker.rooms.enter(request.table_id) as room:
+            async with room.present() as table:
+                seat, head = caller.viewer(table), table.seq
+            last = min(head, request.after_seq + min(request.page_size or PAGE, LARGEST_PAGE))
+            replay = Replay(self._worker.rooms, room, seat, request.after_seq, b"")
+            page, size = pb.GetHistoryResponse(), 0
+            async for seq, update in replay.until(last):
+                page.updates.add().ParseFromString(update)
+                page.more = seq < head
+                if (size := size + len(update)) > PAGE_BYTES:
+                    break
+        return page
+
+
+class SeatCalls:
+    def __init__(self, worker: WorkerContext) -> None:
+        self._worker = worker
+
+    async def act(self, request: pb.ActRequest, caller: Caller) -> pb.ActResponse:
+        move = play_move(self._worker, request.table_id, request, caller)
+        entry = await asyncio.shield(self._worker.rooms.tasks.spawn(move))
+        return pb.ActResponse(seq=entry.seq, hash=entry.hash)
+
+    async def reveal_entropy(
+        self, request: pb.RevealEntropyRequest, caller: Caller
+    ) -> pb.RevealEntropyResponse:
+        def decide(table: Table, now: int) -> NewEvent:
+            seat = caller.require(table, "seat")
+            if not 16 <= len(request.entropy) <= 64:
+                raise Refusal("BAD_REQUEST", f"Entropy is 16 to 64 bytes, not {len(request.entropy)}.")
+            return NewEvent("player", events.Revealed(entropy=request.entropy.hex()), seat)
+
+        entry = await self._worker.write(request.table_id, request.request_id, request, caller, decide)
+        return pb.RevealEntropyResponse(seq=entry.seq, hash=entry.hash)
+
+    async def chat(self, request: pb.ChatRequest, caller: Caller) -> pb.ChatResponse:
+        def decide(table: Table, now: int) -> NewEvent:
+            seat = caller.require(table, "seat")
+            if not (text := one_line(request.text, "chat line", events.LONGEST_LINE)):
+                raise Refusal("BAD_REQUEST", "The chat line is empty.")
+            _check_social_events(table, "This table has had all the chat that it may have.")
+            return NewEvent("player", events.Chatted(text=text), seat)
+
+        if caller.token_hash:
+            self._worker.limits.count("chats", caller)
+        entry = await self._worker.write(request.table_id, request.request_id, request, caller, decide)
+        return pb.ChatResponse(seq=entry.seq, hash=entry.hash)
+
+    async def leave_table(self, request: pb.LeaveTableRequest, caller: Caller) -> pb.LeaveTableResponse:
+        def decide(table: Table, now: int) -> NewEvent | None:
+            seat = caller.require(table, "seat")
+            return (
+                None
+                if table.seating.players[seat].presence == "left"
+                else NewEvent("player", events.Left(), seat)
+            )
+
+        entry = await self._worker.write(request.table_id, request.request_id, request, caller, decide)
+        return pb.LeaveTableResponse(seq=entry.seq, hash=entry.hash)
+
+    async def return_to_table(
+        self, request: pb.ReturnToTableRequest, caller: Caller
+    ) -> pb.ReturnToTableResponse:
+        def decide(table: Table, now: int) -> NewEvent | None:
+            seat = caller.require(table, "seat")
+            table.require_live()
+            if table.seating.players[seat].presence == "here":
+                return None
+            _check_social_events(
+                table, "Seats have come and gone too often at this table. Make a move to return."
+            )
+            return NewEvent("player", events.Returned(), seat)
+
+        if caller.token_hash:
+            self._worker.limits.count("chats", caller)
+        entry = await self._worker.write(request.table_id, request.request_id, request, caller, decide)
+        return pb.ReturnToTableResponse(seq=entry.seq, hash=entry.hash)
+
+
+def _check_social_events(table: Table, message: str) -> None:
+    if table.social_events >= MOST_SOCIAL_EVENTS:
+        raise Refusal("LIMIT_REACHED", message)
+
+
+class OwnerCalls:
+    def __init__(self, worker: WorkerContext) -> None:
+        self._worker = worker
+
+    async def fill_with_bots(
+        self, request: pb.FillWithBotsRequest, caller: Caller
+    ) -> pb.FillWithBotsResponse:
+        def decide(table: Table, now: int) -> NewEvent:
+            caller.require(table, OWNER)
+            return NewEvent(
+                "owner", events.Filled(bot=chosen_bot(table.created.game, request.bot or table.created.bot))
+            )
+
+        entry = await self._worker.write(request.table_id, request.request_id, request, caller, decide)
+        return pb.FillWithBotsResponse(seq=entry.seq, hash=entry.hash)
+
+    async def remove_player(self, request: pb.RemovePlayerRequest, caller: Caller) -> pb.RemovePlayerResponse:
+        def decide(table: Table, now: int) -> NewEvent:
+            caller.require(table, OWNER)
+            return NewEvent("owner", events.Removed(), request.seat)
+
+        entry = await self._worker.write(request.table_id, request.request_id, request, caller, decide)
+        return pb.RemovePlayerResponse(seq=entry.seq, hash=entry.hash)
+
+    async def reissue_token(self, request: pb.ReissueTokenRequest, caller: Caller) -> pb.ReissueTokenResponse:
+        request_id = secret_id(request.request_id)
+        token = self._worker.credentials.token(f"reissue {caller.token_hash}", request_id)
+
+        def decide(table: Table, now: int) -> NewEvent:
+            caller.require(table, OWNER)
+            return NewEvent("owner", events.Reissued(token_hash=fairness.token_hash(token)), request.seat)
+
+        if caller.token_hash:
+            self._worker.limits.count("chats", caller)
+        entry = await self._worker.write(request.table_id, request_id, request, caller, decide)
+        return pb.ReissueTokenResponse(seq=entry.seq, hash=entry.hash, token=token)
+
+    async def close_table(self, request: pb.CloseTableRequest, caller: Caller) -> pb.CloseTableResponse:
+        def decide(table: Table, now: int) -> NewEvent:
+            if caller.require(table, OWNER, ADMIN) == OWNER:
+                return NewEvent("owner", events.Closed(reason="owner"))
+            return NewEvent("admin", events.Closed(reason="admin"))
+
+        entry = await self._worker.write(request.table_id, request.request_id, request, caller, decide)
+        return pb.CloseTableResponse(seq=entry.seq, hash=entry.hash)

@@ -1,0 +1,65 @@
+"""Every position can be drawn, and no text from outside is obeyed."""
+
+from random import Random
+
+import pytest
+from rich.console import Console
+
+from facedown.bots import bot_named
+from facedown.client import Passing
+from facedown.engine.notation import pattern
+from facedown.terminal import drawing
+from facedown.terminal.scene import Scene
+from facedown.terminal.sitting import Sitting
+from facedown.wire.games import read_view
+from facedown.wire.moves import read_prompt
+from tests.support.playing import against_bots, running, until
+
+HOSTILE = "[red]\x1b[2J\x9b\n\u202e:pig:"
+
+
+def drawn(*parts, width=80):
+    console = Console(width=width, color_system=None)  # with markup and emoji on
+    with console.capture() as capture:
+        console.print(*parts)
+    return capture.get()
+
+
+@pytest.mark.parametrize(
+    ("game", "seats", "options"),
+    [("cockroach", 12, {"deck": "creatures", "losing_count": 2}), ("cosmic", 8, {"hands": 1})],
+)
+async def test_a_full_table_shows_the_hand_and_every_choice_in_80_columns(client, game, seats, options):
+    made = await client.create_table(game, seats, bots=seats - 1, options=options, bot="random")
+    seat = await client.join(made.table.id, "W" * 40, passing=Passing(0))
+    await seat.play(bot_named(game, "random"), Random(1))
+    described = next(each for each in await client.describe_games() if each.name == game)
+    history = await client.get_history(seat.table.id, seat.ticket.token)
+    asked = {update.prompt.id: update for update in history if update.prompt.id}
+    assert asked
+    for update in [*asked.values(), history[0], history[-1]]:
+        scene = Scene(described, seat.table, update, "p1")
+        text = drawn(drawing.table(scene), drawing.choices(scene, update.prompt, brief=False))
+        assert all(card in text.partition("Your hand")[2] for card in read_view(update.view).get("hand", ()))
+        assert all(pattern(choice) in text for choice in read_prompt(update.prompt, "p1").choices)
+        assert text.count("…") == 1  # the long name, and no number or card
+
+
+async def test_even_the_host_cannot_send_escapes_or_markup(relay, relayed):
+    def poison(update):
+        for player in update.table.players:
+            player.name = HOSTILE
+        for happening in update.happenings:
+            happening.text = HOSTILE
+        if update.HasField("prompt"):
+            update.view.cockroach.chain.add(seat=HOSTILE)
+            update.prompt.default_move = update.prompt.choices[0].verb = HOSTILE
+
+    relay.alter, shown = poison, []
+    seat = await against_bots(relayed)
+    sitting = Sitting(relayed, (await relayed.describe_games())[0], seat, "", show=shown.append)
+    async with running(sitting.follow()):
+        await until(lambda: sitting.prompt)
+        text = drawn(*shown, sitting.panel(), width=200)
+    assert text.count("[red]\ufffd[2J\ufffd\ufffd\ufffd:pig:") >= 4
+    assert all(line.isprintable() for line in text.split("\n"))
