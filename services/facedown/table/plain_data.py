@@ -46,7 +46,7 @@ def to_plain(root: object) -> JsonValue:
             return ["named", _name_of(kind), *map(write, value)]
         name = _name_of(kind)
         reduced: Any = value.__reduce_ex__(2)  # as `copy` and `pickle` ask it
-        maker, arguments, state, *_ = *reduced, None
+        maker, arguments, state = [*reduced, None][:3]
         return ["object", name, write(arguments) if maker is kind else None, write(state)]
 
     plain: JsonValue = write(root)
