@@ -1,19 +1,21 @@
 """.ci/breaking, in a scratch repository that has released today's API."""
 
+import os
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
+from tests.release.page import ROOT
 from tests.support.tools import require
-
-ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture
-def repository(tmp_path):
+def repository(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     require("buf")
     for file in [
         *ROOT.glob("proto/**/*.proto"),
@@ -59,16 +61,19 @@ def test_an_addition_passes(repository):
     assert (result.returncode, result.stdout) == (0, "Nothing in proto/ breaks v1.0.0.\n")
 
 
-def test_with_no_release_it_says_so_and_passes(repository):
-    result = check(repository, "none yet", act_field="")
-    assert result.returncode == 0
-    assert "no release yet" in result.stdout
-
-
-@pytest.mark.parametrize(
-    ("release", "complaint"), [("`v9.9.9`", "this clone lacks"), ("soon", "needs the line")]
-)
-def test_a_release_that_cannot_be_found_fails(repository, release, complaint):
-    result = check(repository, release)
+def test_a_page_that_names_no_release_fails(repository):
+    result = check(repository, "soon")
     assert result.returncode == 2
-    assert complaint in result.stdout
+    assert "needs the line" in result.stdout
+
+
+@pytest.mark.parametrize("is_clone", [True, False])
+@pytest.mark.parametrize(("ci", "status", "word"), [("", 0, "Skipped"), ("true", 2, "Cannot check")])
+def test_a_copy_without_the_release_skips_but_not_in_ci(repository, monkeypatch, is_clone, ci, status, word):
+    monkeypatch.setenv("CI", ci)
+    if not is_clone:
+        shutil.rmtree(repository / ".git")
+    result = check(repository, "`v9.9.9`")
+    assert result.returncode == status
+    assert result.stdout.startswith(word)
+    assert "lacks the release v9.9.9" in result.stdout
