@@ -170,3 +170,7 @@ def cost_to_call(hand: Hand, player: Player) -> int:
 def _all_in_total(hand: Hand, player: Player) -> int:
     """The seat's total for the round if it went all-in."""
     return player.bet + player.chips * credit_per_chip(hand, player)
+
+
+# Released names
+worth = credit_per_chip

@@ -13,6 +13,7 @@ from facedown.engine.cosmic.options import CosmicOptions
 from facedown.engine.cosmic.player import Alien, HeldUnit, Player
 from facedown.engine.cosmic.powers import POWERS
 from facedown.engine.generator import Generator
+from facedown.renamed import renamed_attribute, renamed_parameters
 
 
 class SeatStart(NamedTuple):
@@ -34,7 +35,13 @@ class HandStart:
     top: Cards = ()  # a scenario's cards on top of the deck
     ledger: Ledger | None = None  # of the hand before
 
+    places = renamed_attribute("seats")
 
+
+HandStart.__init__ = renamed_parameters(places="seats")(HandStart.__init__)  # type: ignore[method-assign]
+
+
+@renamed_parameters(table="start")
 def open_hand(start: HandStart, options: CosmicOptions, generator: Generator) -> Hand:
     """Seat the players and shuffle. Nothing is paid or dealt yet."""
     seats = {}

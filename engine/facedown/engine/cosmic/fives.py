@@ -62,3 +62,8 @@ def replace_broken(hand: Hand) -> None:
         five = player.five or ()
         if among(five, player.cards) != five or len(five) < min(5, len(player.cards)):
             turn_up(hand, player, default_five(player.cards, hand.low_ball))
+
+
+# Released names
+sealed = pick_in_secret
+mend = replace_broken

@@ -55,3 +55,9 @@ def take_all(hand: Hand) -> int:
     """Empty the middle. Returns how many chips were there."""
     chips, hand.dead_money = hand.dead_money, 0
     return chips + sum(player.stake.take_all() for player in hand.players)
+
+
+# Released names
+cut = main_and_side_pots
+skim = take_in_proportion
+sweep = take_all

@@ -118,3 +118,7 @@ def _move(hand: Hand, payment: Payment) -> None:
     else:
         hand.dead_money += chips
         hand.tell("left", f"The next hand gets {chips} from {source} ({why}).", amount=chips, word=rule)
+
+
+# Released names
+verdict = plan_payout

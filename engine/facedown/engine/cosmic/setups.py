@@ -14,6 +14,7 @@ from facedown.engine.cosmic.vocabulary import LEXICON
 from facedown.engine.errors import BadSetup
 from facedown.engine.generator import Generator
 from facedown.engine.notation import unknown
+from facedown.renamed import renamed_parameters
 
 T = TypeVar("T")
 
@@ -88,6 +89,7 @@ def _check_position(
         raise BadSetup(f"There is no hand {setup.hand_number} in a game of {options.hands}.")
 
 
+@renamed_parameters(table="start")
 def written_out(start: HandStart, hand: Hand) -> dict[str, Any]:
     """The keys of a scenario file that starts where `hand` did."""
     seats, (hands, deck) = start.seats.values(), hand.dealt
@@ -106,3 +108,7 @@ def written_out(start: HandStart, hand: Hand) -> dict[str, Any]:
     if any(each.giver for each in seats):
         keys["givers"] = [each.giver or NONE for each in seats]
     return keys
+
+
+# Released names
+first_table = first_start
