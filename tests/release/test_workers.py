@@ -100,6 +100,7 @@ def plain_table(worker, store, salt="", again=None):
     def prompt_of(token):
         return call(worker, "GetTable", pb.GetTableRequest(**table), token).update.prompt
 
+    write("CreateTable", game="cosmic", seats=3)  # for the bytes of its options
     made = write("CreateTable", game="cockroach", seats=3, listed=True)
     table = {"table_id": made.table.id}
     first, second = (write("JoinTable", name=name, **table).token for name in ("Ada", "Zoë"))
