@@ -41,12 +41,13 @@ class Scribe:
         self.random = random = Random(f"{game} {seed}")
         self.key = Ed25519PrivateKey.from_private_bytes(random.randbytes(32))
         secret = random.randbytes(32)
+        options = GAMES[game].read_options(SHORT[game] if options is None else options)
         created = events.Created(
             table=base64.b32encode(random.randbytes(15)).decode().lower(),
             game=game,
-            rules=GAMES[game].latest_rules,
+            rules=GAMES[game].rules_for(options),
             seats=seats,
-            options=GAMES[game].read_options(SHORT[game] if options is None else options).model_dump(),
+            options=options.model_dump(),
             bots=bots,
             bot="random",
             clocks=CLOCKS,

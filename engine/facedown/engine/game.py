@@ -82,7 +82,7 @@ class Game(ABC, Generic[OptionsT, SetupT]):
         self.seats = seat_names(seats)
         self.options = options
         self.generator = generator
-        self.rules = rules or self.latest_rules  # the version: older tables keep older behaviour
+        self.rules = rules or self.rules_for(options)  # the version: older tables keep older behaviour
         self.hand = 1  # the number of the hand in play; a game with one deal has one hand
         self.phase = ""
         self.waiting: dict[Seat, Turn] = {}
@@ -96,6 +96,11 @@ class Game(ABC, Generic[OptionsT, SetupT]):
             raise BadSetup(f"{cls.title} has no preset {shown(preset)}. Its presets: {known}.")
         base = cls.presets[preset].options if preset else {}
         return cast(OptionsT, validated(cls.options_type, {**base, **given}, "option"))
+
+    @classmethod
+    def rules_for(cls, options: OptionsT) -> int:
+        """The version of the rules that a new table gets. The lower it is, the more releases can read it."""
+        return cls.latest_rules
 
     @classmethod
     def check_table(cls, seats: int, options: OptionsT) -> None:

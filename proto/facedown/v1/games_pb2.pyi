@@ -113,7 +113,7 @@ class Game(_message.Message):
     max_seats: _builtins.int
     """The most seats."""
     rules_version: _builtins.int
-    """The version of the rules that new tables get."""
+    """The version of the rules that new tables get. An option may call for a later one."""
     @_builtins.property
     def default_options(self) -> Global___GameOptions:
         """The options of a table that sets none."""

@@ -59,7 +59,7 @@ def game_message(game: type[AnyGame], bots: list[str]) -> games_pb2.Game:
         summary=game.summary,
         min_seats=game.seat_counts[0],
         max_seats=game.seat_counts[-1],
-        rules_version=game.latest_rules,
+        rules_version=game.rules_for(game.read_options({})),
         default_options=options(),
         presets=[
             games_pb2.Preset(name=name, description=preset.description, options=options(name))

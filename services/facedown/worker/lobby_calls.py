@@ -62,7 +62,7 @@ class LobbyCalls:
         token = credentials.token("owner", request_id)
         created = Created(
             game=game.name,
-            rules=game.latest_rules,
+            rules=game.rules_for(options),
             seats=request.seats,
             options=options.model_dump(mode="json"),
             bots=request.bots,
@@ -88,7 +88,7 @@ class LobbyCalls:
         token = credentials.token("rematch", old.id)
         bots = [player.bot for player in old.seating.players.values() if player.bot]
         changes = {
-            "rules": old.game_type.latest_rules,
+            "rules": old.game_type.rules_for(old.options),
             "bots": len(bots),
             "bot": bots[0] if bots else old.created.bot,
         }

@@ -6,7 +6,7 @@ import pytest
 import tomli_w
 
 from facedown.engine import BadSetup, Generator
-from facedown.engine.cosmic import Cosmic
+from facedown.engine.cosmic import Cosmic, CosmicOptions
 from facedown.engine.cosmic.powers import POWERS
 from facedown.engine.scenario import play_scenario
 
@@ -66,3 +66,10 @@ def test_a_bad_option_is_named(options, reason):
 def test_a_table_without_a_newer_option_is_stored_as_version_1_stored_it(given, preset):
     options = Cosmic.read_options(given, preset)
     assert list(options.model_dump()) == VERSION_1_KEYS
+    assert Cosmic.rules_for(options) == 1
+
+
+@pytest.mark.parametrize("name", sorted(CosmicOptions.model_fields.keys() - VERSION_1_KEYS))
+def test_each_newer_option_calls_for_version_2(name):
+    options = Cosmic.read_options({name: {"clone": 5} if name == "handicap" else True})
+    assert Cosmic.rules_for(options) == Cosmic(2, options, Generator(bytes(32))).rules == 2

@@ -8,7 +8,7 @@ from facedown.engine.cosmic.asks import Answer, Ask, Offer
 from facedown.engine.cosmic.between_hands import HandStart, close_hand, open_hand
 from facedown.engine.cosmic.cards import DEAL
 from facedown.engine.cosmic.flow import play_hand
-from facedown.engine.cosmic.options import PRESETS, CosmicOptions, CosmicSetup
+from facedown.engine.cosmic.options import PRESETS, VERSION_1_OPTIONS, CosmicOptions, CosmicSetup
 from facedown.engine.cosmic.phases import OVER, STEP
 from facedown.engine.cosmic.vocabulary import GLOSSARY, LEXICON
 from facedown.engine.errors import BadSetup, IllegalMove, NotPrompted, UnreadableMove
@@ -23,12 +23,18 @@ class Cosmic(Game[CosmicOptions, CosmicSetup]):
     title = "Cosmic Poker"
     summary = "Pat Luther's draw poker, bent by Cosmic Encounter's aliens and Edicts. The largest stack wins."
     seat_counts = range(2, 9)
+    latest_rules = 2
     lexicon = LEXICON
     phases = tuple(STEP)
     presets = PRESETS
     glossary = GLOSSARY
     options_type = CosmicOptions
     setup_type = CosmicSetup
+
+    @classmethod
+    def rules_for(cls, options: CosmicOptions) -> int:
+        """Version 2 only adds options, so a table that uses none of them stays at version 1."""
+        return 1 if options.model_dump().keys() <= VERSION_1_OPTIONS else 2
 
     @classmethod
     def check_table(cls, seats: int, options: CosmicOptions) -> None:

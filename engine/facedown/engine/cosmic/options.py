@@ -17,6 +17,7 @@ POWER_NAMES = sorted(
 
 MOST_CHIPS = 1_000_000
 MOST_HANDS = 10_000
+VERSION_1_OPTIONS = {"chips", "ante", "min_bet", "max_bet", "hands", "revisions", "powers", "deck"}
 
 Copies = Annotated[int, Field(ge=0, le=100)]
 Chips = Annotated[int, Field(ge=0, le=10 * MOST_CHIPS)]
