@@ -28,7 +28,7 @@ from facedown.v1 import table_pb2 as facedown_dot_v1_dot_table__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x66\x61\x63\x65\x64own/v1/audit_service.proto\x12\x0b\x66\x61\x63\x65\x64own.v1\x1a\x17\x66\x61\x63\x65\x64own/v1/games.proto\x1a\x18\x66\x61\x63\x65\x64own/v1/prompt.proto\x1a\x17\x66\x61\x63\x65\x64own/v1/table.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\'\n\x13\x45xportRecordRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\"%\n\x14\x45xportRecordResponse\x12\r\n\x05lines\x18\x01 \x01(\t\"{\n\x13ReplayRecordRequest\x12\x12\n\x08table_id\x18\x01 \x01(\tH\x00\x12\x10\n\x06record\x18\x02 \x01(\x0cH\x00\x12\x0e\n\x06viewer\x18\x03 \x01(\t\x12\x11\n\tafter_seq\x18\x04 \x01(\r\x12\x11\n\tuntil_seq\x18\x05 \x01(\rB\x08\n\x06source\"\x88\x01\n\x14ReplayRecordResponse\x12%\n\x07verdict\x18\x01 \x01(\x0b\x32\x14.facedown.v1.Verdict\x12!\n\x05table\x18\x02 \x01(\x0b\x32\x12.facedown.v1.Table\x12&\n\x05steps\x18\x03 \x03(\x0b\x32\x17.facedown.v1.ReplayStep\"\x90\x01\n\nReplayStep\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.facedown.v1.Update\x12$\n\x05seats\x18\x02 \x03(\x0b\x32\x15.facedown.v1.SeatStep\x12\x0c\n\x04hand\x18\x03 \x01(\r\x12\r\n\x05\x63\x61use\x18\x04 \x01(\t\x12\x0c\n\x04seat\x18\x05 \x01(\t\x12\x0c\n\x04move\x18\x06 \x01(\t\"o\n\x08SeatStep\x12\x0c\n\x04seat\x18\x01 \x01(\t\x12\x1f\n\x04view\x18\x02 \x01(\x0b\x32\x11.facedown.v1.View\x12#\n\x06prompt\x18\x03 \x01(\x0b\x32\x13.facedown.v1.Prompt\x12\x0f\n\x07secrets\x18\x04 \x03(\r\"\x9e\x01\n\x07Verdict\x12*\n\x06status\x18\x01 \x01(\x0e\x32\x1a.facedown.v1.VerdictStatus\x12\x0f\n\x07summary\x18\x02 \x01(\t\x12\x12\n\nfailed_seq\x18\x03 \x01(\r\x12\x0e\n\x06\x65vents\x18\x04 \x01(\r\x12\x0c\n\x04hash\x18\x05 \x01(\x0c\x12$\n\x05hands\x18\x06 \x03(\x0b\x32\x15.facedown.v1.HandSpan\"?\n\x08HandSpan\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x11\n\tfirst_seq\x18\x02 \x01(\r\x12\x10\n\x08last_seq\x18\x03 \x01(\r\"%\n\x11GetVerdictRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\";\n\x12GetVerdictResponse\x12%\n\x07verdict\x18\x01 \x01(\x0b\x32\x14.facedown.v1.Verdict\"#\n\x0fSignHeadRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\"@\n\x10SignHeadResponse\x12\x0b\n\x03seq\x18\x01 \x01(\r\x12\x0c\n\x04hash\x18\x02 \x01(\x0c\x12\x11\n\tsignature\x18\x03 \x01(\x0c\"V\n\x12\x46ileDisputeRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x0c\n\x04hand\x18\x03 \x01(\r\x12\x0c\n\x04note\x18\x04 \x01(\t\"<\n\x13\x46ileDisputeResponse\x12%\n\x07\x64ispute\x18\x01 \x01(\x0b\x32\x14.facedown.v1.Dispute\"\'\n\x11GetDisputeRequest\x12\x12\n\ndispute_id\x18\x01 \x01(\t\"`\n\x12GetDisputeResponse\x12%\n\x07\x64ispute\x18\x01 \x01(\x0b\x32\x14.facedown.v1.Dispute\x12#\n\x06report\x18\x02 \x01(\x0b\x32\x13.facedown.v1.Report\"N\n\x13ListDisputesRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"W\n\x14ListDisputesResponse\x12&\n\x08\x64isputes\x18\x01 \x03(\x0b\x32\x14.facedown.v1.Dispute\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x94\x01\n\x07\x44ispute\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08table_id\x18\x02 \x01(\t\x12\x0c\n\x04seat\x18\x03 \x01(\t\x12\x0c\n\x04hand\x18\x04 \x01(\r\x12\x0c\n\x04note\x18\x05 \x01(\t\x12/\n\x0b\x63reate_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08reported\x18\x07 \x01(\x08\"\xdc\x01\n\x06Report\x12%\n\x07verdict\x18\x01 \x01(\x0b\x32\x14.facedown.v1.Verdict\x12\x11\n\tall_cards\x18\x02 \x01(\x08\x12&\n\x05story\x18\x03 \x03(\x0b\x32\x17.facedown.v1.ReportLine\x12\x0e\n\x06ledger\x18\x04 \x03(\t\x12/\n\rrefused_moves\x18\x05 \x03(\x0b\x32\x18.facedown.v1.RefusedMove\x12/\n\x0b\x63reate_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"c\n\nReportLine\x12\x0b\n\x03seq\x18\x01 \x01(\r\x12(\n\x04time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x10\n\x08\x61udience\x18\x04 \x03(\t\"\xa1\x01\n\x0bRefusedMove\x12(\n\x04time\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0b\n\x03seq\x18\x02 \x01(\r\x12\x0c\n\x04move\x18\x03 \x01(\t\x12\x0e\n\x06reason\x18\x04 \x01(\t\x12\x0f\n\x07message\x18\x05 \x01(\t\x12,\n\x08\x64\x65\x61\x64line\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp*\xa0\x01\n\rVerdictStatus\x12\x1e\n\x1aVERDICT_STATUS_UNSPECIFIED\x10\x00\x12\x19\n\x15VERDICT_STATUS_PASSED\x10\x01\x12\x19\n\x15VERDICT_STATUS_FAILED\x10\x02\x12\x1d\n\x19VERDICT_STATUS_UNFINISHED\x10\x03\x12\x1a\n\x16VERDICT_STATUS_PENDING\x10\x04\x32\xca\x04\n\x0c\x41uditService\x12U\n\x0c\x45xportRecord\x12 .facedown.v1.ExportRecordRequest\x1a!.facedown.v1.ExportRecordResponse0\x01\x12U\n\x0cReplayRecord\x12 .facedown.v1.ReplayRecordRequest\x1a!.facedown.v1.ReplayRecordResponse0\x01\x12M\n\nGetVerdict\x12\x1e.facedown.v1.GetVerdictRequest\x1a\x1f.facedown.v1.GetVerdictResponse\x12G\n\x08SignHead\x12\x1c.facedown.v1.SignHeadRequest\x1a\x1d.facedown.v1.SignHeadResponse\x12P\n\x0b\x46ileDispute\x12\x1f.facedown.v1.FileDisputeRequest\x1a .facedown.v1.FileDisputeResponse\x12M\n\nGetDispute\x12\x1e.facedown.v1.GetDisputeRequest\x1a\x1f.facedown.v1.GetDisputeResponse\x12S\n\x0cListDisputes\x12 .facedown.v1.ListDisputesRequest\x1a!.facedown.v1.ListDisputesResponseBk\n\x0b\x66\x61\x63\x65\x64own.v1B\x11\x41uditServiceProtoP\x01Z\x16\x66\x61\x63\x65\x64own/v1;facedownv1\xa2\x02\x03\x46\x44X\xaa\x02\x0b\x46\x61\x63\x65\x64own.V1\xca\x02\x0b\x46\x61\x63\x65\x64own\\V1\xea\x02\x0c\x46\x61\x63\x65\x64own::V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x66\x61\x63\x65\x64own/v1/audit_service.proto\x12\x0b\x66\x61\x63\x65\x64own.v1\x1a\x17\x66\x61\x63\x65\x64own/v1/games.proto\x1a\x18\x66\x61\x63\x65\x64own/v1/prompt.proto\x1a\x17\x66\x61\x63\x65\x64own/v1/table.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\'\n\x13\x45xportRecordRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\"%\n\x14\x45xportRecordResponse\x12\r\n\x05lines\x18\x01 \x01(\t\"{\n\x13ReplayRecordRequest\x12\x12\n\x08table_id\x18\x01 \x01(\tH\x00\x12\x10\n\x06record\x18\x02 \x01(\x0cH\x00\x12\x0e\n\x06viewer\x18\x03 \x01(\t\x12\x11\n\tafter_seq\x18\x04 \x01(\r\x12\x11\n\tuntil_seq\x18\x05 \x01(\rB\x08\n\x06source\"\x88\x01\n\x14ReplayRecordResponse\x12%\n\x07verdict\x18\x01 \x01(\x0b\x32\x14.facedown.v1.Verdict\x12!\n\x05table\x18\x02 \x01(\x0b\x32\x12.facedown.v1.Table\x12&\n\x05steps\x18\x03 \x03(\x0b\x32\x17.facedown.v1.ReplayStep\"\x90\x01\n\nReplayStep\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.facedown.v1.Update\x12$\n\x05seats\x18\x02 \x03(\x0b\x32\x15.facedown.v1.SeatStep\x12\x0c\n\x04hand\x18\x03 \x01(\r\x12\r\n\x05\x63\x61use\x18\x04 \x01(\t\x12\x0c\n\x04seat\x18\x05 \x01(\t\x12\x0c\n\x04move\x18\x06 \x01(\t\"o\n\x08SeatStep\x12\x0c\n\x04seat\x18\x01 \x01(\t\x12\x1f\n\x04view\x18\x02 \x01(\x0b\x32\x11.facedown.v1.View\x12#\n\x06prompt\x18\x03 \x01(\x0b\x32\x13.facedown.v1.Prompt\x12\x0f\n\x07secrets\x18\x04 \x03(\r\"\xc4\x01\n\x07Verdict\x12*\n\x06status\x18\x01 \x01(\x0e\x32\x1a.facedown.v1.VerdictStatus\x12\x0f\n\x07summary\x18\x02 \x01(\t\x12\x12\n\nfailed_seq\x18\x03 \x01(\r\x12\x0e\n\x06\x65vents\x18\x04 \x01(\r\x12\x0c\n\x04hash\x18\x05 \x01(\x0c\x12$\n\x05hands\x18\x06 \x03(\x0b\x32\x15.facedown.v1.HandSpan\x12$\n\x07remarks\x18\x07 \x03(\x0b\x32\x13.facedown.v1.Remark\"@\n\x06Remark\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x0b\n\x03seq\x18\x02 \x01(\r\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\r\n\x05seats\x18\x04 \x03(\t\"?\n\x08HandSpan\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x11\n\tfirst_seq\x18\x02 \x01(\r\x12\x10\n\x08last_seq\x18\x03 \x01(\r\"%\n\x11GetVerdictRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\";\n\x12GetVerdictResponse\x12%\n\x07verdict\x18\x01 \x01(\x0b\x32\x14.facedown.v1.Verdict\"#\n\x0fSignHeadRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\"@\n\x10SignHeadResponse\x12\x0b\n\x03seq\x18\x01 \x01(\r\x12\x0c\n\x04hash\x18\x02 \x01(\x0c\x12\x11\n\tsignature\x18\x03 \x01(\x0c\"V\n\x12\x46ileDisputeRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x0c\n\x04hand\x18\x03 \x01(\r\x12\x0c\n\x04note\x18\x04 \x01(\t\"<\n\x13\x46ileDisputeResponse\x12%\n\x07\x64ispute\x18\x01 \x01(\x0b\x32\x14.facedown.v1.Dispute\"\'\n\x11GetDisputeRequest\x12\x12\n\ndispute_id\x18\x01 \x01(\t\"`\n\x12GetDisputeResponse\x12%\n\x07\x64ispute\x18\x01 \x01(\x0b\x32\x14.facedown.v1.Dispute\x12#\n\x06report\x18\x02 \x01(\x0b\x32\x13.facedown.v1.Report\"N\n\x13ListDisputesRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"W\n\x14ListDisputesResponse\x12&\n\x08\x64isputes\x18\x01 \x03(\x0b\x32\x14.facedown.v1.Dispute\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x94\x01\n\x07\x44ispute\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08table_id\x18\x02 \x01(\t\x12\x0c\n\x04seat\x18\x03 \x01(\t\x12\x0c\n\x04hand\x18\x04 \x01(\r\x12\x0c\n\x04note\x18\x05 \x01(\t\x12/\n\x0b\x63reate_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08reported\x18\x07 \x01(\x08\"\xdc\x01\n\x06Report\x12%\n\x07verdict\x18\x01 \x01(\x0b\x32\x14.facedown.v1.Verdict\x12\x11\n\tall_cards\x18\x02 \x01(\x08\x12&\n\x05story\x18\x03 \x03(\x0b\x32\x17.facedown.v1.ReportLine\x12\x0e\n\x06ledger\x18\x04 \x03(\t\x12/\n\rrefused_moves\x18\x05 \x03(\x0b\x32\x18.facedown.v1.RefusedMove\x12/\n\x0b\x63reate_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"c\n\nReportLine\x12\x0b\n\x03seq\x18\x01 \x01(\r\x12(\n\x04time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x10\n\x08\x61udience\x18\x04 \x03(\t\"\xa1\x01\n\x0bRefusedMove\x12(\n\x04time\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0b\n\x03seq\x18\x02 \x01(\r\x12\x0c\n\x04move\x18\x03 \x01(\t\x12\x0e\n\x06reason\x18\x04 \x01(\t\x12\x0f\n\x07message\x18\x05 \x01(\t\x12,\n\x08\x64\x65\x61\x64line\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp*\xa0\x01\n\rVerdictStatus\x12\x1e\n\x1aVERDICT_STATUS_UNSPECIFIED\x10\x00\x12\x19\n\x15VERDICT_STATUS_PASSED\x10\x01\x12\x19\n\x15VERDICT_STATUS_FAILED\x10\x02\x12\x1d\n\x19VERDICT_STATUS_UNFINISHED\x10\x03\x12\x1a\n\x16VERDICT_STATUS_PENDING\x10\x04\x32\xca\x04\n\x0c\x41uditService\x12U\n\x0c\x45xportRecord\x12 .facedown.v1.ExportRecordRequest\x1a!.facedown.v1.ExportRecordResponse0\x01\x12U\n\x0cReplayRecord\x12 .facedown.v1.ReplayRecordRequest\x1a!.facedown.v1.ReplayRecordResponse0\x01\x12M\n\nGetVerdict\x12\x1e.facedown.v1.GetVerdictRequest\x1a\x1f.facedown.v1.GetVerdictResponse\x12G\n\x08SignHead\x12\x1c.facedown.v1.SignHeadRequest\x1a\x1d.facedown.v1.SignHeadResponse\x12P\n\x0b\x46ileDispute\x12\x1f.facedown.v1.FileDisputeRequest\x1a .facedown.v1.FileDisputeResponse\x12M\n\nGetDispute\x12\x1e.facedown.v1.GetDisputeRequest\x1a\x1f.facedown.v1.GetDisputeResponse\x12S\n\x0cListDisputes\x12 .facedown.v1.ListDisputesRequest\x1a!.facedown.v1.ListDisputesResponseBk\n\x0b\x66\x61\x63\x65\x64own.v1B\x11\x41uditServiceProtoP\x01Z\x16\x66\x61\x63\x65\x64own/v1;facedownv1\xa2\x02\x03\x46\x44X\xaa\x02\x0b\x46\x61\x63\x65\x64own.V1\xca\x02\x0b\x46\x61\x63\x65\x64own\\V1\xea\x02\x0c\x46\x61\x63\x65\x64own::V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,8 +36,8 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'facedown.v1.audit_service_p
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\013facedown.v1B\021AuditServiceProtoP\001Z\026facedown/v1;facedownv1\242\002\003FDX\252\002\013Facedown.V1\312\002\013Facedown\\V1\352\002\014Facedown::V1'
-  _globals['_VERDICTSTATUS']._serialized_start=2288
-  _globals['_VERDICTSTATUS']._serialized_end=2448
+  _globals['_VERDICTSTATUS']._serialized_start=2392
+  _globals['_VERDICTSTATUS']._serialized_end=2552
   _globals['_EXPORTRECORDREQUEST']._serialized_start=157
   _globals['_EXPORTRECORDREQUEST']._serialized_end=196
   _globals['_EXPORTRECORDRESPONSE']._serialized_start=198
@@ -51,37 +51,39 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SEATSTEP']._serialized_start=648
   _globals['_SEATSTEP']._serialized_end=759
   _globals['_VERDICT']._serialized_start=762
-  _globals['_VERDICT']._serialized_end=920
-  _globals['_HANDSPAN']._serialized_start=922
-  _globals['_HANDSPAN']._serialized_end=985
-  _globals['_GETVERDICTREQUEST']._serialized_start=987
-  _globals['_GETVERDICTREQUEST']._serialized_end=1024
-  _globals['_GETVERDICTRESPONSE']._serialized_start=1026
-  _globals['_GETVERDICTRESPONSE']._serialized_end=1085
-  _globals['_SIGNHEADREQUEST']._serialized_start=1087
-  _globals['_SIGNHEADREQUEST']._serialized_end=1122
-  _globals['_SIGNHEADRESPONSE']._serialized_start=1124
-  _globals['_SIGNHEADRESPONSE']._serialized_end=1188
-  _globals['_FILEDISPUTEREQUEST']._serialized_start=1190
-  _globals['_FILEDISPUTEREQUEST']._serialized_end=1276
-  _globals['_FILEDISPUTERESPONSE']._serialized_start=1278
-  _globals['_FILEDISPUTERESPONSE']._serialized_end=1338
-  _globals['_GETDISPUTEREQUEST']._serialized_start=1340
-  _globals['_GETDISPUTEREQUEST']._serialized_end=1379
-  _globals['_GETDISPUTERESPONSE']._serialized_start=1381
-  _globals['_GETDISPUTERESPONSE']._serialized_end=1477
-  _globals['_LISTDISPUTESREQUEST']._serialized_start=1479
-  _globals['_LISTDISPUTESREQUEST']._serialized_end=1557
-  _globals['_LISTDISPUTESRESPONSE']._serialized_start=1559
-  _globals['_LISTDISPUTESRESPONSE']._serialized_end=1646
-  _globals['_DISPUTE']._serialized_start=1649
-  _globals['_DISPUTE']._serialized_end=1797
-  _globals['_REPORT']._serialized_start=1800
-  _globals['_REPORT']._serialized_end=2020
-  _globals['_REPORTLINE']._serialized_start=2022
-  _globals['_REPORTLINE']._serialized_end=2121
-  _globals['_REFUSEDMOVE']._serialized_start=2124
-  _globals['_REFUSEDMOVE']._serialized_end=2285
-  _globals['_AUDITSERVICE']._serialized_start=2451
-  _globals['_AUDITSERVICE']._serialized_end=3037
+  _globals['_VERDICT']._serialized_end=958
+  _globals['_REMARK']._serialized_start=960
+  _globals['_REMARK']._serialized_end=1024
+  _globals['_HANDSPAN']._serialized_start=1026
+  _globals['_HANDSPAN']._serialized_end=1089
+  _globals['_GETVERDICTREQUEST']._serialized_start=1091
+  _globals['_GETVERDICTREQUEST']._serialized_end=1128
+  _globals['_GETVERDICTRESPONSE']._serialized_start=1130
+  _globals['_GETVERDICTRESPONSE']._serialized_end=1189
+  _globals['_SIGNHEADREQUEST']._serialized_start=1191
+  _globals['_SIGNHEADREQUEST']._serialized_end=1226
+  _globals['_SIGNHEADRESPONSE']._serialized_start=1228
+  _globals['_SIGNHEADRESPONSE']._serialized_end=1292
+  _globals['_FILEDISPUTEREQUEST']._serialized_start=1294
+  _globals['_FILEDISPUTEREQUEST']._serialized_end=1380
+  _globals['_FILEDISPUTERESPONSE']._serialized_start=1382
+  _globals['_FILEDISPUTERESPONSE']._serialized_end=1442
+  _globals['_GETDISPUTEREQUEST']._serialized_start=1444
+  _globals['_GETDISPUTEREQUEST']._serialized_end=1483
+  _globals['_GETDISPUTERESPONSE']._serialized_start=1485
+  _globals['_GETDISPUTERESPONSE']._serialized_end=1581
+  _globals['_LISTDISPUTESREQUEST']._serialized_start=1583
+  _globals['_LISTDISPUTESREQUEST']._serialized_end=1661
+  _globals['_LISTDISPUTESRESPONSE']._serialized_start=1663
+  _globals['_LISTDISPUTESRESPONSE']._serialized_end=1750
+  _globals['_DISPUTE']._serialized_start=1753
+  _globals['_DISPUTE']._serialized_end=1901
+  _globals['_REPORT']._serialized_start=1904
+  _globals['_REPORT']._serialized_end=2124
+  _globals['_REPORTLINE']._serialized_start=2126
+  _globals['_REPORTLINE']._serialized_end=2225
+  _globals['_REFUSEDMOVE']._serialized_start=2228
+  _globals['_REFUSEDMOVE']._serialized_end=2389
+  _globals['_AUDITSERVICE']._serialized_start=2555
+  _globals['_AUDITSERVICE']._serialized_end=3141
 # @@protoc_insertion_point(module_scope)

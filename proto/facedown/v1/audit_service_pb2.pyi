@@ -273,6 +273,7 @@ class Verdict(_message.Message):
     EVENTS_FIELD_NUMBER: _builtins.int
     HASH_FIELD_NUMBER: _builtins.int
     HANDS_FIELD_NUMBER: _builtins.int
+    REMARKS_FIELD_NUMBER: _builtins.int
     status: Global___VerdictStatus.ValueType
     """Whether the record holds."""
     summary: _builtins.str
@@ -287,6 +288,10 @@ class Verdict(_message.Message):
     def hands(self) -> _containers.RepeatedCompositeFieldContainer[Global___HandSpan]:
         """The hands that they hold. A game with one deal has one hand."""
 
+    @_builtins.property
+    def remarks(self) -> _containers.RepeatedCompositeFieldContainer[Global___Remark]:
+        """What passed, but a reader should know. In the order of their events."""
+
     def __init__(
         self,
         *,
@@ -296,14 +301,53 @@ class Verdict(_message.Message):
         events: _builtins.int = ...,
         hash: _builtins.bytes = ...,
         hands: _abc.Iterable[Global___HandSpan] | None = ...,
+        remarks: _abc.Iterable[Global___Remark] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "failed_seq", b"failed_seq", "hands", b"hands", "hash", b"hash", "status", b"status", "summary", b"summary"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "failed_seq", b"failed_seq", "hands", b"hands", "hash", b"hash", "remarks", b"remarks", "status", b"status", "summary", b"summary"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Verdict: _TypeAlias = Verdict  # noqa: Y015
+
+@_typing.final
+class Remark(_message.Message):
+    """Something in a sound record that weakens what it proves."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KIND_FIELD_NUMBER: _builtins.int
+    SEQ_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    SEATS_FIELD_NUMBER: _builtins.int
+    kind: _builtins.str
+    """"reissued", "rekeyed", "inspected", "extended", "unsigned", "entropy-left-out", "erased" or "stood-in".
+    Show the text of a kind that you do not know.
+    """
+    seq: _builtins.int
+    """The event, or the first of several."""
+    text: _builtins.str
+    """A sentence."""
+    @_builtins.property
+    def seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The seats that it is about, if any."""
+
+    def __init__(
+        self,
+        *,
+        kind: _builtins.str = ...,
+        seq: _builtins.int = ...,
+        text: _builtins.str = ...,
+        seats: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "seats", b"seats", "seq", b"seq", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Remark: _TypeAlias = Remark  # noqa: Y015
 
 @_typing.final
 class HandSpan(_message.Message):

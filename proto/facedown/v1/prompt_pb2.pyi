@@ -88,12 +88,15 @@ class Prompt(_message.Message):
     DEFAULT_MOVE_FIELD_NUMBER: _builtins.int
     STRUCTURED_DEFAULT_FIELD_NUMBER: _builtins.int
     KIND_FIELD_NUMBER: _builtins.int
+    ASKED_HASH_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Send it back with the move. It holds until this seat answers or is asked afresh."""
     default_move: _builtins.str
     """The default move, in the notation."""
     kind: Global___PromptKind.ValueType
     """Whether this is the seat's own turn or only a chance to step in."""
+    asked_hash: _builtins.bytes
+    """The hash of the event that asked, which the move's signature covers. Set only if the seat has a key."""
     @_builtins.property
     def choices(self) -> _containers.RepeatedCompositeFieldContainer[Global___Choice]:
         """The kinds of move on offer. Several may share a verb."""
@@ -115,10 +118,11 @@ class Prompt(_message.Message):
         default_move: _builtins.str = ...,
         structured_default: Global___Move | None = ...,
         kind: Global___PromptKind.ValueType = ...,
+        asked_hash: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline", "structured_default", b"structured_default"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices", "deadline", b"deadline", "default_move", b"default_move", "id", b"id", "kind", b"kind", "structured_default", b"structured_default"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["asked_hash", b"asked_hash", "choices", b"choices", "deadline", b"deadline", "default_move", b"default_move", "id", b"id", "kind", b"kind", "structured_default", b"structured_default"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -71,9 +71,9 @@ class _PresenceEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Presence.Val
     PRESENCE_HERE: _Presence.ValueType  # 2
     """The seat has its full clock."""
     PRESENCE_AWAY: _Presence.ValueType  # 3
-    """It timed out three times running. Its default moves are played quickly until it returns."""
+    """It timed out three times running, at least once on a turn. The host plays for it until it returns."""
     PRESENCE_LEFT: _Presence.ValueType  # 4
-    """It left. Its default moves are played quickly until it returns."""
+    """It left. The host plays for it until it returns."""
 
 class Presence(_Presence, metaclass=_PresenceEnumTypeWrapper):
     """Whether a seat's player is there."""
@@ -85,9 +85,9 @@ PRESENCE_FREE: Presence.ValueType  # 1
 PRESENCE_HERE: Presence.ValueType  # 2
 """The seat has its full clock."""
 PRESENCE_AWAY: Presence.ValueType  # 3
-"""It timed out three times running. Its default moves are played quickly until it returns."""
+"""It timed out three times running, at least once on a turn. The host plays for it until it returns."""
 PRESENCE_LEFT: Presence.ValueType  # 4
-"""It left. Its default moves are played quickly until it returns."""
+"""It left. The host plays for it until it returns."""
 Global___Presence: _TypeAlias = Presence  # noqa: Y015
 
 @_typing.final
@@ -111,6 +111,11 @@ class Table(_message.Message):
     RULES_VERSION_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
     CLOSE_REASON_FIELD_NUMBER: _builtins.int
+    OWNER_PLAYER_ID_FIELD_NUMBER: _builtins.int
+    STRICT_DEAL_FIELD_NUMBER: _builtins.int
+    STAND_IN_FIELD_NUMBER: _builtins.int
+    RESERVED_FOR_FIELD_NUMBER: _builtins.int
+    RESERVED_UNTIL_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Cannot be guessed, so an unlisted table's id is its invitation."""
     game: _builtins.str
@@ -135,6 +140,12 @@ class Table(_message.Message):
     """The version of the rules that it plays by."""
     close_reason: _builtins.str
     """Why it was closed: "owner", "admin", "unfilled", "unrevealed", "deserted" or "idle"."""
+    owner_player_id: _builtins.str
+    """The player who made it, if one did. That player's token works for the owner's calls."""
+    strict_deal: _builtins.bool
+    """A missing reveal closes it, whatever its seats allow."""
+    stand_in: _builtins.bool
+    """A built-in bot plays for a seat that is away or has left, in place of its default moves."""
     @_builtins.property
     def players(self) -> _containers.RepeatedCompositeFieldContainer[Global___Player]:
         """Every seat, clockwise, taken or not."""
@@ -146,6 +157,14 @@ class Table(_message.Message):
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
         """When it was made."""
+
+    @_builtins.property
+    def reserved_for(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The players who have yet to take a seat that is kept for them."""
+
+    @_builtins.property
+    def reserved_until(self) -> _timestamp_pb2.Timestamp:
+        """When those seats are open to anyone. Absent if none is kept."""
 
     def __init__(
         self,
@@ -165,10 +184,15 @@ class Table(_message.Message):
         rules_version: _builtins.int = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
         close_reason: _builtins.str = ...,
+        owner_player_id: _builtins.str = ...,
+        strict_deal: _builtins.bool = ...,
+        stand_in: _builtins.bool = ...,
+        reserved_for: _abc.Iterable[_builtins.str] | None = ...,
+        reserved_until: _timestamp_pb2.Timestamp | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "options", b"options"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "options", b"options", "reserved_until", b"reserved_until"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["close_reason", b"close_reason", "commitment", b"commitment", "create_time", b"create_time", "game", b"game", "host_key", b"host_key", "id", b"id", "listed", b"listed", "open_record", b"open_record", "options", b"options", "players", b"players", "rules_version", b"rules_version", "secret", b"secret", "state", b"state", "turn_seconds", b"turn_seconds", "window_seconds", b"window_seconds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["close_reason", b"close_reason", "commitment", b"commitment", "create_time", b"create_time", "game", b"game", "host_key", b"host_key", "id", b"id", "listed", b"listed", "open_record", b"open_record", "options", b"options", "owner_player_id", b"owner_player_id", "players", b"players", "reserved_for", b"reserved_for", "reserved_until", b"reserved_until", "rules_version", b"rules_version", "secret", b"secret", "stand_in", b"stand_in", "state", b"state", "strict_deal", b"strict_deal", "turn_seconds", b"turn_seconds", "window_seconds", b"window_seconds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -186,6 +210,10 @@ class Player(_message.Message):
     BOT_FIELD_NUMBER: _builtins.int
     ENTROPY_HASH_FIELD_NUMBER: _builtins.int
     ENTROPY_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    PUBLIC_KEY_FIELD_NUMBER: _builtins.int
+    ALLOW_MISSING_REVEAL_FIELD_NUMBER: _builtins.int
+    ENTROPY_LEFT_OUT_FIELD_NUMBER: _builtins.int
     seat: _builtins.str
     """"p1", "p2" and so on."""
     name: _builtins.str
@@ -198,6 +226,14 @@ class Player(_message.Message):
     """The hash that the seat sent when it joined, if any."""
     entropy: _builtins.bytes
     """Its entropy, once revealed."""
+    player_id: _builtins.str
+    """The player who has the seat. Empty for a bot, or for someone who joined without a player's token."""
+    public_key: _builtins.bytes
+    """The Ed25519 key that signs the seat's moves, if it has one."""
+    allow_missing_reveal: _builtins.bool
+    """The seat lets the game start without entropy that is not revealed in time."""
+    entropy_left_out: _builtins.bool
+    """The deal does without this seat's entropy, which was not revealed in time."""
     def __init__(
         self,
         *,
@@ -207,10 +243,14 @@ class Player(_message.Message):
         bot: _builtins.str = ...,
         entropy_hash: _builtins.bytes = ...,
         entropy: _builtins.bytes = ...,
+        player_id: _builtins.str = ...,
+        public_key: _builtins.bytes = ...,
+        allow_missing_reveal: _builtins.bool = ...,
+        entropy_left_out: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "entropy", b"entropy", "entropy_hash", b"entropy_hash", "name", b"name", "presence", b"presence", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["allow_missing_reveal", b"allow_missing_reveal", "bot", b"bot", "entropy", b"entropy", "entropy_hash", b"entropy_hash", "entropy_left_out", b"entropy_left_out", "name", b"name", "player_id", b"player_id", "presence", b"presence", "public_key", b"public_key", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -81,6 +81,10 @@ class CreateTableRequest(_message.Message):
     OPEN_RECORD_FIELD_NUMBER: _builtins.int
     BOT_FIELD_NUMBER: _builtins.int
     BOT_MILLIS_FIELD_NUMBER: _builtins.int
+    RESERVED_FOR_FIELD_NUMBER: _builtins.int
+    RESERVED_SECONDS_FIELD_NUMBER: _builtins.int
+    STRICT_DEAL_FIELD_NUMBER: _builtins.int
+    STAND_IN_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     """"cockroach" or "cosmic"."""
     seats: _builtins.int
@@ -103,9 +107,19 @@ class CreateTableRequest(_message.Message):
     """Which built-in bot: the game's default if empty."""
     bot_millis: _builtins.int
     """How long a bot takes over a turn. If absent, the host's setting."""
+    reserved_seconds: _builtins.int
+    """For how long: 300 if 0, and at most a week. The table waits at least that long to be filled."""
+    strict_deal: _builtins.bool
+    """Closes the table on a missing reveal, whatever its seats allow."""
+    stand_in: _builtins.bool
+    """Lets the table's `bot` play for a seat that is away or has left, in place of its default moves."""
     @_builtins.property
     def options(self) -> _games_pb2.GameOptions:
         """The game's options. They override the preset."""
+
+    @_builtins.property
+    def reserved_for(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The ids of players for whom seats are kept, one each."""
 
     def __init__(
         self,
@@ -122,10 +136,14 @@ class CreateTableRequest(_message.Message):
         open_record: _builtins.bool = ...,
         bot: _builtins.str = ...,
         bot_millis: _builtins.int | None = ...,
+        reserved_for: _abc.Iterable[_builtins.str] | None = ...,
+        reserved_seconds: _builtins.int = ...,
+        strict_deal: _builtins.bool = ...,
+        stand_in: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_bot_millis", b"_bot_millis", "_turn_seconds", b"_turn_seconds", "_window_seconds", b"_window_seconds", "bot_millis", b"bot_millis", "options", b"options", "turn_seconds", b"turn_seconds", "window_seconds", b"window_seconds"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bot_millis", b"_bot_millis", "_turn_seconds", b"_turn_seconds", "_window_seconds", b"_window_seconds", "bot", b"bot", "bot_millis", b"bot_millis", "bots", b"bots", "game", b"game", "listed", b"listed", "open_record", b"open_record", "options", b"options", "preset", b"preset", "request_id", b"request_id", "seats", b"seats", "turn_seconds", b"turn_seconds", "window_seconds", b"window_seconds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bot_millis", b"_bot_millis", "_turn_seconds", b"_turn_seconds", "_window_seconds", b"_window_seconds", "bot", b"bot", "bot_millis", b"bot_millis", "bots", b"bots", "game", b"game", "listed", b"listed", "open_record", b"open_record", "options", b"options", "preset", b"preset", "request_id", b"request_id", "reserved_for", b"reserved_for", "reserved_seconds", b"reserved_seconds", "seats", b"seats", "stand_in", b"stand_in", "strict_deal", b"strict_deal", "turn_seconds", b"turn_seconds", "window_seconds", b"window_seconds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__bot_millis: _TypeAlias = _typing.Literal["bot_millis"]  # noqa: Y015
     _WhichOneofArgType__bot_millis: _TypeAlias = _typing.Literal["_bot_millis", b"_bot_millis"]  # noqa: Y015
@@ -265,8 +283,11 @@ class GetTableResponse(_message.Message):
     TABLE_FIELD_NUMBER: _builtins.int
     UPDATE_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
+    REMATCH_TABLE_ID_FIELD_NUMBER: _builtins.int
     seat: _builtins.str
     """The token's seat, if it has one."""
+    rematch_table_id: _builtins.str
+    """For a seat or the owner of a table that has ended: its rematch, if one has been made and has not ended."""
     @_builtins.property
     def table(self) -> _table_pb2.Table:
         """The table."""
@@ -281,10 +302,11 @@ class GetTableResponse(_message.Message):
         table: _table_pb2.Table | None = ...,
         update: _table_pb2.Update | None = ...,
         seat: _builtins.str = ...,
+        rematch_table_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["table", b"table", "update", b"update"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat", "table", b"table", "update", b"update"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["rematch_table_id", b"rematch_table_id", "seat", b"seat", "table", b"table", "update", b"update"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -301,16 +323,26 @@ class JoinTableRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     ENTROPY_HASH_FIELD_NUMBER: _builtins.int
     COMMITMENT_FIELD_NUMBER: _builtins.int
+    PUBLIC_KEY_FIELD_NUMBER: _builtins.int
+    ALLOW_MISSING_REVEAL_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     """The table."""
     name: _builtins.str
-    """Up to 40 characters on one line. If empty, "Player 2" for p2."""
+    """Up to 40 characters on one line. If empty, the player's name, or "Player 2" for p2. A name that looks
+    like another at the table, a bot's or a seat's is told apart, as in "Ann (2)".
+    """
     request_id: _builtins.str
     """A secret of at least 16 characters, since it recovers the token; or empty, for no safe retry."""
     entropy_hash: _builtins.bytes
-    """The SHA-256 of 16 to 64 random bytes. A seat that sends it must reveal them, or the table is closed."""
+    """The SHA-256 of 16 to 64 random bytes. A seat that sends it reveals them once the table is full."""
     commitment: _builtins.bytes
     """The commitment that the player saw before it chose its entropy. If set, it must be the table's."""
+    public_key: _builtins.bytes
+    """An Ed25519 public key. Each move of the seat must then be sent as text, and signed."""
+    allow_missing_reveal: _builtins.bool
+    """If every seat that sent a hash sets this, the game starts without entropy that is not revealed in time.
+    Otherwise the table is closed.
+    """
     def __init__(
         self,
         *,
@@ -319,10 +351,12 @@ class JoinTableRequest(_message.Message):
         request_id: _builtins.str = ...,
         entropy_hash: _builtins.bytes = ...,
         commitment: _builtins.bytes = ...,
+        public_key: _builtins.bytes = ...,
+        allow_missing_reveal: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["commitment", b"commitment", "entropy_hash", b"entropy_hash", "name", b"name", "request_id", b"request_id", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["allow_missing_reveal", b"allow_missing_reveal", "commitment", b"commitment", "entropy_hash", b"entropy_hash", "name", b"name", "public_key", b"public_key", "request_id", b"request_id", "table_id", b"table_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -337,10 +371,13 @@ class JoinTableResponse(_message.Message):
     SEAT_FIELD_NUMBER: _builtins.int
     TOKEN_FIELD_NUMBER: _builtins.int
     TABLE_FIELD_NUMBER: _builtins.int
+    REJOINED_FIELD_NUMBER: _builtins.int
     seat: _builtins.str
     """Such as "p2"."""
     token: _builtins.str
     """Whoever has it plays the seat and sees its cards."""
+    rejoined: _builtins.bool
+    """The player had this seat already, so the request's name, entropy and key were ignored."""
     @_builtins.property
     def table(self) -> _table_pb2.Table:
         """The table at present."""
@@ -351,10 +388,11 @@ class JoinTableResponse(_message.Message):
         seat: _builtins.str = ...,
         token: _builtins.str = ...,
         table: _table_pb2.Table | None = ...,
+        rejoined: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["table", b"table"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat", "table", b"table", "token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["rejoined", b"rejoined", "seat", b"seat", "table", b"table", "token", b"token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -427,6 +465,7 @@ class ActRequest(_message.Message):
     PROMPT_ID_FIELD_NUMBER: _builtins.int
     MOVE_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
+    SIGNATURE_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     """The table."""
     request_id: _builtins.str
@@ -435,6 +474,10 @@ class ActRequest(_message.Message):
     """The prompt that it answers."""
     text: _builtins.str
     """In the notation, without the seat: "offer p3 K as 7"."""
+    signature: _builtins.bytes
+    """For a seat with a key, the Ed25519 signature of these bytes, with a zero byte after each of the first three:
+    "facedown move", the table's id, the seat, the prompt's `asked_hash`, and `text` (up to 1,000 characters).
+    """
     @_builtins.property
     def move(self) -> _prompt_pb2.Move:
         """Structured."""
@@ -447,10 +490,11 @@ class ActRequest(_message.Message):
         prompt_id: _builtins.str = ...,
         move: _prompt_pb2.Move | None = ...,
         text: _builtins.str = ...,
+        signature: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "move", b"move", "text", b"text"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "move", b"move", "prompt_id", b"prompt_id", "request_id", b"request_id", "table_id", b"table_id", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "move", b"move", "prompt_id", b"prompt_id", "request_id", b"request_id", "signature", b"signature", "table_id", b"table_id", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_answer: _TypeAlias = _typing.Literal["move", "text"]  # noqa: Y015
     _WhichOneofArgType_answer: _TypeAlias = _typing.Literal["answer", b"answer"]  # noqa: Y015
@@ -665,6 +709,7 @@ class PlayMove(_message.Message):
     PROMPT_ID_FIELD_NUMBER: _builtins.int
     MOVE_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
+    SIGNATURE_FIELD_NUMBER: _builtins.int
     subscription: _builtins.int
     """The subscription of the seat that moves."""
     request_id: _builtins.str
@@ -673,6 +718,8 @@ class PlayMove(_message.Message):
     """The prompt that it answers."""
     text: _builtins.str
     """In the notation."""
+    signature: _builtins.bytes
+    """As in ActRequest."""
     @_builtins.property
     def move(self) -> _prompt_pb2.Move:
         """Structured."""
@@ -685,10 +732,11 @@ class PlayMove(_message.Message):
         prompt_id: _builtins.str = ...,
         move: _prompt_pb2.Move | None = ...,
         text: _builtins.str = ...,
+        signature: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "move", b"move", "text", b"text"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "move", b"move", "prompt_id", b"prompt_id", "request_id", b"request_id", "subscription", b"subscription", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "move", b"move", "prompt_id", b"prompt_id", "request_id", b"request_id", "signature", b"signature", "subscription", b"subscription", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_answer: _TypeAlias = _typing.Literal["move", "text"]  # noqa: Y015
     _WhichOneofArgType_answer: _TypeAlias = _typing.Literal["answer", b"answer"]  # noqa: Y015
@@ -940,7 +988,7 @@ class ChatRequest(_message.Message):
     request_id: _builtins.str
     """Unique among this seat's writes, or empty."""
     text: _builtins.str
-    """Up to 500 characters on one line."""
+    """Up to 500 characters on one line. A run of blanks becomes one space."""
     def __init__(
         self,
         *,
@@ -1085,6 +1133,62 @@ class ReturnToTableResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ReturnToTableResponse: _TypeAlias = ReturnToTableResponse  # noqa: Y015
+
+@_typing.final
+class SetKeyRequest(_message.Message):
+    """A seat's new key."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    PUBLIC_KEY_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    """The table."""
+    request_id: _builtins.str
+    """Unique among this seat's writes, or empty."""
+    public_key: _builtins.bytes
+    """An Ed25519 public key, or empty to play on without signing."""
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+        request_id: _builtins.str = ...,
+        public_key: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["public_key", b"public_key", "request_id", b"request_id", "table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetKeyRequest: _TypeAlias = SetKeyRequest  # noqa: Y015
+
+@_typing.final
+class SetKeyResponse(_message.Message):
+    """The event of the change, or the table's last if the seat had that key already."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEQ_FIELD_NUMBER: _builtins.int
+    HASH_FIELD_NUMBER: _builtins.int
+    seq: _builtins.int
+    """Its number."""
+    hash: _builtins.bytes
+    """Its hash."""
+    def __init__(
+        self,
+        *,
+        seq: _builtins.int = ...,
+        hash: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["hash", b"hash", "seq", b"seq"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetKeyResponse: _TypeAlias = SetKeyResponse  # noqa: Y015
 
 @_typing.final
 class FillWithBotsRequest(_message.Message):
@@ -1344,7 +1448,7 @@ class RematchResponse(_message.Message):
     """Its owner token, if the caller owned the old table."""
     @_builtins.property
     def table(self) -> _table_pb2.Table:
-        """The new table, with the old one's options and bots."""
+        """The new table, with the old one's options and bots, and a seat kept for each of its players."""
 
     def __init__(
         self,
@@ -1359,3 +1463,57 @@ class RematchResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RematchResponse: _TypeAlias = RematchResponse  # noqa: Y015
+
+@_typing.final
+class WatchRematchRequest(_message.Message):
+    """A table that has ended."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    """The old table."""
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WatchRematchRequest: _TypeAlias = WatchRematchRequest  # noqa: Y015
+
+@_typing.final
+class WatchRematchResponse(_message.Message):
+    """One message of a WatchRematch stream."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_FIELD_NUMBER: _builtins.int
+    HEARTBEAT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def table(self) -> _table_pb2.Table:
+        """The rematch, when it is made and whenever it changes. If it is closed, a later one may follow."""
+
+    @_builtins.property
+    def heartbeat(self) -> Global___Heartbeat:
+        """Sent when the stream has been quiet."""
+
+    def __init__(
+        self,
+        *,
+        table: _table_pb2.Table | None = ...,
+        heartbeat: Global___Heartbeat | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["heartbeat", b"heartbeat", "kind", b"kind", "table", b"table"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["heartbeat", b"heartbeat", "kind", b"kind", "table", b"table"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["table", "heartbeat"]  # noqa: Y015
+    _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
+Global___WatchRematchResponse: _TypeAlias = WatchRematchResponse  # noqa: Y015

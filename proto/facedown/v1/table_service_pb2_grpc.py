@@ -33,6 +33,10 @@ class TableServiceStub:
     reason is also in the trailing metadata `facedown-reason`. Retry on UNAVAILABLE, and on any failure
     that has no reason: it came from the network or a proxy. Send the metadata `facedown-table: TABLE_ID`,
     so that a proxy can route a table's seats together.
+
+    A player's token (see PlayerService) goes in `authorization`, or in `facedown-player` where that has another
+    token. It stands for the player's seat, and for the owner of a table that the player made, in every call
+    but Act and Play.
     """
 
     def __init__(self, channel):
@@ -141,6 +145,10 @@ class TableServiceServicer:
     reason is also in the trailing metadata `facedown-reason`. Retry on UNAVAILABLE, and on any failure
     that has no reason: it came from the network or a proxy. Send the metadata `facedown-table: TABLE_ID`,
     so that a proxy can route a table's seats together.
+
+    A player's token (see PlayerService) goes in `authorization`, or in `facedown-player` where that has another
+    token. It stands for the player's seat, and for the owner of a table that the player made, in every call
+    but Act and Play.
     """
 
     def DescribeGames(self, request, context):
@@ -151,7 +159,7 @@ class TableServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def CreateTable(self, request, context):
-        """Makes a table. No token, unless the host asks for its admin token.
+        """Makes a table. No token, unless the host asks for its admin token. A player's token makes it the owner.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -172,7 +180,7 @@ class TableServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def JoinTable(self, request, context):
-        """Takes the first free seat. No token.
+        """Takes the first free seat, or gives a player the seat that it has. A player's token is optional.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -214,14 +222,14 @@ class TableServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Chat(self, request, context):
-        """Says a line to everyone at the table. Seat token.
+        """Says a line to everyone at the table. The token of a seat that has not left.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def LeaveTable(self, request, context):
-        """Frees the seat of an open table; in play, has its default moves played. Seat token.
+        """Frees the seat of an open table; in play, has the host play for it. Seat token.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -235,21 +243,21 @@ class TableServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def FillWithBots(self, request, context):
-        """Seats a bot in every free seat. Owner token.
+        """Seats a bot in every free seat, kept or not. Owner token.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def RemovePlayer(self, request, context):
-        """Frees a seat of an open table. Owner token.
+        """Frees a seat of an open table. A player who is removed cannot join it again. Owner or admin token.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ReissueToken(self, request, context):
-        """Gives a seat a new token and ends the old one. The table is told. Owner token.
+        """Gives a seat with no player and no key a new token, and ends the old one. The table is told. Owner token.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -263,7 +271,7 @@ class TableServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Rematch(self, request, context):
-        """A new table like one that has ended: the same new table for all who ask. Seat or owner token.
+        """A new table like one that has ended: the same for all who ask, until it ends too. Seat or owner token.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -378,6 +386,10 @@ class TableService:
     reason is also in the trailing metadata `facedown-reason`. Retry on UNAVAILABLE, and on any failure
     that has no reason: it came from the network or a proxy. Send the metadata `facedown-table: TABLE_ID`,
     so that a proxy can route a table's seats together.
+
+    A player's token (see PlayerService) goes in `authorization`, or in `facedown-player` where that has another
+    token. It stands for the player's seat, and for the owner of a table that the player made, in every call
+    but Act and Play.
     """
 
     @staticmethod

@@ -34,6 +34,10 @@ class TableServiceStub:
     reason is also in the trailing metadata `facedown-reason`. Retry on UNAVAILABLE, and on any failure
     that has no reason: it came from the network or a proxy. Send the metadata `facedown-table: TABLE_ID`,
     so that a proxy can route a table's seats together.
+
+    A player's token (see PlayerService) goes in `authorization`, or in `facedown-player` where that has another
+    token. It stands for the player's seat, and for the owner of a table that the player made, in every call
+    but Act and Play.
     """
 
     @_typing.overload
@@ -43,13 +47,13 @@ class TableServiceStub:
     DescribeGames: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.DescribeGamesRequest, _table_service_pb2.DescribeGamesResponse]
     """The games on offer, with their options. No token."""
     CreateTable: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.CreateTableRequest, _table_service_pb2.CreateTableResponse]
-    """Makes a table. No token, unless the host asks for its admin token."""
+    """Makes a table. No token, unless the host asks for its admin token. A player's token makes it the owner."""
     ListTables: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.ListTablesRequest, _table_service_pb2.ListTablesResponse]
     """The listed tables that have a free seat, newest first. No token."""
     GetTable: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.GetTableRequest, _table_service_pb2.GetTableResponse]
     """One table, and the present as the token's viewer may know it. The token is optional."""
     JoinTable: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.JoinTableRequest, _table_service_pb2.JoinTableResponse]
-    """Takes the first free seat. No token."""
+    """Takes the first free seat, or gives a player the seat that it has. A player's token is optional."""
     RevealEntropy: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.RevealEntropyRequest, _table_service_pb2.RevealEntropyResponse]
     """Reveals a seat's entropy once the table is full. Seat token."""
     Act: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.ActRequest, _table_service_pb2.ActResponse]
@@ -61,21 +65,21 @@ class TableServiceStub:
     GetHistory: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.GetHistoryRequest, _table_service_pb2.GetHistoryResponse]
     """A page of the updates that Watch gave, or would have given. The token is optional."""
     Chat: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.ChatRequest, _table_service_pb2.ChatResponse]
-    """Says a line to everyone at the table. Seat token."""
+    """Says a line to everyone at the table. The token of a seat that has not left."""
     LeaveTable: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.LeaveTableRequest, _table_service_pb2.LeaveTableResponse]
-    """Frees the seat of an open table; in play, has its default moves played. Seat token."""
+    """Frees the seat of an open table; in play, has the host play for it. Seat token."""
     ReturnToTable: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.ReturnToTableRequest, _table_service_pb2.ReturnToTableResponse]
     """Gives a seat that left, or is away, its full clock again. So does any move. Seat token."""
     FillWithBots: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.FillWithBotsRequest, _table_service_pb2.FillWithBotsResponse]
-    """Seats a bot in every free seat. Owner token."""
+    """Seats a bot in every free seat, kept or not. Owner token."""
     RemovePlayer: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.RemovePlayerRequest, _table_service_pb2.RemovePlayerResponse]
-    """Frees a seat of an open table. Owner token."""
+    """Frees a seat of an open table. A player who is removed cannot join it again. Owner or admin token."""
     ReissueToken: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.ReissueTokenRequest, _table_service_pb2.ReissueTokenResponse]
-    """Gives a seat a new token and ends the old one. The table is told. Owner token."""
+    """Gives a seat with no player and no key a new token, and ends the old one. The table is told. Owner token."""
     CloseTable: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.CloseTableRequest, _table_service_pb2.CloseTableResponse]
     """Ends a table without a result. Owner or admin token."""
     Rematch: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.RematchRequest, _table_service_pb2.RematchResponse]
-    """A new table like one that has ended: the same new table for all who ask. Seat or owner token."""
+    """A new table like one that has ended: the same for all who ask, until it ends too. Seat or owner token."""
 
 @_typing.type_check_only
 class TableServiceAsyncStub(TableServiceStub):
@@ -86,19 +90,23 @@ class TableServiceAsyncStub(TableServiceStub):
     reason is also in the trailing metadata `facedown-reason`. Retry on UNAVAILABLE, and on any failure
     that has no reason: it came from the network or a proxy. Send the metadata `facedown-table: TABLE_ID`,
     so that a proxy can route a table's seats together.
+
+    A player's token (see PlayerService) goes in `authorization`, or in `facedown-player` where that has another
+    token. It stands for the player's seat, and for the owner of a table that the player made, in every call
+    but Act and Play.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     DescribeGames: _aio.UnaryUnaryMultiCallable[_table_service_pb2.DescribeGamesRequest, _table_service_pb2.DescribeGamesResponse]  # type: ignore[assignment]
     """The games on offer, with their options. No token."""
     CreateTable: _aio.UnaryUnaryMultiCallable[_table_service_pb2.CreateTableRequest, _table_service_pb2.CreateTableResponse]  # type: ignore[assignment]
-    """Makes a table. No token, unless the host asks for its admin token."""
+    """Makes a table. No token, unless the host asks for its admin token. A player's token makes it the owner."""
     ListTables: _aio.UnaryUnaryMultiCallable[_table_service_pb2.ListTablesRequest, _table_service_pb2.ListTablesResponse]  # type: ignore[assignment]
     """The listed tables that have a free seat, newest first. No token."""
     GetTable: _aio.UnaryUnaryMultiCallable[_table_service_pb2.GetTableRequest, _table_service_pb2.GetTableResponse]  # type: ignore[assignment]
     """One table, and the present as the token's viewer may know it. The token is optional."""
     JoinTable: _aio.UnaryUnaryMultiCallable[_table_service_pb2.JoinTableRequest, _table_service_pb2.JoinTableResponse]  # type: ignore[assignment]
-    """Takes the first free seat. No token."""
+    """Takes the first free seat, or gives a player the seat that it has. A player's token is optional."""
     RevealEntropy: _aio.UnaryUnaryMultiCallable[_table_service_pb2.RevealEntropyRequest, _table_service_pb2.RevealEntropyResponse]  # type: ignore[assignment]
     """Reveals a seat's entropy once the table is full. Seat token."""
     Act: _aio.UnaryUnaryMultiCallable[_table_service_pb2.ActRequest, _table_service_pb2.ActResponse]  # type: ignore[assignment]
@@ -110,21 +118,21 @@ class TableServiceAsyncStub(TableServiceStub):
     GetHistory: _aio.UnaryUnaryMultiCallable[_table_service_pb2.GetHistoryRequest, _table_service_pb2.GetHistoryResponse]  # type: ignore[assignment]
     """A page of the updates that Watch gave, or would have given. The token is optional."""
     Chat: _aio.UnaryUnaryMultiCallable[_table_service_pb2.ChatRequest, _table_service_pb2.ChatResponse]  # type: ignore[assignment]
-    """Says a line to everyone at the table. Seat token."""
+    """Says a line to everyone at the table. The token of a seat that has not left."""
     LeaveTable: _aio.UnaryUnaryMultiCallable[_table_service_pb2.LeaveTableRequest, _table_service_pb2.LeaveTableResponse]  # type: ignore[assignment]
-    """Frees the seat of an open table; in play, has its default moves played. Seat token."""
+    """Frees the seat of an open table; in play, has the host play for it. Seat token."""
     ReturnToTable: _aio.UnaryUnaryMultiCallable[_table_service_pb2.ReturnToTableRequest, _table_service_pb2.ReturnToTableResponse]  # type: ignore[assignment]
     """Gives a seat that left, or is away, its full clock again. So does any move. Seat token."""
     FillWithBots: _aio.UnaryUnaryMultiCallable[_table_service_pb2.FillWithBotsRequest, _table_service_pb2.FillWithBotsResponse]  # type: ignore[assignment]
-    """Seats a bot in every free seat. Owner token."""
+    """Seats a bot in every free seat, kept or not. Owner token."""
     RemovePlayer: _aio.UnaryUnaryMultiCallable[_table_service_pb2.RemovePlayerRequest, _table_service_pb2.RemovePlayerResponse]  # type: ignore[assignment]
-    """Frees a seat of an open table. Owner token."""
+    """Frees a seat of an open table. A player who is removed cannot join it again. Owner or admin token."""
     ReissueToken: _aio.UnaryUnaryMultiCallable[_table_service_pb2.ReissueTokenRequest, _table_service_pb2.ReissueTokenResponse]  # type: ignore[assignment]
-    """Gives a seat a new token and ends the old one. The table is told. Owner token."""
+    """Gives a seat with no player and no key a new token, and ends the old one. The table is told. Owner token."""
     CloseTable: _aio.UnaryUnaryMultiCallable[_table_service_pb2.CloseTableRequest, _table_service_pb2.CloseTableResponse]  # type: ignore[assignment]
     """Ends a table without a result. Owner or admin token."""
     Rematch: _aio.UnaryUnaryMultiCallable[_table_service_pb2.RematchRequest, _table_service_pb2.RematchResponse]  # type: ignore[assignment]
-    """A new table like one that has ended: the same new table for all who ask. Seat or owner token."""
+    """A new table like one that has ended: the same for all who ask, until it ends too. Seat or owner token."""
 
 class TableServiceServicer(metaclass=_abc_1.ABCMeta):
     """Makes, joins, plays and watches tables. Any worker serves any table.
@@ -134,6 +142,10 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
     reason is also in the trailing metadata `facedown-reason`. Retry on UNAVAILABLE, and on any failure
     that has no reason: it came from the network or a proxy. Send the metadata `facedown-table: TABLE_ID`,
     so that a proxy can route a table's seats together.
+
+    A player's token (see PlayerService) goes in `authorization`, or in `facedown-player` where that has another
+    token. It stands for the player's seat, and for the owner of a table that the player made, in every call
+    but Act and Play.
     """
 
     @_abc_1.abstractmethod
@@ -150,7 +162,7 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _table_service_pb2.CreateTableRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_table_service_pb2.CreateTableResponse, _abc.Awaitable[_table_service_pb2.CreateTableResponse]]:
-        """Makes a table. No token, unless the host asks for its admin token."""
+        """Makes a table. No token, unless the host asks for its admin token. A player's token makes it the owner."""
 
     @_abc_1.abstractmethod
     def ListTables(
@@ -174,7 +186,7 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _table_service_pb2.JoinTableRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_table_service_pb2.JoinTableResponse, _abc.Awaitable[_table_service_pb2.JoinTableResponse]]:
-        """Takes the first free seat. No token."""
+        """Takes the first free seat, or gives a player the seat that it has. A player's token is optional."""
 
     @_abc_1.abstractmethod
     def RevealEntropy(
@@ -222,7 +234,7 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _table_service_pb2.ChatRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_table_service_pb2.ChatResponse, _abc.Awaitable[_table_service_pb2.ChatResponse]]:
-        """Says a line to everyone at the table. Seat token."""
+        """Says a line to everyone at the table. The token of a seat that has not left."""
 
     @_abc_1.abstractmethod
     def LeaveTable(
@@ -230,7 +242,7 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _table_service_pb2.LeaveTableRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_table_service_pb2.LeaveTableResponse, _abc.Awaitable[_table_service_pb2.LeaveTableResponse]]:
-        """Frees the seat of an open table; in play, has its default moves played. Seat token."""
+        """Frees the seat of an open table; in play, has the host play for it. Seat token."""
 
     @_abc_1.abstractmethod
     def ReturnToTable(
@@ -246,7 +258,7 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _table_service_pb2.FillWithBotsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_table_service_pb2.FillWithBotsResponse, _abc.Awaitable[_table_service_pb2.FillWithBotsResponse]]:
-        """Seats a bot in every free seat. Owner token."""
+        """Seats a bot in every free seat, kept or not. Owner token."""
 
     @_abc_1.abstractmethod
     def RemovePlayer(
@@ -254,7 +266,7 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _table_service_pb2.RemovePlayerRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_table_service_pb2.RemovePlayerResponse, _abc.Awaitable[_table_service_pb2.RemovePlayerResponse]]:
-        """Frees a seat of an open table. Owner token."""
+        """Frees a seat of an open table. A player who is removed cannot join it again. Owner or admin token."""
 
     @_abc_1.abstractmethod
     def ReissueToken(
@@ -262,7 +274,7 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _table_service_pb2.ReissueTokenRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_table_service_pb2.ReissueTokenResponse, _abc.Awaitable[_table_service_pb2.ReissueTokenResponse]]:
-        """Gives a seat a new token and ends the old one. The table is told. Owner token."""
+        """Gives a seat with no player and no key a new token, and ends the old one. The table is told. Owner token."""
 
     @_abc_1.abstractmethod
     def CloseTable(
@@ -278,6 +290,6 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _table_service_pb2.RematchRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_table_service_pb2.RematchResponse, _abc.Awaitable[_table_service_pb2.RematchResponse]]:
-        """A new table like one that has ended: the same new table for all who ask. Seat or owner token."""
+        """A new table like one that has ended: the same for all who ask, until it ends too. Seat or owner token."""
 
 def add_TableServiceServicer_to_server(servicer: TableServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -8,6 +8,7 @@ Reason: TypeAlias = Literal[
     "MALFORMED_MOVE",
     "ILLEGAL_MOVE",
     "WRONG_ENTROPY",
+    "WRONG_SIGNATURE",
     "UNKNOWN_TABLE",
     "UNKNOWN_DISPUTE",
     "MISSING_TOKEN",
