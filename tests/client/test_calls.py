@@ -78,7 +78,7 @@ async def test_play_goes_on_at_another_worker_with_nothing_missed(fault, api, re
         number = stream.subscribe(seat.table.id, seat.ticket.token, after_seq=0)
         async with running(collect(seat.updates(), seen)), running(collect(stream, batches)) as streaming:
             await until(lambda: seat.prompt and batches)
-            client.connection.move_on(api.address)  # in case a slow start has already sent it there
+            client.connection.fail_over(api.address)  # in case a slow start has already sent it there
             doomed.send_signal(fault)
             request_id = stream.move(number, seat.prompt.id, seat.prompt.default_move)
             await seat.chat("anybody there?")

@@ -7,8 +7,8 @@ import pytest
 
 from facedown.client import Passing
 from facedown.client.passing import is_window
-from facedown.terminal.commands import obey
-from facedown.terminal.sitting import Sitting
+from facedown.terminal.commands import run_line
+from facedown.terminal.session import Session
 from facedown.v1 import prompt_pb2 as pb
 from tests.support.playing import against_bots, collect, default_bot, running, until
 
@@ -61,39 +61,39 @@ async def test_a_held_window_waits_until_it_is_released(client):
 
 
 @pytest.fixture
-async def sitting(client):
+async def session(client):
     seat = await against_bots(client, "cosmic", PLAIN, passing=SOON)
-    return Sitting(client, (await client.describe_games())[1], seat, "", show=lambda _: None)
+    return Session(client, (await client.describe_games())[1], seat, "", show=lambda _: None)
 
 
-async def is_still_in_the_opening(sitting):
-    await until(lambda: sitting.prompt)
+async def is_still_in_the_opening(session):
+    await until(lambda: session.prompt)
     await asyncio.sleep(0.3)
-    return sitting.source.latest.view.cosmic.phase == "opening" and sitting.prompt
+    return session.source.latest.view.cosmic.phase == "opening" and session.prompt
 
 
-async def test_typing_holds_a_window_in_the_terminal(sitting):
-    sitting.typing(True)
-    async with running(sitting.follow()):
-        assert await is_still_in_the_opening(sitting)
-        sitting.typing(False)
-        await until(lambda: sitting.source.latest.view.cosmic.phase == "bet1")
+async def test_typing_holds_a_window_in_the_terminal(session):
+    session.typing(True)
+    async with running(session.follow()):
+        assert await is_still_in_the_opening(session)
+        session.typing(False)
+        await until(lambda: session.source.latest.view.cosmic.phase == "bet1")
 
 
-async def test_hold_keeps_the_next_window_through_a_refusal_until_enter(sitting):
-    await obey(sitting, "hold")
-    async with running(sitting.follow()):
-        await until(lambda: sitting.prompt)
-        await obey(sitting, "edict sanity")
-        sitting.typing(False)
-        assert await is_still_in_the_opening(sitting)
-        await obey(sitting, "")
-        await until(lambda: sitting.source.latest.view.cosmic.phase == "bet1")
+async def test_hold_keeps_the_next_window_through_a_refusal_until_enter(session):
+    await run_line(session, "hold")
+    async with running(session.follow()):
+        await until(lambda: session.prompt)
+        await run_line(session, "edict sanity")
+        session.typing(False)
+        assert await is_still_in_the_opening(session)
+        await run_line(session, "")
+        await until(lambda: session.source.latest.view.cosmic.phase == "bet1")
 
 
 async def test_the_terminal_does_not_keep_an_absent_player_present(client):
     made = await client.create_table("cosmic", 2, options=PLAIN, turn_seconds=1)
     seat, other = [await client.join(made.table.id, passing=Passing(0)) for _ in range(2)]
-    sitting = Sitting(client, (await client.describe_games())[1], seat, "", show=lambda _: None)
-    async with running(sitting.follow()), running(other.play(default_bot)):
+    session = Session(client, (await client.describe_games())[1], seat, "", show=lambda _: None)
+    async with running(session.follow()), running(other.play(default_bot)):
         await until(lambda: any(each.kind == "away" and each.seat == "p1" for each in seat.story))

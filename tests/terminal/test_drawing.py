@@ -10,7 +10,7 @@ from facedown.client import Passing
 from facedown.engine.notation import pattern
 from facedown.terminal import drawing
 from facedown.terminal.scene import Scene
-from facedown.terminal.sitting import Sitting
+from facedown.terminal.session import Session
 from facedown.wire.games import read_view
 from facedown.wire.moves import read_prompt
 from tests.support.playing import against_bots, running, until
@@ -57,9 +57,9 @@ async def test_even_the_host_cannot_send_escapes_or_markup(relay, relayed):
 
     relay.alter, shown = poison, []
     seat = await against_bots(relayed)
-    sitting = Sitting(relayed, (await relayed.describe_games())[0], seat, "", show=shown.append)
-    async with running(sitting.follow()):
-        await until(lambda: sitting.prompt)
-        text = drawn(*shown, sitting.panel(), width=200)
+    session = Session(relayed, (await relayed.describe_games())[0], seat, "", show=shown.append)
+    async with running(session.follow()):
+        await until(lambda: session.prompt)
+        text = drawn(*shown, session.panel(), width=200)
     assert text.count("[red]\ufffd[2J\ufffd\ufffd\ufffd:pig:") >= 4
     assert all(line.isprintable() for line in text.split("\n"))

@@ -17,12 +17,12 @@ from facedown.cli.output import console, fail, plain
 from facedown.client import AsyncClient, Passing, Refused
 from facedown.engine.choices import shown
 from facedown.engine.notation import unknown
-from facedown.terminal.commands import LONGEST_DELAY, Cannot
-from facedown.terminal.kept import KeptSeat, seats_folder
-from facedown.terminal.running import on_terminal
-from facedown.terminal.seating import Seating
+from facedown.terminal.commands import LONGEST_DELAY, UserError
+from facedown.terminal.runner import Runner
+from facedown.terminal.saved_seats import SavedSeat, seats_folder
+from facedown.terminal.screens import on_terminal
+from facedown.terminal.seat_finder import SeatFinder
 from facedown.terminal.text import labelled
-from facedown.terminal.visit import Visit
 from facedown.v1.table_pb2 import PRESENCE_FREE
 
 SEATS = 4
@@ -128,28 +128,30 @@ def command(
 
     async def work(client: AsyncClient) -> None:
         program = sys.argv[0] if Path(sys.argv[0]).name == "facedown" else "facedown"
-        visit = Visit(client, console, "facedown" if which("facedown") == program else program, remote.flags)
-        seating = Seating(client, remote.fields, name)
+        runner = Runner(
+            client, console, "facedown" if which("facedown") == program else program, remote.flags
+        )
+        finder = SeatFinder(client, remote.fields, name)
         if not what:
             await _list_what_there_is(client)
         elif watch and table_id:
-            await visit.watch(table_id)
+            await runner.watch(table_id)
         elif watch:
-            await visit.watch(*await _create(client, what, table_fields, token, people=0))
+            await runner.watch(*await _create(client, what, table_fields, token, people=0))
         elif table_id:
-            await visit.play(await _seat_at(seating, table_id, token, rematch), passing)
+            await runner.play(await _seat_at(finder, table_id, token, rematch), passing)
         else:
-            await visit.play(
-                await seating.new(*await _create(client, what, table_fields, token, people=1)), passing
+            await runner.play(
+                await finder.join(*await _create(client, what, table_fields, token, people=1)), passing
             )
 
     try:
         seats_folder()  # before a seat is taken that could not be kept
         remote = Remote(server, tls, tls_ca)
-        if table_id and remote == Remote() and (kept := next(KeptSeat.all(table_id), None)):
-            remote = Remote.from_fields(kept.remote)
+        if table_id and remote == Remote() and (saved := next(SavedSeat.all(table_id), None)):
+            remote = Remote.from_fields(saved.remote)
         remote.run(work)
-    except Cannot as error:
+    except UserError as error:
         fail(str(error))
     except BrokenPipeError:
         raise
@@ -193,22 +195,22 @@ async def _create(
     return made.table.id, made.owner_token
 
 
-async def _seat_at(seating: Seating, table_id: str, token: str, rematch: bool) -> KeptSeat:
-    kept = await (seating.by_token(table_id, token) if token else seating.again(table_id))
+async def _seat_at(finder: SeatFinder, table_id: str, token: str, rematch: bool) -> SavedSeat:
+    saved = await (finder.by_token(table_id, token) if token else finder.resume(table_id))
     if rematch:
-        if kept is None:
-            raise Cannot("You had no seat at that table. If you have its token, give it with --token.")
-        made = await seating.client.rematch(table_id, kept.owner_token or kept.ticket.token)
-        seating = Seating(seating.client, seating.remote, seating.name or kept.name or None)
-        return await seating.again(made.table.id) or await seating.new(made.table.id, made.owner_token)
+        if saved is None:
+            raise UserError("You had no seat at that table. If you have its token, give it with --token.")
+        made = await finder.client.rematch(table_id, saved.owner_token or saved.ticket.token)
+        finder = SeatFinder(finder.client, finder.remote, finder.name or saved.name or None)
+        return await finder.resume(made.table.id) or await finder.join(made.table.id, made.owner_token)
     try:
-        return kept or await seating.new(table_id)
+        return saved or await finder.join(table_id)
     except Refused as refusal:
         if refusal.reason not in ("TABLE_FULL", "TABLE_ENDED"):
             raise
-        mine = " and ".join(f"{each.ticket.seat} ({each.name})" for each in KeptSeat.all(table_id))
+        mine = " and ".join(f"{each.ticket.seat} ({each.name})" for each in SavedSeat.all(table_id))
         note = f"\nYou took {mine} here: it has another name, or a new token, or is open in another terminal."
-        raise Cannot(f"{refusal} You can look on with --watch.{note if mine else ''}") from None
+        raise UserError(f"{refusal} You can look on with --watch.{note if mine else ''}") from None
 
 
 async def _list_what_there_is(client: AsyncClient) -> None:
@@ -224,15 +226,15 @@ async def _list_what_there_is(client: AsyncClient) -> None:
     }
     _list("Join one with 'facedown play TABLE':", listed)
     mine = {}
-    for kept in KeptSeat.all():
+    for saved in SavedSeat.all():
         if (
-            not kept.record.exists()
-            and Remote.from_fields(kept.remote).addresses == client.connection.addresses
+            not saved.record.exists()
+            and Remote.from_fields(saved.remote).addresses == client.connection.addresses
         ):
             with suppress(Refused):
-                found = await client.get_table(kept.ticket.table_id, kept.ticket.token)
+                found = await client.get_table(saved.ticket.table_id, saved.ticket.token)
                 if not found.update.over:
-                    mine[f"{found.table.id} {found.seat}"] = f"{found.table.game}, as {kept.name}"
+                    mine[f"{found.table.id} {found.seat}"] = f"{found.table.game}, as {saved.name}"
     _list("Go back to a seat with 'facedown play TABLE':", mine)
 
 

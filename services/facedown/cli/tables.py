@@ -15,7 +15,7 @@ from facedown.cli.output import console, plain
 from facedown.client import AsyncClient
 from facedown.terminal import drawing
 from facedown.terminal.scene import Scene
-from facedown.terminal.text import drawable, labelled
+from facedown.terminal.text import labelled, safe_message
 from facedown.v1 import table_pb2 as pb
 from facedown.wire.games import read_options
 
@@ -60,7 +60,7 @@ def list_tables(
     grid.columns[0].no_wrap = True
     for table_id in listing.halted_table_ids:
         grid.add_row(plain(table_id), "", Text("halted", "bold red"))
-    for table in map(drawable, listing.tables):
+    for table in map(safe_message, listing.tables):
         taken = sum(player.presence != pb.PRESENCE_FREE for player in table.players)
         bots = sum(bool(player.bot) for player in table.players)
         made = f"{table.create_time.ToDatetime():%Y-%m-%d %H:%M}"
@@ -86,7 +86,7 @@ def inspect(
             found.update.ClearField("table")
             return _print_json({"table": _data(found.table), "update": _data(found.update)})
         game = next(game for game in await client.describe_games() if game.name == found.table.game)
-        scene = Scene(drawable(game), drawable(found.table), drawable(found.update), found.seat)
+        scene = Scene(safe_message(game), safe_message(found.table), safe_message(found.update), found.seat)
         return console.print(_facts(scene.table, scene.update), drawing.table(scene))
 
     Remote(server, tls, tls_ca).run(work)

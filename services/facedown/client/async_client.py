@@ -21,7 +21,7 @@ class AsyncClient(Calls):
     ) -> AsyncSeat:
         """Take the first free seat, with entropy drawn after the commitment was seen."""
         if receipt:
-            receipt.touch(mode=0o600, exist_ok=False)  # a bad path must not cost a seat
+            receipt.touch(mode=0o600, exist_ok=False)  # so that a bad path fails before a seat is taken
         try:
             table = (await self.get_table(table_id)).table
             entropy = secrets.token_bytes(32)
@@ -36,12 +36,12 @@ class AsyncClient(Calls):
     async def resume(
         self, ticket: Ticket, *, receipt: Path | None = None, passing: Passing | None = PASSING
     ) -> AsyncSeat:
-        """Sit down again, after a restart. The receipt goes on, and the log is held to it."""
+        """Take the seat again after a restart. The receipt is continued, and the log must match it."""
         table = (await self.get_table(ticket.table_id, ticket.token)).table
         return AsyncSeat(self, ticket, table, receipt, passing)
 
     async def ticket_for(self, table_id: str, token: str) -> Ticket:
-        """For a seat of which only the token is at hand. It trusts the commitment and key of today."""
+        """A ticket from a seat's token alone. It trusts the commitment and key that the host shows now."""
         found = await self.get_table(table_id, token)
         if not found.seat:
             raise Refused(StatusCode.PERMISSION_DENIED, "NOT_ALLOWED", "That is not a seat's token.")

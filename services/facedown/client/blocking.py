@@ -26,7 +26,7 @@ Inner = TypeVar("Inner", covariant=True)
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_starting = threading.Lock()
+_loop_lock = threading.Lock()
 
 
 @cache
@@ -37,15 +37,15 @@ def _loop() -> asyncio.AbstractEventLoop:
 
 
 def _run(work: Coroutine[Any, Any, T]) -> T:
-    with _starting:
+    with _loop_lock:
         future = asyncio.run_coroutine_threadsafe(work, _loop())
     try:
         return future.result()
     finally:
-        future.cancel()  # after Ctrl-C
+        future.cancel()  # stops the work if Ctrl-C ended the wait
 
 
-def _each(items: AsyncGenerator[T]) -> Iterator[T]:
+def _iterate(items: AsyncGenerator[T]) -> Iterator[T]:
     async def step() -> T | None:
         return await anext(items, None)
 
@@ -53,30 +53,36 @@ def _each(items: AsyncGenerator[T]) -> Iterator[T]:
         yield item  # if the caller stops early, asyncio closes `items` on its own loop
 
 
-class _Front(Generic[Inner]):
+class _Wrapper(Generic[Inner]):
+    """A blocking class around an async one."""
+
     def __init__(self, inner: Inner) -> None:
         self._inner = inner
 
 
-def _awaited(
+def _blocking(
     method: Callable[Concatenate[A, P], Coroutine[Any, Any, T]],
-) -> Callable[Concatenate[_Front[A], P], T]:
+) -> Callable[Concatenate[_Wrapper[A], P], T]:
+    """Turns an async method into a blocking one."""
+
     @wraps(method)
-    def call(front: _Front[A], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        return _run(method(front._inner, *args, **kwargs))
+    def call(wrapper: _Wrapper[A], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return _run(method(wrapper._inner, *args, **kwargs))
 
     return call
 
 
-def _on_loop(method: Callable[Concatenate[A, P], T]) -> Callable[Concatenate[_Front[A], P], T]:
+def _on_loop(method: Callable[Concatenate[A, P], T]) -> Callable[Concatenate[_Wrapper[A], P], T]:
+    """Runs a plain method on the event loop's thread, which owns the async object."""
+
     @wraps(method)
     async def call(inner: A, /, *args: P.args, **kwargs: P.kwargs) -> T:
         return method(inner, *args, **kwargs)
 
-    return _awaited(call)
+    return _blocking(call)
 
 
-class Watch(_Front[AsyncWatch]):
+class Watch(_Wrapper[AsyncWatch]):
     seconds_until = _on_loop(AsyncWatch.seconds_until)
 
     @property
@@ -88,27 +94,27 @@ class Watch(_Front[AsyncWatch]):
         return self._inner.behind
 
     def __iter__(self) -> Iterator[Update]:
-        return _each(self._inner.updates())
+        return _iterate(self._inner.updates())
 
 
-class PlayStream(_Front[AsyncPlayStream]):
+class PlayStream(_Wrapper[AsyncPlayStream]):
     subscribe = _on_loop(AsyncPlayStream.subscribe)
     unsubscribe = _on_loop(AsyncPlayStream.unsubscribe)
     move = _on_loop(AsyncPlayStream.move)
 
     def __iter__(self) -> Iterator[PlayResponse]:
-        return _each(self._inner.__aiter__())
+        return _iterate(self._inner.__aiter__())
 
 
-class Seat(_Front[AsyncSeat]):
-    act = _awaited(AsyncSeat.act)
-    play = _awaited(AsyncSeat.play)
-    chat = _awaited(AsyncSeat.chat)
-    leave = _awaited(AsyncSeat.leave)
-    come_back = _awaited(AsyncSeat.come_back)
-    sign_head = _awaited(AsyncSeat.sign_head)
-    export = _awaited(AsyncSeat.export)
-    dispute = _awaited(AsyncSeat.dispute)
+class Seat(_Wrapper[AsyncSeat]):
+    act = _blocking(AsyncSeat.act)
+    play = _blocking(AsyncSeat.play)
+    chat = _blocking(AsyncSeat.chat)
+    leave = _blocking(AsyncSeat.leave)
+    come_back = _blocking(AsyncSeat.come_back)
+    sign_head = _blocking(AsyncSeat.sign_head)
+    export = _blocking(AsyncSeat.export)
+    dispute = _blocking(AsyncSeat.dispute)
     hold = _on_loop(AsyncSeat.hold)
     release = _on_loop(AsyncSeat.release)
     seconds_until = _on_loop(AsyncSeat.seconds_until)
@@ -138,10 +144,10 @@ class Seat(_Front[AsyncSeat]):
         return self._inner.prompt
 
     def updates(self) -> Iterator[Update]:
-        return _each(self._inner.updates())
+        return _iterate(self._inner.updates())
 
 
-class Client(_Front[AsyncClient]):
+class Client(_Wrapper[AsyncClient]):
     """AsyncClient with blocking methods. Threads may share one."""
 
     def __init__(
@@ -160,28 +166,28 @@ class Client(_Front[AsyncClient]):
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    close = _awaited(AsyncClient.close)
-    ticket_for = _awaited(AsyncClient.ticket_for)
-    describe_games = _awaited(AsyncClient.describe_games)
-    create_table = _awaited(AsyncClient.create_table)
-    list_tables = _awaited(AsyncClient.list_tables)
-    get_table = _awaited(AsyncClient.get_table)
-    get_history = _awaited(AsyncClient.get_history)
-    rematch = _awaited(AsyncClient.rematch)
-    join_table = _awaited(AsyncClient.join_table)
-    reveal_entropy = _awaited(AsyncClient.reveal_entropy)
-    act = _awaited(AsyncClient.act)
-    chat = _awaited(AsyncClient.chat)
-    leave_table = _awaited(AsyncClient.leave_table)
-    return_to_table = _awaited(AsyncClient.return_to_table)
-    fill_with_bots = _awaited(AsyncClient.fill_with_bots)
-    remove_player = _awaited(AsyncClient.remove_player)
-    reissue_token = _awaited(AsyncClient.reissue_token)
-    close_table = _awaited(AsyncClient.close_table)
-    export_record = _awaited(AsyncClient.export_record)
-    sign_head = _awaited(AsyncClient.sign_head)
-    file_dispute = _awaited(AsyncClient.file_dispute)
-    get_dispute = _awaited(AsyncClient.get_dispute)
+    close = _blocking(AsyncClient.close)
+    ticket_for = _blocking(AsyncClient.ticket_for)
+    describe_games = _blocking(AsyncClient.describe_games)
+    create_table = _blocking(AsyncClient.create_table)
+    list_tables = _blocking(AsyncClient.list_tables)
+    get_table = _blocking(AsyncClient.get_table)
+    get_history = _blocking(AsyncClient.get_history)
+    rematch = _blocking(AsyncClient.rematch)
+    join_table = _blocking(AsyncClient.join_table)
+    reveal_entropy = _blocking(AsyncClient.reveal_entropy)
+    act = _blocking(AsyncClient.act)
+    chat = _blocking(AsyncClient.chat)
+    leave_table = _blocking(AsyncClient.leave_table)
+    return_to_table = _blocking(AsyncClient.return_to_table)
+    fill_with_bots = _blocking(AsyncClient.fill_with_bots)
+    remove_player = _blocking(AsyncClient.remove_player)
+    reissue_token = _blocking(AsyncClient.reissue_token)
+    close_table = _blocking(AsyncClient.close_table)
+    export_record = _blocking(AsyncClient.export_record)
+    sign_head = _blocking(AsyncClient.sign_head)
+    file_dispute = _blocking(AsyncClient.file_dispute)
+    get_dispute = _blocking(AsyncClient.get_dispute)
 
     def call(self, request: Message, response: type[R], token: str = "") -> R:
         return _run(self._inner.call(request, response, token))

@@ -85,7 +85,7 @@ class Calls:
         return await self.call(request, pb.CreateTableResponse, token)
 
     async def list_tables(self, *, all_live: bool = False, token: str = "") -> pb.ListTablesResponse:
-        """All pages, as one."""
+        """Fetches every page, and joins them."""
         request, listing = pb.ListTablesRequest(all_live=all_live, page_size=200), pb.ListTablesResponse()
         while True:
             page = await self.call(request, pb.ListTablesResponse, token)
@@ -113,7 +113,7 @@ class Calls:
         return AsyncPlayStream(self.connection, table_id)
 
     async def get_history(self, table_id: str, token: str = "", *, after_seq: int = 0) -> list[Update]:
-        """All pages, as one."""
+        """Fetches every page, and joins them."""
         updates: list[Update] = []
         request = pb.GetHistoryRequest(table_id=table_id, after_seq=after_seq, page_size=1000)
         while True:
@@ -123,7 +123,7 @@ class Calls:
                 return updates
             request.after_seq = updates[-1].seq
 
-    # A seat's calls, bare. A seat from `join` makes them for you.
+    # A seat's calls, without receipts or checks. The seat that `join` gives adds those.
 
     async def join_table(
         self, table_id: str, name: str = "", entropy_hash: bytes = b"", commitment: bytes = b""
@@ -197,7 +197,7 @@ class Calls:
 
 def _options(game: str, options: Mapping[str, Any]) -> GameOptions | None:
     if not options or game not in GameOptions.DESCRIPTOR.fields_by_name:
-        return None  # the host names the games that it has
+        return None  # for an unknown game, the host's refusal lists the known ones
     names = getattr(GameOptions(), game).DESCRIPTOR.fields_by_name
     for name, value in options.items():
         try:

@@ -13,49 +13,49 @@ from facedown.v1.table_pb2 import Table, Update
 from facedown.wire.games import read_options, view_message
 
 
-class Checks:
-    """Give it every update from the first. It raises Unfair."""
+class HostChecks:
+    """Takes every update of a table, in order. Each check raises Unfair if the host fails it."""
 
     def __init__(self, ticket: Ticket) -> None:
         self._ticket = ticket
         self._first_view: View | None = None
         self._entropy_hashes: list[bytes] = []
 
-    def update(self, update: Update) -> None:
+    def check_update(self, update: Update) -> None:
         if update.HasField("table"):
-            self.table(update.table)
+            self._check_pins(update.table)
         if update.signature or update.over:
-            self.signature(update.seq, update.hash, update.signature)
+            self.check_signature(update.seq, update.hash, update.signature)
         if self._first_view is None and update.HasField("view"):
             self._first_view = update.view
         if update.over:
-            self._ending(update.table)
+            self._check_ending(update.table)
 
-    def table(self, table: Table) -> None:
+    def _check_pins(self, table: Table) -> None:
         if table.commitment != self._ticket.commitment:
             raise unfair("COMMITMENT_CHANGED", "The host has changed its commitment since this seat joined.")
         if table.host_key != self._ticket.host_key:
             raise unfair("KEY_CHANGED", "The host has changed this table's key since this seat joined.")
 
-    def revealing(self, table: Table) -> None:
-        """Note what the other seats were bound to when this one showed its entropy."""
+    def pin_entropy_hashes(self, table: Table) -> None:
+        """Pins each seat's entropy hash before this seat reveals, so that none can change afterwards."""
         self._entropy_hashes = self._entropy_hashes or [player.entropy_hash for player in table.players]
 
-    def signature(self, seq: int, head: bytes, signature: bytes) -> None:
+    def check_signature(self, seq: int, head: bytes, signature: bytes) -> None:
         statement = fairness.head_statement(self._ticket.table_id, seq, head)
         try:
             Ed25519PublicKey.from_public_bytes(self._ticket.host_key).verify(signature, statement)
         except (InvalidSignature, ValueError):
             raise unfair("BAD_SIGNATURE", f"Event {seq} does not bear the host's signature.") from None
 
-    def _ending(self, table: Table) -> None:
+    def _check_ending(self, table: Table) -> None:
         if fairness.commitment(table.secret) != self._ticket.commitment:
             raise unfair("WRONG_SECRET", "The secret that the host revealed is not the one it committed to.")
         if self._first_view is not None:
-            self._entropies(table)
-            self._deal(table, self._first_view)
+            self._check_entropies(table)
+            self._check_first_deal(table, self._first_view)
 
-    def _entropies(self, table: Table) -> None:
+    def _check_entropies(self, table: Table) -> None:
         seat, entropy = self._ticket.seat, self._ticket.entropy
         if entropy and not any(each.seat == seat and each.entropy == entropy for each in table.players):
             raise unfair("ENTROPY_IGNORED", "The host did not use this seat's entropy.")
@@ -63,7 +63,7 @@ class Checks:
         if self._entropy_hashes and hashes != self._entropy_hashes:
             raise unfair("ENTROPY_CHANGED", "A seat's entropy is not the one that it was bound to.")
 
-    def _deal(self, table: Table, shown: View) -> None:
+    def _check_first_deal(self, table: Table, shown: View) -> None:
         kind = GAMES.get(table.game)
         if kind is None or table.rules_version > kind.latest_rules:
             return  # rules newer than this client: only a newer audit can deal them again

@@ -20,7 +20,7 @@ R = TypeVar("R", bound=Message)
 
 DEFAULT_SERVER = "127.0.0.1:50051"
 LONGEST_PAUSE = 0.5  # seconds between two rounds of the addresses
-LONGEST_TRY = 60.0
+LONGEST_TRY = 60.0  # seconds; the doubling of a call's deadline stops here
 
 CHANNEL_OPTIONS = (
     ("grpc.initial_reconnect_backoff_ms", 100),
@@ -34,8 +34,13 @@ CHANNEL_OPTIONS = (
     ("grpc.use_local_subchannel_pool", 1),
 )
 
-# What a broken connection or a proxy gives. With a reason, the same codes are the host's own answer.
-_BROKEN = (StatusCode.DEADLINE_EXCEEDED, StatusCode.CANCELLED, StatusCode.INTERNAL, StatusCode.UNKNOWN)
+# Codes that a broken connection or a proxy gives. They are retried, unless the host added a reason.
+_TRANSPORT_CODES = (
+    StatusCode.DEADLINE_EXCEEDED,
+    StatusCode.CANCELLED,
+    StatusCode.INTERNAL,
+    StatusCode.UNKNOWN,
+)
 
 
 @dataclass(frozen=True)
@@ -57,7 +62,7 @@ class Connection:
         if not self.addresses:
             raise ValueError("Name at least one server, as HOST:PORT.")
         self.timing = timing
-        self.troubled: set[object] = set()  # the calls and streams that are now trying again
+        self.retrying: set[object] = set()  # the calls and streams that are now trying again
         self._credentials = grpc.ssl_channel_credentials(ca) if tls or ca else None
         self._channels: dict[str, grpc.aio.Channel] = {}
         self._current = 0
@@ -67,8 +72,8 @@ class Connection:
         """Where the next call goes."""
         return self.addresses[self._current]
 
-    def move_on(self, failed: str) -> None:
-        """Calls that fail together move on once."""
+    def fail_over(self, failed: str) -> None:
+        """Switches to the next address, once however many calls failed at this one."""
         if failed == self.address:
             self._current = (self._current + 1) % len(self.addresses)
 
@@ -82,7 +87,7 @@ class Connection:
             request = _with_request_id(request)
         data, metadata = request.SerializeToString(), _metadata(token, getattr(request, "table_id", ""))
         deadline = self.timing.deadline
-        with _Tries(self) as tries:
+        with _Retries(self) as retries:
             while True:
                 address = self.address
                 rpc: Any = self._channel(address).unary_unary(_path(request.DESCRIPTOR))
@@ -91,10 +96,10 @@ class Connection:
                 except grpc.aio.AioRpcError as error:
                     if error.code() is StatusCode.DEADLINE_EXCEEDED:
                         deadline = max(deadline, min(2 * deadline, LONGEST_TRY))
-                    await tries.failed(address, error)
+                    await retries.failed(address, error)
 
     def stream(self, request: Callable[[], Message], response: type[R], token: str = "") -> AsyncGenerator[R]:
-        """Any RPC that streams its responses. `request` is called for each try, to say where to go on."""
+        """Any RPC that streams its responses. `request` is called for each try, so that it can resume."""
 
         def start(channel: grpc.aio.Channel) -> Any:
             message = request()
@@ -120,7 +125,7 @@ class Connection:
         return self._read(start, response)
 
     async def _read(self, start: Callable[[grpc.aio.Channel], Any], response: type[R]) -> AsyncGenerator[R]:
-        with _Tries(self) as tries:
+        with _Retries(self) as retries:
             while True:
                 address = self.address
                 call = start(self._channel(address))
@@ -130,13 +135,13 @@ class Connection:
                             data = await call.read()
                         if not isinstance(data, bytes):
                             return
-                        tries.reset()
+                        retries.reset()
                         yield response.FromString(data)
                 except TimeoutError:
-                    tries.reset()
-                    self.move_on(address)
+                    retries.reset()
+                    self.fail_over(address)
                 except grpc.aio.AioRpcError as error:
-                    await tries.failed(address, error)
+                    await retries.failed(address, error)
                 finally:
                     call.cancel()
 
@@ -150,7 +155,7 @@ class Connection:
         return self._channels[address]
 
 
-class _Tries:
+class _Retries:
     """One call's failures in a row. Every address is tried before any pause, and before giving up."""
 
     def __init__(self, connection: Connection) -> None:
@@ -158,7 +163,7 @@ class _Tries:
         self._failures = 0
         self._since = 0.0
 
-    def __enter__(self) -> "_Tries":
+    def __enter__(self) -> "_Retries":
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -166,19 +171,19 @@ class _Tries:
 
     def reset(self) -> None:
         self._failures = 0
-        self._connection.troubled.discard(self)
+        self._connection.retrying.discard(self)
 
     async def failed(self, address: str, error: grpc.aio.AioRpcError) -> None:
         """Returns when it is time for the next try, or raises."""
         connection, code, details = self._connection, error.code(), error.details() or ""
         reason = str(dict(tuple(error.trailing_metadata() or ())).get("facedown-reason", ""))
-        if code is not StatusCode.UNAVAILABLE and (reason or code not in _BROKEN):
+        if code is not StatusCode.UNAVAILABLE and (reason or code not in _TRANSPORT_CODES):
             raise error_of(code, reason, details) from None
         if not self._failures:
             self._since = time.monotonic()
         self._failures += 1
-        connection.troubled.add(self)
-        connection.move_on(address)
+        connection.retrying.add(self)
+        connection.fail_over(address)
         rounds, rest = divmod(self._failures, len(connection.addresses))
         if rounds and time.monotonic() - self._since >= connection.timing.patience:
             message = details if reason else f"Nobody answers at {', '.join(connection.addresses)}."
@@ -195,7 +200,7 @@ def _with_request_id(request: Any) -> Message:
 
 @cache
 def _path(request: Descriptor) -> str:
-    """Each RPC has a request type of its own, in the file of its service."""
+    """The gRPC path of the RPC that takes this request. No two RPCs share a request type."""
     for service in request.file.services_by_name.values():
         for method in service.methods:
             if method.input_type is request:

@@ -31,7 +31,7 @@ class TooLate(Refused):
 
 
 class Unreachable(FacedownError):
-    """No address served the call within the client's patience. A write may or may not have happened."""
+    """No address served the call within `Timing.patience`. A write may or may not have happened."""
 
 
 class HistoryLost(FacedownError):

@@ -17,14 +17,14 @@ _TRY_AGAIN = StatusCode.UNAVAILABLE.value[0]
 class AsyncPlayStream:
     """Iterate over it for batches; nothing is sent before that. It ends when nothing is left to wait for.
 
-    Each update and each result comes once. An error that another try can mend never comes.
+    Each update and each result comes once. UNAVAILABLE is retried, and never reaches the caller.
     """
 
     def __init__(self, connection: Connection, table_id: str) -> None:
         self._connection, self._table_id = connection, table_id
         self._ids = itertools.count(1)
         self._subscriptions: dict[int, pb.Subscription] = {}
-        self._live: set[int] = set()  # the others have ended, and are kept only for their unanswered moves
+        self._live: set[int] = set()  # an ended subscription is kept until its moves have results
         self._moves: dict[str, pb.PlayMove] = {}
         self._outbox: asyncio.Queue[bytes] = asyncio.Queue()
 
@@ -59,7 +59,7 @@ class AsyncPlayStream:
             stream = self._connection.two_way(pb.PlayRequest, self._batches, pb.PlayResponse, self._table_id)
             try:
                 async for response in stream:
-                    batch, broken = self._sift(response)
+                    batch, broken = self._filter(response)
                     if batch.updates or batch.results or batch.errors:
                         yield batch
                     self._forget_ended()
@@ -70,7 +70,7 @@ class AsyncPlayStream:
             finally:
                 self._end_batches()
                 await stream.aclose()
-            self._connection.move_on(address)
+            self._connection.fail_over(address)
             await asyncio.sleep(LONGEST_PAUSE)
 
     def _send(self, request: pb.PlayRequest) -> None:
@@ -82,7 +82,7 @@ class AsyncPlayStream:
         self._outbox = asyncio.Queue()
 
     def _batches(self) -> AsyncIterator[bytes]:
-        """For a new stream. Requests that are joined end to end are one request."""
+        """A new stream's requests. Protobuf parses concatenated messages as one, which makes a batch."""
         self._end_batches()
         outbox = self._outbox
         for subscription in self._subscriptions.values():
@@ -96,7 +96,7 @@ class AsyncPlayStream:
 
         return drain()
 
-    def _sift(self, response: pb.PlayResponse) -> tuple[pb.PlayResponse, bool]:
+    def _filter(self, response: pb.PlayResponse) -> tuple[pb.PlayResponse, bool]:
         """What the caller is to see, and whether anything has to be tried again."""
         batch, broken = pb.PlayResponse(), False
         for each in response.updates:

@@ -17,7 +17,7 @@ class BadReceipt(ValueError):
     """The file is not this seat's receipt, and is left as it was."""
 
 
-class Receipt:
+class ReceiptFile:
     """Makes the file, or goes on with it. With no path, nothing is kept."""
 
     def __init__(self, path: Path | None, ticket: Ticket) -> None:
@@ -70,5 +70,6 @@ class Receipt:
                     self.heads[line["head"]["seq"]] = bytes.fromhex(line["head"]["hash"])
         except (ValueError, KeyError, TypeError, ParseError) as error:
             raise BadReceipt(f"{path} is not the receipt of {heading['seat']} at this table.") from error
-        if torn:  # a crash cut the line short, so its move was never sent, or its update comes again
+        # A crash cut the last line short. Its move was never sent, and an update is sent again.
+        if torn:
             os.truncate(path, len(whole + newline))

@@ -13,11 +13,11 @@ from grpc import StatusCode
 
 from facedown.bots import MEMORY, Bot, Situation
 from facedown.client.calls import Calls
-from facedown.client.checks import Checks
+from facedown.client.checks import HostChecks
 from facedown.client.errors import FacedownError, Refused, TooLate, history_lost
 from facedown.client.moves import AnyMove, sendable
 from facedown.client.passing import Passing, is_window, offers_a_play
-from facedown.client.receipts import Receipt
+from facedown.client.receipts import ReceiptFile
 from facedown.client.tickets import Ticket
 from facedown.v1 import table_service_pb2 as pb
 from facedown.v1.audit_service_pb2 import Dispute, SignHeadResponse
@@ -28,7 +28,7 @@ from facedown.wire.moves import read_happening, read_prompt
 
 
 class AsyncSeat:
-    """Made by `join` or `resume`. It does its part only while `updates` or `play` runs."""
+    """Made by `join` or `resume`. It reveals, checks and passes only while `updates` or `play` runs."""
 
     def __init__(
         self,
@@ -44,14 +44,14 @@ class AsyncSeat:
         self.story: deque[Happening] = deque(maxlen=MEMORY)
         self._client = client
         self._watch = client.watch(ticket.table_id, ticket.token, after_seq=0)
-        self._checks = Checks(ticket)
-        self._receipt = Receipt(receipt, ticket)
-        self._heads = dict(self._receipt.heads)  # hashes that the stream has yet to bear out
-        self._shown = max(self._heads, default=0)
-        self._answered = self._timed = ""  # prompt ids
+        self._checks = HostChecks(ticket)
+        self._receipt = ReceiptFile(receipt, ticket)
+        self._expected_hashes = dict(self._receipt.heads)  # by seq; the stream must match them
+        self._last_receipt_seq = max(self._expected_hashes, default=0)
+        self._answered = self._timed_prompt = ""  # prompt ids
         self._asked_at = 0.0
-        self._pass: asyncio.TimerHandle | None = None
-        self._passes: set[asyncio.Task[None]] = set()
+        self._pass_timer: asyncio.TimerHandle | None = None
+        self._pass_tasks: set[asyncio.Task[None]] = set()
         self._revealed = not ticket.entropy
 
     @property
@@ -76,7 +76,11 @@ class AsyncSeat:
     @property
     def passes_in(self) -> float | None:
         """Seconds until the open window is passed, unless it is held."""
-        return max(0.0, self._pass.when() - asyncio.get_running_loop().time()) if self._pass else None
+        return (
+            max(0.0, self._pass_timer.when() - asyncio.get_running_loop().time())
+            if self._pass_timer
+            else None
+        )
 
     def seconds_until(self, deadline: Timestamp) -> float:
         return self._watch.seconds_until(deadline)
@@ -86,14 +90,14 @@ class AsyncSeat:
         try:
             async with aclosing(self._watch.updates()) as updates:
                 async for update in updates:
-                    self._take(update)
+                    self._accept(update)
                     if not self.behind:
                         await self._reveal_if_due()
-                    self._time_window()
+                    self._start_pass_timer()
                     yield update
         finally:
             self.hold()
-            self._timed = ""
+            self._timed_prompt = ""
 
     async def act(self, move: AnyMove, prompt_id: str = "") -> pb.ActResponse:
         """Answer the open prompt, or the one named. After BadMove it is still open, and held."""
@@ -101,7 +105,7 @@ class AsyncSeat:
         if not prompt_id:
             message = f"{self.seat} is not asked for a move now."
             raise TooLate(StatusCode.PERMISSION_DENIED, "NOT_YOUR_PROMPT", message)
-        if prompt_id == self._timed:
+        if prompt_id == self._timed_prompt:
             self.hold()
         move = sendable(move)
         self._receipt.sent(prompt_id, move)
@@ -109,21 +113,21 @@ class AsyncSeat:
         if prompt_id == self.latest.prompt.id:
             self._answered = prompt_id
         if done.seq > self.latest.seq:
-            self._heads[done.seq] = done.hash
+            self._expected_hashes[done.seq] = done.hash
         return done
 
     def hold(self) -> None:
         """Keep the open window until the seat answers it, or its clock runs out."""
-        if self._pass:
-            self._pass.cancel()
-            self._pass = None
+        if self._pass_timer:
+            self._pass_timer.cancel()
+            self._pass_timer = None
 
     def release(self) -> None:
         """Undo `hold`."""
         self.hold()
         if (prompt := self.prompt) and self.passing and (wait := self.passing.wait(prompt)) is not None:
             left = self._asked_at + wait - time.monotonic()
-            self._pass = asyncio.get_running_loop().call_later(left, self._pass_now, prompt)
+            self._pass_timer = asyncio.get_running_loop().call_later(left, self._pass_now, prompt)
 
     async def play(self, bot: Bot, random: Random | None = None) -> Update:
         """Let a bot play to the end, and give the last update. It thinks in a thread."""
@@ -132,7 +136,7 @@ class AsyncSeat:
             async for _ in updates:
                 if (prompt := self.prompt) and prompt.id != asked:
                     asked = prompt.id
-                    await self._ask(bot, prompt, random)
+                    await self._ask_bot(bot, prompt, random)
         return self.latest
 
     async def _reveal_if_due(self) -> None:
@@ -141,7 +145,8 @@ class AsyncSeat:
         try:
             await self._client.reveal_entropy(self.ticket.table_id, self.ticket.token, self.ticket.entropy)
         except Refused as refusal:
-            if refusal.reason not in ("WRONG_STATE", "TABLE_ENDED"):  # revealed before a restart; closed
+            # The seat may have revealed before a restart, or the table may have been closed.
+            if refusal.reason not in ("WRONG_STATE", "TABLE_ENDED"):
                 raise
         self._revealed = True
 
@@ -158,7 +163,7 @@ class AsyncSeat:
     async def sign_head(self) -> SignHeadResponse:
         """Have the host sign the log as it stands, and keep that in the receipt."""
         head = await self._client.sign_head(self.ticket.table_id, self.ticket.token)
-        self._checks.signature(head.seq, head.hash, head.signature)
+        self._checks.check_signature(head.seq, head.hash, head.signature)
         self._receipt.signed(head.seq, head.hash, head.signature)
         return head
 
@@ -171,35 +176,36 @@ class AsyncSeat:
         await self.sign_head()
         return await self._client.file_dispute(self.ticket.table_id, self.ticket.token, note, hand)
 
-    def _take(self, update: Update) -> None:
-        if self._heads.pop(update.seq, update.hash) != update.hash:
+    def _accept(self, update: Update) -> None:
+        if self._expected_hashes.pop(update.seq, update.hash) != update.hash:
             raise history_lost(update.seq)
-        if not self.behind and update.seq < self._shown:
+        if not self.behind and update.seq < self._last_receipt_seq:
             raise history_lost(update.seq + 1)
-        self._receipt.shown(update)  # first, since an update that fails a check is evidence
-        self._checks.update(update)
+        self._receipt.shown(update)  # before the checks, since an update that fails one is evidence
+        self._checks.check_update(update)
         self.story.extend(update.happenings)
         if update.HasField("table"):
             self.table = update.table
             if self.table.state == TABLE_STATE_REVEALING:
-                self._checks.revealing(self.table)
+                self._checks.pin_entropy_hashes(self.table)
 
-    def _time_window(self) -> None:
+    def _start_pass_timer(self) -> None:
         prompt_id = self.prompt.id if self.prompt else ""
-        if prompt_id != self._timed:
-            self._timed, self._asked_at = prompt_id, time.monotonic()
+        if prompt_id != self._timed_prompt:
+            self._timed_prompt, self._asked_at = prompt_id, time.monotonic()
             self.release()
 
     def _pass_now(self, prompt: Prompt) -> None:
         async def send() -> None:
-            with suppress(FacedownError):  # the stream will tell, and the clock makes the same move
+            # If the pass fails, the host's clock makes the same move, and the stream reports any fault.
+            with suppress(FacedownError):
                 await self.act(prompt.default_move, prompt.id)
 
-        self._pass, self._answered = None, prompt.id
-        self._passes.add(task := asyncio.create_task(send()))
-        task.add_done_callback(self._passes.discard)
+        self._pass_timer, self._answered = None, prompt.id
+        self._pass_tasks.add(task := asyncio.create_task(send()))
+        task.add_done_callback(self._pass_tasks.discard)
 
-    async def _ask(self, bot: Bot, prompt: Prompt, random: Random) -> None:
+    async def _ask_bot(self, bot: Bot, prompt: Prompt, random: Random) -> None:
         paced = self.passing is not None and is_window(prompt)
         if paced and not offers_a_play(prompt):
             return

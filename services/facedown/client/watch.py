@@ -23,11 +23,11 @@ class AsyncWatch:
         self.behind = True  # the log has later updates than `latest`
         self._connection, self._token = connection, token
         self._request = pb.WatchRequest(table_id=table_id, after_seq=after_seq, after_hash=after_hash)
-        self._host_lead: float | None = None
+        self._clock_offset: float | None = None
 
     def seconds_until(self, deadline: Timestamp) -> float:
-        """By the host's clock, as far as it has been heard."""
-        now = time.time() if self._host_lead is None else time.monotonic() + self._host_lead
+        """By the host's clock, as estimated from its updates and heartbeats."""
+        now = time.time() if self._clock_offset is None else time.monotonic() + self._clock_offset
         return max(0.0, deadline.ToMilliseconds() / 1000 - now)
 
     def __aiter__(self) -> AsyncGenerator[Update]:
@@ -40,25 +40,25 @@ class AsyncWatch:
         async with aclosing(stream):
             async for response in stream:
                 if response.HasField("heartbeat"):
-                    self._hear(response.heartbeat.time)
+                    self._note_host_time(response.heartbeat.time)
                 elif response.HasField("update"):
-                    self._take(response.update, response.behind)
+                    self._accept(response.update, response.behind)
                     yield response.update
                     if response.update.over:
                         return
 
-    def _take(self, update: Update, behind: bool) -> None:
+    def _accept(self, update: Update, behind: bool) -> None:
         request = self._request
         if request.HasField("after_seq") and update.seq != request.after_seq + 1:
             raise history_lost(request.after_seq)
         request.after_seq, request.after_hash = update.seq, update.hash
         if not self.behind and not behind:
-            self._hear(update.time)
+            self._note_host_time(update.time)
         self.latest, self.behind = update, behind
         if update.HasField("table"):
             self.table = update.table
 
-    def _hear(self, host_time: Timestamp) -> None:
-        """Every time that is heard is already past, so the one that is furthest ahead is the best."""
-        lead = host_time.ToMilliseconds() / 1000 - time.monotonic()
-        self._host_lead = lead if self._host_lead is None else max(lead, self._host_lead)
+    def _note_host_time(self, host_time: Timestamp) -> None:
+        """Network delay only makes the host's clock seem earlier, so the largest offset is the best."""
+        offset = host_time.ToMilliseconds() / 1000 - time.monotonic()
+        self._clock_offset = offset if self._clock_offset is None else max(offset, self._clock_offset)

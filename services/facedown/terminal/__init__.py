@@ -1,1 +1,1 @@
-"""The table in a terminal. Only the pictures know one game from another."""
+"""The table in a terminal. Only a game's `Display` knows that game."""

@@ -1,4 +1,4 @@
-"""The picture of Cockroach Poker."""
+"""How Cockroach Poker is drawn."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -7,11 +7,11 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from facedown.terminal.scene import Scene, seats_grid
-from facedown.terminal.text import labelled, spaced
+from facedown.terminal.text import joined, labelled
 from facedown.wire.games import read_view
 
 
-class Cockroach:
+class CockroachDisplay:
     primer = (
         "Offer a card face down to another seat and claim a rank, truly or not: 'offer p3 K as 7'. "
         "That seat may accept the claim or reject it. If it is right, whoever made the claim takes the card "
@@ -28,15 +28,15 @@ class Cockroach:
         seats = seats_grid("Cards", "Face up", numbers=("Cards",))
         for seat in view["seats"]:
             lost = Text("loses", "bold red") if seat["seat"] == view["loser"] else ""
-            taken = spaced([_ranks(seat["face_up"], losing), lost])
-            seats.add_row(scene.who(seat["seat"]), str(seat["hand_size"]), taken)
+            taken = joined([_ranks(seat["face_up"], losing), lost])
+            seats.add_row(scene.seat_label(seat["seat"]), str(seat["hand_size"]), taken)
         claims = (
             Text.assemble(f"{leg['seat']} to {leg['target']} ", (f'"{leg["claim"]}"', "bold"))
             for leg in view["chain"]
         )
         card = Text.assemble("it is ", (view["card"], "bold magenta")) if view["card"] else ""
         hand = _ranks(view["hand"]) or ("empty" if scene.me else "")
-        return [seats, labelled(("On offer", spaced([spaced(claims, ", then "), card])), ("Your hand", hand))]
+        return [seats, labelled(("On offer", joined([joined(claims, ", then "), card])), ("Your hand", hand))]
 
     def hint(self, scene: Scene, verb: str) -> str:
         chain = read_view(scene.update.view)["chain"]
@@ -57,11 +57,11 @@ def _ranks(cards: Iterable[str], losing: int | None = None) -> Text:
             {0: "bold white on red", 1: "bold red", 2: "yellow"}.get(losing - count, "") if losing else "bold"
         )
         groups.append(Text(_copies(rank, count), danger))
-    return spaced(groups, "  ")
+    return joined(groups, "  ")
 
 
 def _copies(rank: str, count: int) -> str:
-    """Only a word gets a count: beside a number, it could be read either way."""
+    """A long rank gets a count. A short one is repeated, since two numbers side by side would confuse."""
     return (
         f"{rank}\N{MULTIPLICATION SIGN}{count}" if count > 1 and len(rank) > 2 else " ".join([rank] * count)
     )

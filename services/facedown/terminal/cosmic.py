@@ -1,4 +1,4 @@
-"""The picture of Cosmic Poker."""
+"""How Cosmic Poker is drawn."""
 
 from collections.abc import Iterable
 
@@ -6,13 +6,13 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from facedown.terminal.scene import Scene, seats_grid
-from facedown.terminal.text import labelled, spaced
+from facedown.terminal.text import joined, labelled
 from facedown.v1.cosmic_pb2 import CosmicSeat, CosmicView
 
 PHASES = {"bet1": "first betting round", "bet2": "second betting round", "last-call": "last call"}
 
 
-class Cosmic:
+class CosmicDisplay:
     primer = (
         "Each hand you get eight cards: Attacks (numbers), Compromises (C) and Edicts. There is a betting "
         "round, a draw and a second betting round; then each seat shows five cards, and the best five takes "
@@ -35,13 +35,13 @@ class Cosmic:
             counts = (str(seat.chips), str(seat.bet or ""), str(seat.hand_size or ""))
             style = "dim" if seat.folded or seat.out else ""
             seats.add_row(
-                scene.who(seat.seat), _power(scene, seat), *counts, _notes(scene, seat), style=style
+                scene.seat_label(seat.seat), _power(scene, seat), *counts, _notes(scene, seat), style=style
             )
         best = _five(view.best_five, view.best_rank)
         rows = labelled(
             ("Pot", "" if scene.update.over else _pot(view)),
             ("In force", _in_force(scene, view)),
-            ("Declared", spaced(f"{play.seat} {play.text}" for play in view.pending)),
+            ("Declared", joined(f"{play.seat} {play.text}" for play in view.pending)),
             *(_face_up(seat, scene.me) for seat in view.seats),
             *((f"Seen ({sight.seat or 'discards'})", _cards(sight.cards)) for sight in view.sights),
             ("Your hand", _cards(view.hand)),
@@ -65,11 +65,11 @@ def _cards(cards: Iterable[str]) -> Text:
     styles = (
         Text(card, "bold" if card.isdigit() else "bold green" if card == "C" else "cyan") for card in cards
     )
-    return spaced(styles, " ")
+    return joined(styles, " ")
 
 
 def _five(cards: Iterable[str], rank: str) -> Text:
-    return spaced([_cards(cards), rank.replace("-", " ")])
+    return joined([_cards(cards), rank.replace("-", " ")])
 
 
 def _face_up(seat: CosmicSeat, me: str) -> tuple[str, Text]:
@@ -94,16 +94,16 @@ def _notes(scene: Scene, seat: CosmicSeat) -> Text:
         f"drew {seat.drew}": seat.has_drawn and not seat.five and not seat.folded,
     }
     wins = Text("wins", "bold green") if seat.seat in view.winners else ""
-    return spaced(
+    return joined(
         [wins, *(fact for fact, holds in facts.items() if holds), *map(scene.title, seat.marks)], ", "
     )
 
 
 def _pot(view: CosmicView) -> Text:
     parts = (f"{pot.amount} for {' '.join(pot.eligible)}" for pot in view.pots) if len(view.pots) > 1 else ()
-    return spaced([Text(str(view.pot), "bold yellow"), *parts, Text(f"{view.deck_size} in the deck", "dim")])
+    return joined([Text(str(view.pot), "bold yellow"), *parts, Text(f"{view.deck_size} in the deck", "dim")])
 
 
 def _in_force(scene: Scene, view: CosmicView) -> Text:
     low = Text("the lowest five wins", "bold red") if view.low_ball else ""
-    return spaced([low, "Sanity: no more Edicts" if view.sanity else "", scene.title(view.decree)])
+    return joined([low, "Sanity: no more Edicts" if view.sanity else "", scene.title(view.decree)])

@@ -10,21 +10,21 @@ from rich.text import Text
 
 from facedown.engine import Choice, Pick, Range, Slot
 from facedown.engine.notation import pattern
-from facedown.terminal.cockroach import Cockroach
-from facedown.terminal.cosmic import Cosmic
-from facedown.terminal.scene import Picture, Scene, seats_grid
-from facedown.terminal.text import spaced
+from facedown.terminal.cockroach import CockroachDisplay
+from facedown.terminal.cosmic import CosmicDisplay
+from facedown.terminal.scene import Display, Scene, seats_grid
+from facedown.terminal.text import joined
 from facedown.v1.prompt_pb2 import Prompt
 from facedown.v1.table_pb2 import Happening
 from facedown.wire.games import read_view
 from facedown.wire.moves import read_prompt
 
-LONGEST_LIST = 20  # options of a slot that are still worth listing
+LONGEST_LIST = 20  # a slot with more options than this shows "any"
 STORY_STYLES = {"chat": "cyan", "phase": "dim", "anted": "dim", "revealed": "dim", "timed-out": "red"}
 HEADLINES = ("started", "hand-began", "game-over", "closed", "inspected")
 
 
-class Plain:
+class GenericDisplay:
     """For a game that is newer than this client, which can still be played by its choices."""
 
     primer = ""
@@ -35,24 +35,24 @@ class Plain:
     def body(self, scene: Scene) -> list[RenderableType]:
         seats = seats_grid("")
         for player in scene.table.players:
-            seats.add_row(scene.who(player.seat))
+            seats.add_row(scene.seat_label(player.seat))
         return [seats]
 
     def hint(self, scene: Scene, verb: str) -> str:
         return ""
 
 
-PICTURES: dict[str, Picture] = {"cockroach": Cockroach(), "cosmic": Cosmic()}
+DISPLAYS: dict[str, Display] = {"cockroach": CockroachDisplay(), "cosmic": CosmicDisplay()}
 
 
-def picture_of(game: str | None) -> Picture:
-    return PICTURES.get(game or "", Plain())
+def display_of(game: str | None) -> Display:
+    return DISPLAYS.get(game or "", GenericDisplay())
 
 
 def table(scene: Scene) -> RenderableType:
-    picture = picture_of(scene.update.view.WhichOneof("game"))  # before the start, there are only seats
-    title = spaced([Text(scene.game.title, "bold"), picture.heading(scene)])
-    return Group(Rule(title, align="left", style="dim"), *picture.body(scene))
+    display = display_of(scene.update.view.WhichOneof("game"))  # before the start, there are only seats
+    title = joined([Text(scene.game.title, "bold"), display.heading(scene)])
+    return Group(Rule(title, align="left", style="dim"), *display.body(scene))
 
 
 def story_line(happening: Happening, me: str) -> Text:
@@ -72,12 +72,12 @@ def choices(scene: Scene, prompt: Prompt, brief: bool) -> Grid:
     hand = read_view(scene.update.view).get("hand", [])
     for verb, same_verb in groupby(read_prompt(prompt, scene.me).choices, lambda choice: choice.verb):
         term = scene.term(verb.split()[-1])
-        meaning = picture_of(scene.table.game).hint(scene, verb)
+        meaning = display_of(scene.table.game).hint(scene, verb)
         if term and not brief:
-            meaning = term.rule.partition(". ")[2]  # its first sentence says when, which is now
+            meaning = term.rule.partition(". ")[2]  # without the first sentence, which says when to play it
         for written, alike in groupby(same_verb, pattern):
             blanks = dict.fromkeys(_blanks(choice, hand, brief) for choice in alike)
-            grid.add_row(Text(f"  {written}"), spaced([" or ".join(blanks), Text(meaning, "dim")]))
+            grid.add_row(Text(f"  {written}"), joined([" or ".join(blanks), Text(meaning, "dim")]))
             meaning = ""
     return grid
 

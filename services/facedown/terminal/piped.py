@@ -10,47 +10,47 @@ from rich.console import Console
 from facedown.client.passing import is_window, offers_a_play
 from facedown.engine import UnreadableMove
 from facedown.engine.games import GAMES
-from facedown.terminal.commands import COMMANDS, command_in, obey
-from facedown.terminal.sitting import Sitting
-from facedown.terminal.text import harmless
+from facedown.terminal.commands import COMMANDS, command_in, run_line
+from facedown.terminal.session import Session
+from facedown.terminal.text import safe_text
 
 LONGEST_LINE = 8192  # bytes
 
 
-class Piped:
-    def __init__(self, sitting: Sitting, console: Console) -> None:
-        self._sitting, self._console = sitting, console
+class PipedScreen:
+    def __init__(self, session: Session, console: Console) -> None:
+        self._session, self._console = session, console
         self._changed = asyncio.Event()
         self._drawn = ""  # the id of the prompt that was drawn last
         self._waiting = ""  # the move that waits for its turn
-        sitting.on_change = self._on_change
+        session.on_change = self._on_change
 
     @contextmanager
     def showing(self) -> Iterator[None]:
-        self._sitting.show = lambda shown: self._console.print(shown, crop=False)
+        self._session.show = lambda shown: self._console.print(shown, crop=False)
         yield
 
     async def listen(self) -> None:
-        """When the lines run out, it stays until the next turn. A spectator stays to the end."""
-        sitting = self._sitting
-        await self._until(lambda: not sitting.source.behind)
+        """Runs each input line. After the last, it waits for the next turn, or a spectator for the end."""
+        session = self._session
+        await self._until(lambda: not session.source.behind)
         while (line := await _next_line()) is not None:
-            if not (line := harmless(" ".join(line.split()))) or line.startswith("#"):
+            if not (line := safe_text(" ".join(line.split()))) or line.startswith("#"):
                 continue
-            sitting.typing(False)  # somebody is there
-            if sitting.seat and command_in(line) in (None, COMMANDS["default"]):
+            session.typing(False)  # any input shows that the player is present
+            if session.seat and command_in(line) in (None, COMMANDS["default"]):
                 self._waiting = line
                 await self._until(self._is_due)
                 self._waiting = ""
-            sitting.say(f"> {line}")
-            await obey(sitting, line)
-            if sitting.ended.is_set():
+            session.say(f"> {line}")
+            await run_line(session, line)
+            if session.ended.is_set():
                 return
         await self._until(self._is_due)
 
     def _is_due(self) -> bool:
-        """A move waits for a turn, for a window that will not pass by itself, or for one that offers it."""
-        seat, prompt = self._sitting.seat, self._sitting.prompt
+        """Whether to send the waiting move: on a turn, in a held window, or in a window that offers it."""
+        seat, prompt = self._session.seat, self._session.prompt
         if seat is None or prompt is None:
             return False
         if not is_window(prompt) or seat.passes_in is None:
@@ -61,10 +61,10 @@ class Piped:
         return False
 
     def _on_change(self) -> None:
-        prompt = self._sitting.prompt
+        prompt = self._session.prompt
         if prompt and prompt.id != self._drawn and (offers_a_play(prompt) or self._is_due()):
             self._drawn = prompt.id
-            self._sitting.show(self._sitting.panel())
+            self._session.show(self._session.panel())
         self._changed.set()
 
     async def _until(self, condition: Callable[[], bool]) -> None:

@@ -1,4 +1,4 @@
-"""One moment of a table as one viewer sees it, and the parts that every game's picture shares."""
+"""One moment of a table as one viewer sees it, and the parts that every game's display shares."""
 
 from dataclasses import dataclass
 from typing import Protocol
@@ -12,12 +12,12 @@ from facedown.v1 import table_pb2 as pb
 from facedown.v1.games_pb2 import Game, Term
 
 ABSENCES = {pb.PRESENCE_AWAY: " (away)", pb.PRESENCE_LEFT: " (left)"}
-LONGEST_NAME = 16  # cells
+LONGEST_NAME = 16  # terminal columns
 
 
 @dataclass(frozen=True)
 class Scene:
-    """Its messages are drawable. `me` is empty for a spectator."""
+    """Its messages have been through `safe_message`. `me` is empty for a spectator."""
 
     game: Game
     table: pb.Table
@@ -30,7 +30,7 @@ class Scene:
     def title(self, name: str) -> str:
         return term.title if (term := self.term(name)) else name
 
-    def who(self, seat: str) -> Text:
+    def seat_label(self, seat: str) -> Text:
         """A seat with its player, and an arrow if the table waits for it."""
         player = next(player for player in self.table.players if player.seat == seat)
         name = Text("(free)", "dim") if player.presence == pb.PRESENCE_FREE else Text(player.name)
@@ -41,7 +41,7 @@ class Scene:
         return Text.assemble((arrow, "bold yellow"), f" {seat:<2} ", name, (note, "dim"), style=style)
 
 
-class Picture(Protocol):
+class Display(Protocol):
     """How one game is drawn."""
 
     primer: str  # its rules in a paragraph or two
@@ -55,7 +55,7 @@ class Picture(Protocol):
 
 
 def seats_grid(*headers: str, numbers: tuple[str, ...] = ()) -> Grid:
-    """The first column is for `Scene.who`. Words may wrap, and numbers never do."""
+    """The first column is for `Scene.seat_label`. Words may wrap, and numbers never do."""
     columns = (
         Column(header, justify="right", no_wrap=True)
         if header in numbers

@@ -1,4 +1,4 @@
-"""Whatever comes from the host or from another player is drawn as text, never obeyed."""
+"""Text helpers. What the host or another player sends must not be able to control the terminal."""
 
 import unicodedata
 from collections.abc import Iterable
@@ -14,7 +14,7 @@ _UNSAFE = ("Cc", "Cf", "Cs", "Zl", "Zp")
 _JOINERS = "\u200c\u200d"  # part of ordinary Persian names, and of emoji
 
 
-def harmless(text: str) -> str:
+def safe_text(text: str) -> str:
     """Without escape sequences, line breaks or marks that reverse what follows."""
     if text.isprintable():
         return text
@@ -23,28 +23,28 @@ def harmless(text: str) -> str:
     )
 
 
-def drawable(message: M) -> M:
-    """A copy in which every string is harmless."""
+def safe_message(message: M) -> M:
+    """A copy in which every string has been through `safe_text`."""
     copy = type(message)()
     copy.CopyFrom(message)
-    _disarm(copy)
+    _make_safe(copy)
     return copy
 
 
-def _disarm(message: Message) -> None:
+def _make_safe(message: Message) -> None:
     for field, value in message.ListFields():
         if field.message_type and not field.message_type.GetOptions().map_entry:
             for part in value if field.is_repeated else [value]:
-                _disarm(part)
+                _make_safe(part)
         elif field.type == field.TYPE_STRING:
             if field.is_repeated:
-                value[:] = map(harmless, list(value))
+                value[:] = map(safe_text, list(value))
             else:
-                setattr(message, field.name, harmless(value))
+                setattr(message, field.name, safe_text(value))
 
 
-def spaced(parts: Iterable[Text | str], gap: str = " · ") -> Text:
-    """The parts that are not empty."""
+def joined(parts: Iterable[Text | str], gap: str = " · ") -> Text:
+    """Joins the parts that are not empty."""
     return Text(gap).join(Text(part) if isinstance(part, str) else part for part in parts if part)
 
 
@@ -55,5 +55,5 @@ def labelled(*rows: tuple[Text | str, Text | str]) -> Grid:
     grid.add_column(overflow="fold")
     for label, value in rows:
         if value:
-            grid.add_row(Text(label, "dim") if isinstance(label, str) else label, spaced([value]))
+            grid.add_row(Text(label, "dim") if isinstance(label, str) else label, joined([value]))
     return grid

@@ -1,8 +1,8 @@
 // Opens the page that the address names. All of the route is in the fragment, which no server or log sees.
 
-import { meetHost } from "./client/host.js";
+import { loadHost } from "./client/host.js";
 import { adminPage } from "./pages/admin.js";
-import { trouble } from "./pages/frame.js";
+import { errorPage } from "./pages/frame.js";
 import { lobbyPage } from "./pages/lobby.js";
 import { playPage } from "./pages/play.js";
 import { acceptDroppedRecords } from "./pages/records.js";
@@ -18,13 +18,13 @@ const PAGES = new Map([
 ]);
 
 const root = document.getElementById("page");
-let visit;
+let leaving;
 
 /** A page gets its id and query, a signal that fires when it is left, `show` to draw, and `reopen`. */
 async function route() {
-  visit?.abort();
-  visit = new AbortController();
-  const { signal } = visit;
+  leaving?.abort();
+  leaving = new AbortController();
+  const { signal } = leaving;
   const show = (...content) => signal.aborted || patch(root, content);
   const [path, query] = location.hash.slice(1).split("?");
   const [, name = "", id = ""] = path.split("/");
@@ -32,12 +32,12 @@ async function route() {
   document.title = "Facedown";
   root.replaceChildren();
   try {
-    await meetHost();
+    await loadHost();
     if (!PAGES.has(name) || /[^\w-]/.test(id)) throw new Error("There is no such page. Check the link.");
     if (signal.aborted) return;
     await PAGES.get(name)({ id, query: new URLSearchParams(query), signal, show, reopen: route });
   } catch (error) {
-    show(trouble(error.message));
+    show(errorPage(error.message));
   }
 }
 

@@ -30,13 +30,13 @@ export function pause(millis, signal) {
 
 export const backoff = (failures) => Math.min(200 * 2 ** failures, 3000);
 
-/** Calls an RPC such as "TableService/Act", and again while the host is away: give a write a request id. */
+/** Calls an RPC such as "TableService/Act", retrying while the host is away. A write needs a request id. */
 export async function call(rpc, request, token) {
   const giveUp = Date.now() + PATIENCE_MILLIS;
   for (let failures = 0; ; failures++) {
     try {
-      const how = { body: JSON.stringify(request), signal: AbortSignal.timeout(TRY_MILLIS) };
-      return await (await post(rpc, request, token, "application/json", how)).json();
+      const init = { body: JSON.stringify(request), signal: AbortSignal.timeout(TRY_MILLIS) };
+      return await (await post(rpc, request, token, "application/json", init)).json();
     } catch (error) {
       const refusal = error instanceof Refusal ? error : unreachable();
       if (!refusal.retryable || Date.now() > giveUp) throw refusal;
@@ -51,8 +51,8 @@ export async function* stream(rpc, request, token, signal, opened) {
   const prefix = new DataView(new ArrayBuffer(5));
   prefix.setUint32(1, message.length);
   try {
-    const how = { body: new Blob([prefix, message]), signal };
-    const response = await post(rpc, request, token, "application/connect+json", how);
+    const init = { body: new Blob([prefix, message]), signal };
+    const response = await post(rpc, request, token, "application/connect+json", init);
     opened?.(response);
     for await (const [flags, content] of envelopes(response.body.getReader())) {
       if (!(flags & END_OF_STREAM)) yield content;
@@ -65,12 +65,12 @@ export async function* stream(rpc, request, token, signal, opened) {
   throw unreachable();
 }
 
-async function post(rpc, { tableId }, token, type, how) {
+async function post(rpc, { tableId }, token, type, init) {
   const headers = { "content-type": type, "connect-protocol-version": "1" };
   if (token && /[^!-~]/.test(token)) throw new Refusal({ message: "That is not a token. Copy it again." });
   if (token) headers.authorization = `Bearer ${token}`;
   if (tableId) headers["facedown-table"] = tableId; // lets a proxy send a table's seats to one worker
-  const response = await fetch(`facedown.v1.${rpc}`, { method: "POST", headers, ...how });
+  const response = await fetch(`facedown.v1.${rpc}`, { method: "POST", headers, ...init });
   if (response.ok) return response;
   const error = await response.json().catch(() => ({}));
   if (error.code) throw new Refusal(error);
@@ -78,17 +78,17 @@ async function post(rpc, { tableId }, token, type, how) {
 }
 
 async function* envelopes(reader) {
-  let held = new Uint8Array();
+  let buffered = new Uint8Array();
   for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    const before = held;
-    held = new Uint8Array(before.length + chunk.value.length);
-    held.set(before);
-    held.set(chunk.value, before.length);
-    while (held.length >= 5) {
-      const end = 5 + new DataView(held.buffer, held.byteOffset).getUint32(1);
-      if (held.length < end) break;
-      yield [held[0], JSON.parse(new TextDecoder().decode(held.subarray(5, end)))];
-      held = held.subarray(end);
+    const before = buffered;
+    buffered = new Uint8Array(before.length + chunk.value.length);
+    buffered.set(before);
+    buffered.set(chunk.value, before.length);
+    while (buffered.length >= 5) {
+      const end = 5 + new DataView(buffered.buffer, buffered.byteOffset).getUint32(1);
+      if (buffered.length < end) break;
+      yield [buffered[0], JSON.parse(new TextDecoder().decode(buffered.subarray(5, end)))];
+      buffered = buffered.subarray(end);
     }
   }
 }

@@ -1,4 +1,4 @@
-// Bytes, their spellings and their hash.
+// Random bytes, hex, base64 and SHA-256.
 
 export const randomBytes = (count) => crypto.getRandomValues(new Uint8Array(count));
 
@@ -22,7 +22,7 @@ for (let number = 2; PRIMES.length < 64; number++) {
 const fraction = (root) => ((root % 1) * 2 ** 32) >>> 0;
 const START = PRIMES.slice(0, 8).map((prime) => fraction(Math.sqrt(prime)));
 const ROUNDS = PRIMES.map((prime) => fraction(Math.cbrt(prime)));
-const turn = (word, bits) => (word >>> bits) | (word << (32 - bits));
+const rotate = (word, bits) => (word >>> bits) | (word << (32 - bits));
 
 /** SHA-256. It is written out because browsers withhold their own from pages on plain http. */
 export function sha256(bytes) {
@@ -37,13 +37,14 @@ export function sha256(bytes) {
     for (let index = 16; index < 64; index++) {
       const [far, near] = [words[index - 15], words[index - 2]];
       const mixed =
-        (turn(far, 7) ^ turn(far, 18) ^ (far >>> 3)) + (turn(near, 17) ^ turn(near, 19) ^ (near >>> 10));
+        (rotate(far, 7) ^ rotate(far, 18) ^ (far >>> 3)) +
+        (rotate(near, 17) ^ rotate(near, 19) ^ (near >>> 10));
       words.push((words[index - 16] + words[index - 7] + mixed) | 0);
     }
     const worked = words.reduce(([a, b, c, d, e, f, g, h], word, index) => {
       const first =
-        h + (turn(e, 6) ^ turn(e, 11) ^ turn(e, 25)) + ((e & f) ^ (~e & g)) + ROUNDS[index] + word;
-      const second = (turn(a, 2) ^ turn(a, 13) ^ turn(a, 22)) + ((a & b) ^ (a & c) ^ (b & c));
+        h + (rotate(e, 6) ^ rotate(e, 11) ^ rotate(e, 25)) + ((e & f) ^ (~e & g)) + ROUNDS[index] + word;
+      const second = (rotate(a, 2) ^ rotate(a, 13) ^ rotate(a, 22)) + ((a & b) ^ (a & c) ^ (b & c));
       return [(first + second) | 0, a, b, c, (d + first) | 0, e, f, g];
     }, state);
     state = state.map((word, index) => (word + worked[index]) >>> 0);

@@ -4,7 +4,7 @@ import { call } from "./api.js";
 
 export const host = { games: null, publicUrl: "", createNeedsAdmin: false, heartbeatSeconds: 10 };
 
-export async function meetHost() {
+export async function loadHost() {
   if (host.games) return;
   const { games } = await call("TableService/DescribeGames", {});
   Object.assign(host, await (await fetch("config.json")).json(), { games });
@@ -20,12 +20,12 @@ export function publicLink(route) {
   return base + route;
 }
 
-let lead = 0; // of the host's clock over this device's
+let clockOffset = 0; // milliseconds by which the host's clock is ahead of this device's
 
-/** Takes a time that the host's clock has reached. The latest such time is the nearest to the truth. */
+/** Delay only makes the host's clock seem earlier, so the largest offset is kept, unless `afresh`. */
 export function noteHostTime(time, afresh = false) {
   const seen = Date.parse(time) - Date.now();
-  if (!Number.isNaN(seen)) lead = afresh ? seen : Math.max(lead, seen);
+  if (!Number.isNaN(seen)) clockOffset = afresh ? seen : Math.max(clockOffset, seen);
 }
 
-export const millisUntil = (deadline) => Math.max(0, Date.parse(deadline) - Date.now() - lead);
+export const millisUntil = (deadline) => Math.max(0, Date.parse(deadline) - Date.now() - clockOffset);

@@ -4,10 +4,10 @@ import { preferences } from "./storage.js";
 
 export const DELAY_MILLIS = 2500;
 
-export const isChance = (prompt) => ["PROMPT_KIND_WINDOW", "PROMPT_KIND_REACTION"].includes(prompt?.kind);
+export const isWindow = (prompt) => ["PROMPT_KIND_WINDOW", "PROMPT_KIND_REACTION"].includes(prompt?.kind);
 
 export class Passing {
-  /** The player wants time. It lasts until they pass by hand, or let go. */
+  /** No window is passed until the player passes by hand, or turns this off. */
   holding = false;
   /** The id of the prompt that is about to be passed. */
   counting = "";
@@ -28,7 +28,7 @@ export class Passing {
     const { prompt } = this.#session;
     const { passing } = preferences();
     if (prompt) this.#storySeen ??= this.#session.story.length;
-    const due = isChance(prompt) && !this.holding && passing !== "never" && this.#isAttending();
+    const due = isWindow(prompt) && !this.holding && passing !== "never" && this.#isPresent();
     if ((due ? prompt.id : "") === this.counting) return;
     clearTimeout(this.#timer);
     this.counting = due ? prompt.id : "";
@@ -37,8 +37,8 @@ export class Passing {
     this.#timer = setTimeout(() => this.#session.act(prompt.structuredDefault), delay);
   }
 
-  /** A pass counts as being there, so none is made for a player who has let the clock run out since. */
-  #isAttending() {
+  /** False after a time-out since the last key or click. Passing then would hide that the player is away. */
+  #isPresent() {
     const { player, story } = this.#session;
     const lapsed = story
       .slice(this.#storySeen)

@@ -28,7 +28,7 @@ export class Recording {
     return Math.min(this.steps.length, Math.max(1, seq));
   }
 
-  /** The makings of a scene. `viewer` is a seat, "spectator", or "" for all cards up. */
+  /** The arguments for `sceneOf`. `viewer` is a seat, "spectator", or "" for all cards up. */
   at(seq, viewer) {
     const { update, seats, table } = this.steps[seq - 1];
     const isKnown = ({ secret, audience }) => !viewer || !secret || audience.includes(viewer);

@@ -5,7 +5,7 @@ import { fromHex, newId, toBase64 } from "./bytes.js";
 import { pinsOf, signatureFaults, tableFaults } from "./fairness.js";
 import { host, noteHostTime } from "./host.js";
 import { Receipt } from "./receipt.js";
-import { keepPlace, placeAt } from "./storage.js";
+import { saveTable, savedTable } from "./storage.js";
 
 const LOST =
   "The host no longer has part of the game that you were shown. Your receipt keeps both histories.";
@@ -28,7 +28,7 @@ export class Session {
   #revealing = false;
 
   constructor(tableId, changed) {
-    const { owner, seating } = placeAt(tableId);
+    const { owner, seating } = savedTable(tableId);
     Object.assign(this, { tableId, owner, seating: seating?.token ? seating : undefined });
     this.receipt = this.seating && new Receipt(tableId, seating);
     this.#pinned = this.seating;
@@ -47,7 +47,7 @@ export class Session {
 
   /** Ends with the table, or when `signal` fires. Throws a refusal that trying again cannot mend. */
   async follow(signal) {
-    for (const update of (await this.receipt?.resume()) ?? []) await this.#take(update);
+    for (const update of (await this.receipt?.resume()) ?? []) await this.#accept(update);
     if (this.receipt?.hasLostAHistory) this.faults.add(LOST);
     for (let failures = 0; !signal.aborted && !this.update?.over; failures++) {
       try {
@@ -102,7 +102,7 @@ export class Session {
     const request = { tableId: this.tableId, afterSeq: last?.seq ?? 0, afterHash: last?.hash };
     const opened = ({ headers }) => noteHostTime(headers.get("date"), true);
     try {
-      if (last) await this.#catchSight(last);
+      if (last) await this.#checkIfBehind(last);
       for await (const { update, heartbeat, behind } of stream(
         "TableService/Watch",
         request,
@@ -114,9 +114,9 @@ export class Session {
         heard();
         noteHostTime((update ?? heartbeat)?.time);
         if (!update) continue;
-        await this.receipt?.keepUpdate(update); // first, so that it holds all that was shown
-        await this.#take(update);
-        this.#arrive(Boolean(behind));
+        await this.receipt?.keepUpdate(update); // before it is shown, so that the receipt misses nothing
+        await this.#accept(update);
+        this.#setBehind(Boolean(behind));
       }
     } finally {
       clearInterval(watchdog);
@@ -124,13 +124,13 @@ export class Session {
     }
   }
 
-  /** A resumed stream says nothing until something happens, so this asks whether `last` is the present. */
-  async #catchSight(last) {
+  /** A resumed stream says nothing until something happens, so this asks whether `last` is the newest. */
+  async #checkIfBehind(last) {
     const { update } = await call("TableService/GetTable", { tableId: this.tableId }, this.seating?.token);
-    this.#arrive(update.hash !== last.hash);
+    this.#setBehind(update.hash !== last.hash);
   }
 
-  #arrive(behind) {
+  #setBehind(behind) {
     this.#behind = behind;
     if (behind) return;
     this.connected = true;
@@ -138,7 +138,7 @@ export class Session {
     this.#changed();
   }
 
-  async #take(update) {
+  async #accept(update) {
     const table = update.table ?? this.table;
     this.#pinned ??= pinsOf(table);
     const faults = update.table ? tableFaults(table, this.#pinned, update.over) : [];
@@ -152,7 +152,7 @@ export class Session {
     Object.assign(this, { table, update });
   }
 
-  /** Only once every seat is taken, or a later seat could choose its entropy to suit this one's. */
+  /** Reveals only once every seat is taken, or a later seat could choose its entropy to suit this one's. */
   async #reveal() {
     const { state, players } = this.table;
     const isFull =
@@ -175,9 +175,9 @@ export class Session {
   }
 
   #unseated(error) {
-    const { seating } = placeAt(this.tableId);
+    const { seating } = savedTable(this.tableId);
     if (seating?.token === this.seating?.token)
-      keepPlace(this.tableId, { seating: { ...seating, token: "" } });
+      saveTable(this.tableId, { seating: { ...seating, token: "" } });
     return error;
   }
 }

@@ -1,6 +1,6 @@
 // What this browser remembers. If it refuses to store anything, the memory lasts until the page is closed.
 
-const PLACE = "facedown:table:";
+const TABLE = "facedown:table:";
 const PREFERENCES = "facedown:preferences";
 const ADMIN = "facedown:admin";
 
@@ -25,33 +25,34 @@ function write(area, key, value) {
 }
 
 /**
- * This browser's place at a table: `owner` (a token), `joining` (a join under way), and `seating`, which has
+ * What is saved of a table: `owner` (a token), `joining` (a join under way), and `seating`, which has
  * the seat, its token, its entropy, the pinned commitment and host key, and the id of its receipt.
  */
-export const placeAt = (tableId) => read("localStorage", PLACE + tableId) ?? {};
+export const savedTable = (tableId) => read("localStorage", TABLE + tableId) ?? {};
 
-export function keepPlace(tableId, changes) {
-  write("localStorage", PLACE + tableId, { since: Date.now(), ...placeAt(tableId), ...changes });
+export function saveTable(tableId, changes) {
+  write("localStorage", TABLE + tableId, { since: Date.now(), ...savedTable(tableId), ...changes });
 }
 
-export const forgetPlace = (tableId) => write("localStorage", PLACE + tableId, null);
+export const forgetTable = (tableId) => write("localStorage", TABLE + tableId, null);
 
 /** Newest first, each with its table's `id`. */
-export function places() {
+export function savedTables() {
   let keys;
   try {
     keys = Object.keys(localStorage);
   } catch {
     keys = [...unstored.keys()];
   }
-  const ids = keys.filter((key) => key.startsWith(PLACE)).map((key) => key.slice(PLACE.length));
-  const all = ids.map((id) => ({ id, ...placeAt(id) })).filter((place) => place.seating || place.owner);
+  const ids = keys.filter((key) => key.startsWith(TABLE)).map((key) => key.slice(TABLE.length));
+  const all = ids.map((id) => ({ id, ...savedTable(id) })).filter((saved) => saved.seating || saved.owner);
   return all.sort((one, other) => other.since - one.since);
 }
 
 export const preferences = () => ({ name: "", passing: "delay", ...read("localStorage", PREFERENCES) });
 
-export const prefer = (changes) => write("localStorage", PREFERENCES, { ...preferences(), ...changes });
+export const savePreferences = (changes) =>
+  write("localStorage", PREFERENCES, { ...preferences(), ...changes });
 
 /** It is kept only while the tab is open. */
 export const adminToken = () => read("sessionStorage", ADMIN) ?? "";

@@ -1,11 +1,11 @@
-// How Cockroach Poker is drawn and worded.
+// How Cockroach Poker is drawn and withNames.
 
 import { hasPicture, picture } from "../table/art.js";
 import { badge, card, cards } from "../table/pieces.js";
 import { h } from "../ui/dom.js";
-import { spoken } from "../ui/widgets.js";
+import { forScreenReaders } from "../ui/widgets.js";
 import { capital, counted, plain, tally } from "../ui/words.js";
-import { drawJourney } from "./journey.js";
+import { drawOffer } from "./cockroach-offer.js";
 
 const COURT = { J: "jack", Q: "queen", K: "king", A: "ace" };
 const RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"];
@@ -55,8 +55,8 @@ function pile([rank, count], losing) {
     "span.pile",
     { key: `${rank} ${count}`, class: { dangerous: isDangerous, doubled: count > 1 } },
     card(face(rank), "tiny"),
-    (count > 1 || isDangerous) && h("span.count", spoken(" times "), count, isDangerous && "!"),
-    count === losing - 1 && spoken(" One more loses."),
+    (count > 1 || isDangerous) && h("span.count", forScreenReaders(" times "), count, isDangerous && "!"),
+    count === losing - 1 && forScreenReaders(" One more loses."),
   );
 }
 
@@ -115,7 +115,7 @@ function banner(scene) {
       "li",
       h("bdi", scene.name(from)),
       h("span", { "aria-hidden": true }, " → "),
-      spoken(" tells "),
+      forScreenReaders(" tells "),
       h("bdi", scene.name(target)),
       " ",
       h("q", a(claim)),
@@ -136,8 +136,8 @@ function question(scene, prompt) {
 
 function action(scene, verb) {
   const claim = scene.view.chain.at(-1)?.claim;
-  if (verb === "accept") return { label: `It is ${a(claim)}`, look: ".yes" };
-  if (verb === "reject") return { label: "It is not", look: ".no" };
+  if (verb === "accept") return { label: `It is ${a(claim)}`, classes: ".yes" };
+  if (verb === "reject") return { label: "It is not", classes: ".no" };
   return { label: verb === "peek" ? "Peek and pass it on" : capital(verb) };
 }
 
@@ -196,7 +196,7 @@ export const cockroach = {
     caption: `In hand: ${counted(view.hand.length, "card")}`,
   }),
   ...{ face, seat, centre, banner, question, action, confirmation, word, retell, result },
-  decorate: (ring, scene) => drawJourney(ring, scene, face),
+  decorate: (ring, scene) => drawOffer(ring, scene, face),
   reworded: (rule) => rule,
   ledger: () => null,
   rules: () => [],

@@ -1,12 +1,12 @@
 // What lies on the felt in Cosmic Poker: the seats, the pots and the step.
 
-import { at, slide, spot } from "../table/motion.js";
+import { at, slide, pointAt } from "../table/motion.js";
 import { badge, cards, chips } from "../table/pieces.js";
 import { openDialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
-import { button, spoken } from "../ui/widgets.js";
+import { button, forScreenReaders } from "../ui/widgets.js";
 import { listed, plain } from "../ui/words.js";
-import { payments } from "./ledger.js";
+import { payments } from "./cosmic-ledger.js";
 
 export const PHASES = {
   opening: "Opening",
@@ -45,7 +45,7 @@ export function seat(scene, name) {
   return {
     states: { gone: it.folded || it.out, won },
     marks: [
-      view.dealer === name && h("span.badge.dealer", { title: "Dealer" }, "D", spoken("ealer")),
+      view.dealer === name && h("span.badge.dealer", { title: "Dealer" }, "D", forScreenReaders("ealer")),
       it.folded && badge("folded"),
       it.out && badge("out"),
       it.hasDrawn && !it.folded && view.step < 5 && badge(`drew ${it.drew ?? 0}`),
@@ -71,7 +71,8 @@ export function seat(scene, name) {
         !open[name] &&
         it.exposed.length > 0 &&
         shown("was seen with", it.exposed),
-      open[name]?.hand.length > 0 && h(".shown.open", spoken("Holds "), cards(scene, open[name].hand)),
+      open[name]?.hand.length > 0 &&
+        h(".shown.open", forScreenReaders("Holds "), cards(scene, open[name].hand)),
     ],
   };
 }
@@ -136,8 +137,8 @@ export function decorate(ring, { update }) {
   });
   for (const [from, to] of routes) {
     const chip = Object.assign(document.createElement("i"), { className: "flying" });
-    chip.style.translate = at(spot(ring, from));
+    chip.style.translate = at(pointAt(ring, from));
     ring.querySelector(".overlay").append(chip);
-    slide(chip, spot(ring, from), spot(ring, to)).onfinish = () => chip.remove();
+    slide(chip, pointAt(ring, from), pointAt(ring, to)).onfinish = () => chip.remove();
   }
 }

@@ -1,11 +1,11 @@
-// How Cosmic Poker is worded. Its felt is in cosmic-felt.js, and its settlement in ledger.js.
+// How Cosmic Poker is withNames. Its felt is in cosmic-felt.js, and its settlement in cosmic-ledger.js.
 
 import { h } from "../ui/dom.js";
 import { capital, counted, listed, plain } from "../ui/words.js";
 import { itemsOf } from "../table/draft.js";
 import { cards, chips } from "../table/pieces.js";
 import { PHASES, banner, centre, decorate, playOf, seat, seatOf } from "./cosmic-felt.js";
-import { ledger } from "./ledger.js";
+import { ledger } from "./cosmic-ledger.js";
 
 const SEAT = { chips: 0, bet: 0, toCall: 0, handSize: 0, five: [], exposed: [], marks: [] };
 const VIEW = { pot: 0, pots: [], currentBet: 0, pending: [], played: [], hand: [], bestFive: [], sights: [] };
@@ -90,10 +90,11 @@ function whine(scene) {
 
 function action(scene, verb) {
   const { toCall, chips: stack, five } = seatOf(scene, scene.me);
-  if (verb === "call") return { label: `Call ${toCall}${toCall === stack ? ", all-in" : ""}`, look: ".yes" };
+  if (verb === "call")
+    return { label: `Call ${toCall}${toCall === stack ? ", all-in" : ""}`, classes: ".yes" };
   if (verb === "show") return { label: five.length ? "Change my five" : "Show a five" };
   const label = scene.term(verb.split(" ")[1])?.title ?? capital(verb);
-  return { label, look: { check: ".yes", fold: ".no" }[verb] };
+  return { label, classes: { check: ".yes", fold: ".no" }[verb] };
 }
 
 function confirmation(scene, draft) {

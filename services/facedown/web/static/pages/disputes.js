@@ -15,8 +15,8 @@ const VERDICTS = {
 };
 
 export function verdictNotice({ status, summary }) {
-  const [look, title] = VERDICTS[status] ?? ["unsure", "Not audited yet"];
-  return h(`p.notice.verdict.${look}`, h("b", title), h("small", summary));
+  const [className, title] = VERDICTS[status] ?? ["unsure", "Not audited yet"];
+  return h(`p.notice.verdict.${className}`, h("b", title), h("small", summary));
 }
 
 export function disputeRow(dispute, who, read) {
@@ -27,7 +27,7 @@ export function disputeRow(dispute, who, read) {
 
 export function openDisputes(session, scene) {
   const { tableId, seating } = session;
-  const last = scene.look.handNumber(scene);
+  const last = scene.display.handNumber(scene);
   const filing = oneAtATime();
   const read = (dispute) => openReport(dispute, seating.token, scene.table);
   let hand = last;

@@ -1,6 +1,6 @@
 // A table that has ended: the result, what this page has checked, and what to do next.
 
-import { rematch } from "../client/seating.js";
+import { rematch } from "../client/joining.js";
 import { attempt } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { button, link } from "../ui/widgets.js";
@@ -11,7 +11,7 @@ import { downloadReceipt, downloadRecord } from "./records.js";
 
 export function outcome(scene) {
   const closed = scene.story.findLast(({ kind }) => kind === "closed");
-  const { headline, detail } = closed ? { headline: sentence(closed) } : scene.look.result(scene);
+  const { headline, detail } = closed ? { headline: sentence(closed) } : scene.display.result(scene);
   return [h("h2.outcome", headline), detail];
 }
 

@@ -19,7 +19,7 @@ export const bar = (title, ...tools) =>
 
 export const plainPage = (...content) => [bar(""), h("main.plain", content)];
 
-export const trouble = (message) =>
+export const errorPage = (message) =>
   plainPage(
     h("h1", "That did not work"),
     h("p.notice.bad", { role: "alert" }, message),
@@ -27,14 +27,14 @@ export const trouble = (message) =>
   );
 
 /** The table with its banner, the `dock` under it, and the story beside it, between `above` and `below`. */
-export function room(scene, { notices, ring, dock, isAsked, above, below }) {
+export function tableLayout(scene, { notices, ring, dock, isAsked, above, below }) {
   return h(
     `main.room.${scene.table.game}`,
     { "data-seq": scene.update.seq },
     h(
       ".stage",
       h(".notices", notices),
-      h(".banner", scene.view && scene.look.banner(scene)),
+      h(".banner", scene.view && scene.display.banner(scene)),
       ring,
       scene.view && latest(scene.story),
       h("section.dock", { tabindex: -1, "aria-label": "Controls", class: { asked: isAsked } }, dock),
@@ -43,7 +43,7 @@ export function room(scene, { notices, ring, dock, isAsked, above, below }) {
       "aside.side",
       { "aria-label": "Story and chat" },
       above,
-      scene.view && scene.look.ledger(scene),
+      scene.view && scene.display.ledger(scene),
       storyLog(scene.story),
       below,
     ),
@@ -53,5 +53,5 @@ export function room(scene, { notices, ring, dock, isAsked, above, below }) {
 /** Draws what needs the places of the seats, which are known only once they are on the page. */
 export function decorate(scene) {
   const ring = document.querySelector(".ring");
-  if (ring && scene.view) scene.look.decorate(ring, scene);
+  if (ring && scene.view) scene.display.decorate(ring, scene);
 }

@@ -3,9 +3,9 @@
 import { call, pause } from "../client/api.js";
 import { gameTitle, host } from "../client/host.js";
 import { forgetReceipts } from "../client/receipt.js";
-import { forgetPlace, places, prefer, preferences } from "../client/storage.js";
+import { forgetTable, savedTables, savePreferences, preferences } from "../client/storage.js";
 import { card } from "../table/pieces.js";
-import { lookOf } from "../table/scene.js";
+import { displayOf } from "../table/scene.js";
 import { confirmed, oneAtATime } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { button, field, link } from "../ui/widgets.js";
@@ -17,7 +17,7 @@ import { recordPicker } from "./records.js";
 const REFRESH_MILLIS = 4000;
 
 export function nameField() {
-  const oninput = ({ target }) => prefer({ name: target.value });
+  const oninput = ({ target }) => savePreferences({ name: target.value });
   const props = { name: "name", maxlength: 40, autocomplete: "nickname", placeholder: "Guest" };
   return field("Your name", h("input", { ...props, value: preferences().name, oninput }));
 }
@@ -60,14 +60,14 @@ export async function lobbyPage({ signal, show }) {
 }
 
 function gameCard(game, starting) {
-  const look = lookOf(game.name);
+  const display = displayOf(game.name);
   return h(
     `section.game.${game.name}`,
     { "aria-label": game.title },
     h(
       ".spread",
       { "aria-hidden": true },
-      look.emblem.map((face) => card(look.face(face))),
+      display.emblem.map((face) => card(display.face(face))),
     ),
     h("h2", game.title),
     h("p", game.summary),
@@ -115,7 +115,7 @@ function myTables(draw) {
         "Forget this table",
         "This browser will lose its seat, its receipt and its right to the replay.",
         async () => {
-          forgetPlace(id);
+          forgetTable(id);
           draw();
           await forgetReceipts(id);
         },
@@ -129,6 +129,6 @@ function myTables(draw) {
       button("Forget", forget, ".quiet"),
     );
   };
-  const mine = places();
+  const mine = savedTables();
   return mine.length > 0 && h("section", h("h2", "Your tables"), h("ul.rows", mine.map(row)));
 }

@@ -1,13 +1,13 @@
 // The dialogs of a live table: its rules, and its menu.
 
 import { gameTitle } from "../client/host.js";
-import { sitWithToken } from "../client/seating.js";
-import { prefer, preferences } from "../client/storage.js";
+import { sitWithToken } from "../client/joining.js";
+import { savePreferences, preferences } from "../client/storage.js";
 import { attempt, confirmed, openDialog, toast } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { button, copyable, field, form } from "../ui/widgets.js";
 import { capital, plain } from "../ui/words.js";
-import { invitation } from "./gathering.js";
+import { invitation } from "./waiting-room.js";
 import { downloadReceipt } from "./records.js";
 
 const PASSING = [
@@ -24,26 +24,26 @@ const PASSING = [
   ["never", "Never pass for me", "Each window waits for you, until its clock runs out."],
 ];
 
-export function openGuide({ table, look, options, glossary }) {
+export function openGuide({ table, display, options, glossary }) {
   const settings = Object.entries(options).filter(([, value]) => typeof value !== "object");
   const setting = ([name, value]) => `${plain(name.replace(/[A-Z]/g, "-$&")).toLowerCase()}: ${value}`;
   const kinds = [...new Set(glossary.map(({ kind }) => kind))];
   const terms = (kind) =>
     glossary.filter((term) => term.kind === kind).map((term) => [h("dt", term.title), h("dd", term.rule)]);
   openDialog(gameTitle(table.game), () => [
-    look.guide.map((paragraph) => h("p", paragraph)),
+    display.guide.map((paragraph) => h("p", paragraph)),
     h("p", h("small", `At this table, ${settings.map(setting).join(" · ")}`)),
     kinds.map((kind) => h("details", h("summary", `${capital(kind)}s`), h("dl", terms(kind)))),
   ]);
 }
 
-export function openMenu(scene, visit) {
-  const { session } = visit;
+export function openMenu(scene, page) {
+  const { session } = page;
   const isOn = !scene.update.over;
   openDialog("This table", (dialog) => [
     h("section", h("h3", "Its link"), invitation(session.tableId)),
-    session.seating && scene.look.hasWindows(scene) && passingSetting(visit),
-    session.seating ? seatTools(visit, isOn) : tokenForm(visit),
+    session.seating && scene.display.hasWindows(scene) && passingSetting(page),
+    session.seating ? seatTools(page, isOn) : tokenForm(page),
     session.owner && isOn && ownerTools(scene, session, dialog),
   ]);
 }
@@ -51,7 +51,7 @@ export function openMenu(scene, visit) {
 function passingSetting({ draw }) {
   const one = ([passing, label, help]) => {
     const onchange = () => {
-      prefer({ passing });
+      savePreferences({ passing });
       draw();
     };
     const input = h("input", {

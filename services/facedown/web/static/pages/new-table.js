@@ -1,9 +1,9 @@
 // Setting up a table.
 
 import { host } from "../client/host.js";
-import { createTable, join } from "../client/seating.js";
+import { createTable, join } from "../client/joining.js";
 import { adminToken, keepAdminToken } from "../client/storage.js";
-import { lookOf } from "../table/scene.js";
+import { displayOf } from "../table/scene.js";
 import { oneAtATime, openDialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { checkbox, field, form, select } from "../ui/widgets.js";
@@ -34,25 +34,25 @@ async function start(request, name) {
   }
 }
 
-/** With no clock, since nobody is kept waiting. */
+/** The table has no turn clock, since no other person waits. */
 export async function startAgainstBots(game, name) {
-  const { seats } = lookOf(game.name);
+  const { seats } = displayOf(game.name);
   const request = { game: game.name, seats, bots: seats - 1, botMillis: BOT_MILLIS, turnSeconds: 0 };
   if (host.createNeedsAdmin && !adminToken()) openNewTable(game, name, request);
   else await start(request, name);
 }
 
-export function openNewTable(game, name, wishes = {}) {
+export function openNewTable(game, name, initial = {}) {
   const request = {
     game: game.name,
-    seats: lookOf(game.name).seats,
+    seats: displayOf(game.name).seats,
     bots: 0,
     bot: game.bots[0],
     botMillis: BOT_MILLIS,
     turnSeconds: 60,
     listed: false,
     openRecord: false,
-    ...wishes,
+    ...initial,
   };
   const presets = [
     { name: "standard", description: "The usual rules.", options: game.defaultOptions },

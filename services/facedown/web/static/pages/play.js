@@ -2,9 +2,9 @@
 
 import { gameTitle } from "../client/host.js";
 import { Passing } from "../client/passing.js";
-import { finishJoining } from "../client/seating.js";
+import { finishJoining } from "../client/joining.js";
 import { Session } from "../client/session.js";
-import { keepPlace, placeAt } from "../client/storage.js";
+import { saveTable, savedTable } from "../client/storage.js";
 import { Controls, waitingFor } from "../table/controls.js";
 import { runClocks, showClocks } from "../table/pieces.js";
 import { ring } from "../table/ring.js";
@@ -14,17 +14,17 @@ import { h } from "../ui/dom.js";
 import { button, form } from "../ui/widgets.js";
 import { openDisputes } from "./disputes.js";
 import { ending } from "./ending.js";
-import { bar, decorate, plainPage, room } from "./frame.js";
-import { gathering } from "./gathering.js";
+import { bar, decorate, plainPage, tableLayout } from "./frame.js";
+import { waitingRoom } from "./waiting-room.js";
 import { openGuide, openMenu } from "./menu.js";
 
 export async function playPage({ id, signal, show, reopen }) {
   show(plainPage(h("p.empty", "Finding the table…")));
-  if (placeAt(id).joining) await attempt(() => finishJoining(id));
+  if (savedTable(id).joining) await attempt(() => finishJoining(id));
   const session = new Session(id, draw);
   const passing = new Passing(session, signal);
   const controls = new Controls(session, passing, draw);
-  const visit = { session, draw, reopen, once: oneAtATime() };
+  const page = { session, draw, reopen, once: oneAtATime() };
   let promptSeen;
 
   function draw() {
@@ -33,15 +33,15 @@ export async function playPage({ id, signal, show, reopen }) {
     const scene = sceneOf({ table, update, story, me: seating?.seat, isLive: true });
     const focused = document.activeElement.closest(".dock") && document.activeElement;
     passing.review();
-    const { content, ...felt } = dockOf(scene, visit, controls);
+    const { content, ...felt } = dockOf(scene, page, controls);
     show(
       bar(
         gameTitle(table.game),
         button("Rules", () => openGuide(scene), ".quiet"),
         seating && scene.view && button("Dispute", () => openDisputes(session, scene), ".quiet"),
-        button("Menu", () => openMenu(scene, visit), ".quiet"),
+        button("Menu", () => openMenu(scene, page), ".quiet"),
       ),
-      room(scene, {
+      tableLayout(scene, {
         notices: notices(session),
         ring: ring(scene, felt),
         dock: content,
@@ -63,7 +63,7 @@ export async function playPage({ id, signal, show, reopen }) {
   runClocks(signal);
   try {
     await session.follow(signal);
-    if (session.update?.over && placeAt(id).game) keepPlace(id, { over: true });
+    if (session.update?.over && savedTable(id).game) saveTable(id, { over: true });
   } catch (error) {
     if (error.reason !== "WRONG_TOKEN" || !session.seating) throw error;
     toast("You no longer have a seat at this table.");
@@ -76,23 +76,23 @@ const isTyping = () => document.activeElement.matches("input, select, textarea, 
 const isHoldKey = ({ key, ctrlKey, metaKey, altKey }) =>
   key?.toLowerCase() === "h" && !(ctrlKey || metaKey || altKey || isTyping());
 
-/** The keyboard stays in the controls when a button goes, and comes to them with a new turn. */
+/** Focuses the controls when the focused button is removed, or a turn begins with nothing focused. */
 function keepFocus(focused, isNewTurn) {
   const isAdrift = focused ? !focused.isConnected : isNewTurn && document.activeElement === document.body;
   if (isAdrift) document.querySelector(".dock").focus({ preventScroll: true });
 }
 
-/** On a small screen. A mere window does not pull back someone who has scrolled on to the story. */
+/** Scrolls to the buttons on a small screen. Once they are scrolled past, only a turn does, not a window. */
 function bringIntoView(isTurn) {
   const actions = document.querySelector(".dock .actions");
   if (!isTyping() && (isTurn || actions.getBoundingClientRect().top > 0))
     actions.scrollIntoView({ block: "nearest" });
 }
 
-/** The dock's `content`, with what it adds to the ring. */
-function dockOf(scene, visit, controls) {
-  if (scene.update.over) return { content: ending(scene, visit) };
-  if (!scene.view) return gathering(scene, visit);
+/** The `content` of the dock (the panel under the table), and the options for `ring`. */
+function dockOf(scene, page, controls) {
+  if (scene.update.over) return { content: ending(scene, page) };
+  if (!scene.view) return waitingRoom(scene, page);
   if (scene.me) return controls.draw(scene);
   return {
     content: [

@@ -3,19 +3,19 @@
 import { call, stream } from "../client/api.js";
 import { gameTitle, publicLink } from "../client/host.js";
 import { Recording } from "../client/recording.js";
-import { adminToken, placeAt } from "../client/storage.js";
+import { adminToken, savedTable } from "../client/storage.js";
 import { waitingFor } from "../table/controls.js";
 import { hand } from "../table/hand.js";
 import { ring } from "../table/ring.js";
 import { nameAt, sceneOf } from "../table/scene.js";
-import { worded } from "../table/story.js";
+import { withNames } from "../table/story.js";
 import { attempt, openDialog, toast } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { button, copyable, field, link, select } from "../ui/widgets.js";
 import { listed, timeOfDay } from "../ui/words.js";
 import { openReport, verdictNotice } from "./disputes.js";
 import { outcome } from "./ending.js";
-import { bar, decorate, plainPage, room } from "./frame.js";
+import { bar, decorate, plainPage, tableLayout } from "./frame.js";
 import { downloadRecord, opened, recordPicker } from "./records.js";
 
 const STEP_MILLIS = 900;
@@ -37,7 +37,7 @@ export async function replayPage(page) {
 
 /** The admin's look at a game in play is a public event, so it waits for a click. */
 async function tokenFor({ id, show }) {
-  const [seat, admin] = [placeAt(id).seating?.token, adminToken()];
+  const [seat, admin] = [savedTable(id).seating?.token, adminToken()];
   if (!admin) return seat;
   const { update } = await call("TableService/GetTable", { tableId: id });
   if (update.over) return admin;
@@ -78,7 +78,7 @@ class Replay {
     this.seq = this.recording.nearest(seq);
     if (this.seq === this.recording.steps.length) this.#stop();
     this.draw();
-    // The address follows once the stepping rests, since browsers limit how often it may change.
+    // The URL is updated after a pause in stepping, since browsers limit how often it may change.
     clearTimeout(this.addressing);
     const follow = () => this.page.signal.aborted || history.replaceState(null, "", this.#route);
     if (this.page.id) this.addressing = setTimeout(follow, 300);
@@ -99,7 +99,7 @@ class Replay {
         page.id && button("Share", () => this.#share(), ".quiet"),
         page.id && button("Save record", () => attempt(() => downloadRecord(page.id, token)), ".quiet"),
       ),
-      room(scene, { ring: ring(scene), dock, above: this.#findings() }),
+      tableLayout(scene, { ring: ring(scene), dock, above: this.#findings() }),
     );
     decorate(scene);
   }
@@ -179,14 +179,14 @@ class Replay {
     const isKnown = move && (!this.viewer || this.viewer === seat);
     const verbs = [...new Set(scene.update.prompt?.choices.map(({ verb }) => verb))];
     const next = verbs.length
-      ? `${scene.name(scene.me)} may choose: ${listed(verbs.map((verb) => scene.look.action(scene, verb).label))}.`
+      ? `${scene.name(scene.me)} may choose: ${listed(verbs.map((verb) => scene.display.action(scene, verb).label))}.`
       : waitingFor(scene);
     return h(
       "p.moment",
       { "aria-live": "polite" },
       h("small", `Event ${this.seq} of ${steps.length} · ${timeOfDay(update.time)} `),
       isKnown &&
-        h("span", worded(scene.table, `${seat}: ${move}${cause in CAUSES ? `, ${CAUSES[cause]}` : ""}. `)),
+        h("span", withNames(scene.table, `${seat}: ${move}${cause in CAUSES ? `, ${CAUSES[cause]}` : ""}. `)),
       scene.waiting.length > 0 && h("span", next),
     );
   }

@@ -66,9 +66,9 @@ export const hasPicture = (name) => Object.hasOwn(DRAWINGS, name);
 
 export function picture(name) {
   const { solid = [], line, light = [], lone } = DRAWINGS[name];
-  const both = (look, d) => [
-    h(`path${look}`, { d }),
-    h(`path${look}`, { d, transform: "matrix(-1 0 0 1 48 0)" }),
+  const both = (classes, d) => [
+    h(`path${classes}`, { d }),
+    h(`path${classes}`, { d, transform: "matrix(-1 0 0 1 48 0)" }),
   ];
   return h(
     "svg.picture",

@@ -1,6 +1,6 @@
-// A seat's hand and controls. They are made from the prompt's choices; the game only lends its words.
+// A seat's hand and controls. They are made from the prompt's choices; the game supplies only the labels.
 
-import { DELAY_MILLIS, isChance } from "../client/passing.js";
+import { DELAY_MILLIS, isWindow } from "../client/passing.js";
 import { preferences } from "../client/storage.js";
 import { h } from "../ui/dom.js";
 import { button, form } from "../ui/widgets.js";
@@ -36,7 +36,7 @@ export class Controls {
     this.#changed();
   }
 
-  /** The hand and the controls, and `aim`, with which a click on a seat fills the draft. */
+  /** The hand and the controls, and `seatPicker`, with which a click on a seat fills the draft. */
   draw(scene) {
     const { prompt, refusal } = this.#session;
     if (prompt && prompt.id !== this.#promptId) {
@@ -45,14 +45,18 @@ export class Controls {
     }
     const draft = prompt && this.#draft;
     const verbs = [...new Set(prompt?.choices.filter(isKnown).map(({ verb }) => verb))];
-    const rules = scene.look.rules(scene);
+    const rules = scene.display.rules(scene);
     const rule = rules.find(({ verb }) => verb === draft?.verb);
     const others = verbs.filter((verb) => !rules.some((each) => each.verb === verb));
     const playing = [
       refusal && h("p.notice.bad", { role: "alert" }, `Refused: ${refusal}`),
       h(
         "p.question",
-        h("span", { "aria-live": "polite" }, prompt ? scene.look.question(scene, prompt) : waitingFor(scene)),
+        h(
+          "span",
+          { "aria-live": "polite" },
+          prompt ? scene.display.question(scene, prompt) : waitingFor(scene),
+        ),
         prompt?.deadline && clock(prompt.deadline),
       ),
       rule && h("p.rule", h("b", `${rule.title}. `), rule.rule),
@@ -78,24 +82,24 @@ export class Controls {
         tiles.length > 0 &&
         h(".rules", { role: "group", "aria-label": "Your powers and Edicts" }, tiles),
     );
-    return { content, aim: (seat) => this.#aim(draft, seat) };
+    return { content, seatPicker: (seat) => this.#seatPicker(draft, seat) };
   }
 
-  /** A turn whose first choice has slots, such as a draw, opens on them. */
+  /** If a turn's first choice has slots, as a draw has, its form is open from the start. */
   #firstDraft(scene, prompt) {
     const [first] = prompt.choices;
-    return !isChance(prompt) && first.slots && isKnown(first) ? this.#draftOf(scene, first.verb) : null;
+    return !isWindow(prompt) && first.slots && isKnown(first) ? this.#draftOf(scene, first.verb) : null;
   }
 
   #draftOf(scene, verb) {
     const { prompt } = this.#session;
     const choices = prompt.choices.filter((choice) => choice.verb === verb && isKnown(choice));
-    return new Draft(choices, scene.look.suggestion(scene, prompt, verb));
+    return new Draft(choices, scene.display.suggestion(scene, prompt, verb));
   }
 
   #begin(scene, verb) {
     this.#draft = this.#draftOf(scene, verb);
-    if (isChance(this.#session.prompt)) this.#passing.holding = true;
+    if (isWindow(this.#session.prompt)) this.#passing.holding = true;
     this.#changed();
   }
 
@@ -108,21 +112,21 @@ export class Controls {
     const { prompt } = this.#session;
     const hasSlots = prompt.choices.some((choice) => choice.verb === verb && choice.slots);
     const isCounting = verb === "pass" && this.#passing.counting === prompt.id;
-    const { label, look = "" } = scene.look.action(scene, verb);
+    const { label, classes = "" } = scene.display.action(scene, verb);
     const content = [
       label,
       hasSlots && "…",
       isCounting && h("span.fuse", { key: prompt.id, style: { "--delay": `${DELAY_MILLIS}ms` } }),
     ];
     const act = () => (hasSlots ? this.#begin(scene, verb) : this.#send({ verb }));
-    return button(content, act, `.action${look}`, { key: verb, "data-verb": verb });
+    return button(content, act, `.action${classes}`, { key: verb, "data-verb": verb });
   }
 
   #hold(scene) {
-    if (!scene.look.hasWindows(scene) || preferences().passing === "never") return null;
+    if (!scene.display.hasWindows(scene) || preferences().passing === "never") return null;
     const { holding } = this.#passing;
     const title = "Keeps a window open for you until you pass. Key: H";
-    const label = isChance(this.#session.prompt) ? "Hold" : "Hold the next window";
+    const label = isWindow(this.#session.prompt) ? "Hold" : "Hold the next window";
     const props = { key: "hold", title, "aria-pressed": holding, "aria-keyshortcuts": "H" };
     return button(label, () => this.toggleHold(), ".pill.hold", props);
   }
@@ -160,7 +164,7 @@ export class Controls {
       slots.map((slot) => slotControl(scene, draft, slot, this.#changed)),
       h(
         ".actions",
-        h("button.action.primary", confirm, scene.look.confirmation(scene, draft)),
+        h("button.action.primary", confirm, scene.display.confirmation(scene, draft)),
         first?.verb !== draft.verb && button("Back", back, ".action"),
       ),
     );
@@ -173,7 +177,7 @@ export class Controls {
     const tab = (each) => {
       const telling = each[0].filter((slot) => !isShared(slot));
       const label = telling.map((slot) =>
-        isFixed(slot) ? optionOf(slot.items[0]) : scene.look.slotNoun(slot.name),
+        isFixed(slot) ? optionOf(slot.items[0]) : scene.display.slotNoun(slot.name),
       );
       const use = () => {
         draft.use(each);
@@ -188,7 +192,7 @@ export class Controls {
     );
   }
 
-  #aim(draft, seat) {
+  #seatPicker(draft, seat) {
     const slot = draft?.slots.find(({ kind, most }) => kind === "PICK_KIND_SEAT" && most === 1);
     const [item] = slot?.items.filter((each) => optionOf(each) === seat) ?? [];
     const pick = () => {

@@ -30,7 +30,7 @@ function merged(slots) {
   };
 }
 
-/** A word that is there to be read, not chosen. */
+/** A slot with only one possible value, which needs no control. */
 export const isFixed = ({ kind, items, least }) =>
   kind === "PICK_KIND_WORD" && items.length === 1 && least === 1;
 

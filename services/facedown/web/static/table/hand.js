@@ -1,29 +1,29 @@
 // The viewer's own cards. While a draft asks for some of them, they are its buttons.
 
 import { h } from "../ui/dom.js";
-import { button, spoken } from "../ui/widgets.js";
+import { button, forScreenReaders } from "../ui/widgets.js";
 import { itemsOf } from "./draft.js";
 import { card } from "./pieces.js";
 import { pickButton, slotGroup } from "./slots.js";
 
 export const handSlot = (scene, draft) =>
-  draft?.slots.find((slot) => scene.look.isFromHand(draft.verb, slot.name));
+  draft?.slots.find((slot) => scene.display.isFromHand(draft.verb, slot.name));
 
 /** `opener(verb)` gives what a click on a card does, if the card can be played as that verb. */
 export function hand(scene, draft, changed, opener) {
-  const { held, caption } = scene.look.hand(scene);
+  const { held, caption } = scene.display.hand(scene);
   const slot = handSlot(scene, draft);
   const items = itemsOf(held.map(({ face }) => face));
   const one = ({ face, count, isBest, verb }, at) => {
     const content = [
-      card(scene.look.face(face, scene)),
+      card(scene.display.face(face, scene)),
       count > 1 && h("span.count", `×${count}`),
       isBest &&
         h(
           "span.star",
           { title: "In your best five" },
           h("span", { "aria-hidden": true }, "★"),
-          spoken(", in the best five"),
+          forScreenReaders(", in the best five"),
         ),
     ];
     if (slot) return pickButton(draft, slot, items[at], changed, ".held", content);

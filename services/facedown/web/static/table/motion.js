@@ -1,9 +1,9 @@
 // Places on the felt, and things that slide between them.
 
-const STILL = matchMedia("(prefers-reduced-motion: reduce)");
+const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** The point `gap` pixels in front of a seat, in the ring's coordinates. Without a seat, the middle. */
-export function spot(ring, seat, gap = 0) {
+export function pointAt(ring, seat, gap = 0) {
   const whole = ring.getBoundingClientRect();
   const middleOf = (box) => [box.left + box.width / 2 - whole.left, box.top + box.height / 2 - whole.top];
   const middle = middleOf(ring.querySelector(".centre").getBoundingClientRect());
@@ -18,6 +18,6 @@ export function spot(ring, seat, gap = 0) {
 export const at = ([x, y]) => `calc(${x}px - 50%) calc(${y}px - 50%)`;
 
 export function slide(element, from, to, timing = {}) {
-  const duration = STILL.matches ? 0 : 550;
+  const duration = REDUCED_MOTION.matches ? 0 : 550;
   return element.animate({ translate: [at(from), at(to)] }, { duration, easing: "ease-in-out", ...timing });
 }

@@ -2,7 +2,7 @@
 
 import { millisUntil } from "../client/host.js";
 import { h } from "../ui/dom.js";
-import { spoken } from "../ui/widgets.js";
+import { forScreenReaders } from "../ui/widgets.js";
 import { picture } from "./art.js";
 
 const HURRY_SECONDS = 10;
@@ -25,12 +25,17 @@ export const cardBack = (size = "") =>
 export const cards = (scene, faces, size = "tiny") =>
   h(
     "span.cards",
-    faces.map((face) => card(scene.look.face(face, scene), size)),
+    faces.map((face) => card(scene.display.face(face, scene), size)),
   );
 
 /** A fan of backs with their number. */
 export const backs = (count) =>
-  h("span.backs", h("span.fan", { "aria-hidden": true }, h("i"), h("i"), h("i")), count, spoken(" cards"));
+  h(
+    "span.backs",
+    h("span.fan", { "aria-hidden": true }, h("i"), h("i"), h("i")),
+    count,
+    forScreenReaders(" cards"),
+  );
 
 export function chips(amount, what = "") {
   const height = Math.min(4, Math.ceil(Math.log(amount + 1) / Math.log(5)));
@@ -38,15 +43,15 @@ export function chips(amount, what = "") {
   return h(
     "span.chips",
     h("span.stack", { "aria-hidden": true }, stack),
-    spoken(what),
+    forScreenReaders(what),
     h("b", amount),
-    spoken(" chips"),
+    forScreenReaders(" chips"),
   );
 }
 
-export const badge = (text, look = "") => h(`span.badge${look}`, text);
+export const badge = (text, classes = "") => h(`span.badge${classes}`, text);
 
-/** Its digits are kept by `runClocks`. */
+/** An empty element, whose text `runClocks` keeps up to date. */
 export const clock = (deadline) =>
   h("span.clock", { key: deadline, role: "timer", "data-deadline": deadline, unmanaged: true });
 

@@ -15,15 +15,15 @@ function arrangement(count) {
   return { flank, side: Math.max(0, Math.ceil((count - 1 - 2 * flank - 3) / 2)) };
 }
 
-/** `aim(seat)` gives `{ picked, pick }` for a seat that a click may choose. `extra(player)` adds to a seat. */
-export function ring(scene, { aim, extra, centre } = {}) {
+/** `seatPicker(seat)` gives `{ picked, pick }` for a seat that a click may choose. `extra(player)` adds to a seat. */
+export function ring(scene, { seatPicker, extra, centre } = {}) {
   const { players, game } = scene.table;
   const first = Math.max(
     0,
     players.findIndex(({ seat }) => seat === scene.me),
   );
   const seats = [...players.slice(first), ...players.slice(0, first)].map((player) =>
-    seatAt(scene, player, aim?.(player.seat), extra?.(player)),
+    seatAt(scene, player, seatPicker?.(player.seat), extra?.(player)),
   );
   const { flank, side } = arrangement(seats.length);
   const bottom = seats.splice(0, 1 + flank).reverse();
@@ -37,27 +37,27 @@ export function ring(scene, { aim, extra, centre } = {}) {
     h(".edge.top", seats),
     h(".edge.right", right),
     h(".edge.bottom", bottom),
-    h(".centre", scene.view ? scene.look.centre(scene) : centre),
+    h(".centre", scene.view ? scene.display.centre(scene) : centre),
     h(".overlay", { unmanaged: true }),
   );
 }
 
-function seatAt(scene, { seat, presence, bot }, aim, extra) {
+function seatAt(scene, { seat, presence, bot }, seatPicker, extra) {
   const name = scene.name(seat);
   const isFree = presence === "PRESENCE_FREE";
   const asked = scene.waiting.find((each) => each.seat === seat);
-  const { states, marks, held, said, body } = scene.view ? scene.look.seat(scene, seat) : {};
-  const looks = {
+  const { states, marks, held, said, body } = scene.view ? scene.display.seat(scene, seat) : {};
+  const classes = {
     ...states,
     free: isFree,
     mine: seat === scene.me,
     asked: asked && scene.waiting.length === 1,
-    picked: aim?.picked,
+    picked: seatPicker?.picked,
   };
   const hasClock = scene.isLive && asked?.deadline && !bot;
   return h(
     ".seat",
-    { key: seat, role: "group", "aria-label": name, "data-seat": seat, class: looks },
+    { key: seat, role: "group", "aria-label": name, "data-seat": seat, class: classes },
     h(
       ".plate",
       !isFree &&
@@ -79,7 +79,7 @@ function seatAt(scene, { seat, presence, bot }, aim, extra) {
     said && h(".said", { key: "said" }, said),
     body,
     extra,
-    // The same choice is in the controls, for the keyboard.
-    aim && button("", aim.pick, ".target", { tabindex: -1, "aria-hidden": true }),
+    // Hidden from the keyboard, which picks a seat in the controls.
+    seatPicker && button("", seatPicker.pick, ".target", { tabindex: -1, "aria-hidden": true }),
   );
 }

@@ -4,12 +4,12 @@ import { gameNamed } from "../client/host.js";
 import { cockroach } from "../games/cockroach.js";
 import { cosmic } from "../games/cosmic.js";
 
-const LOOKS = new Map(Object.entries({ cockroach, cosmic }));
+const DISPLAYS = new Map(Object.entries({ cockroach, cosmic }));
 
-/** How a game is drawn and worded. Both games' objects have the same members. */
-export function lookOf(game) {
-  if (!LOOKS.has(game)) throw new Error(`This page cannot draw the game “${game}”. Reload it.`);
-  return LOOKS.get(game);
+/** How a game is drawn and withNames. Both games' objects have the same members. */
+export function displayOf(game) {
+  if (!DISPLAYS.has(game)) throw new Error(`This page cannot draw the game “${game}”. Reload it.`);
+  return DISPLAYS.get(game);
 }
 
 /** What to call a seat. Names need not be unique, so one that is shared gets its seat beside it. */
@@ -21,16 +21,16 @@ export function nameAt({ players }, seat) {
 
 /** `me` is the viewer's seat. `open` maps seats to their private views, when all cards are up. */
 export function sceneOf({ table, update, story, me, open = {}, isLive = false }) {
-  const look = lookOf(table.game);
+  const display = displayOf(table.game);
   const glossary = (gameNamed(table.game).glossary ?? []).map((term) => ({
     ...term,
-    rule: look.reworded(term.rule),
+    rule: display.reworded(term.rule),
   }));
   return {
-    ...{ table, update, story, me, isLive, look, glossary },
-    open: Object.fromEntries(Object.entries(open).map(([seat, view]) => [seat, look.read(view)])),
+    ...{ table, update, story, me, isLive, display, glossary },
+    open: Object.fromEntries(Object.entries(open).map(([seat, view]) => [seat, display.read(view)])),
     options: table.options[table.game],
-    view: update.view && look.read(update.view[table.game]),
+    view: update.view && display.read(update.view[table.game]),
     waiting: update.waiting ?? [],
     name: (seat) => nameAt(table, seat),
     term: (name) => glossary.find((term) => term.name === name),

@@ -8,7 +8,7 @@ import { card } from "./pieces.js";
 
 /** A slot's question and what it still lacks, above `content`. */
 export function slotGroup(scene, draft, slot, content, note) {
-  const [label, fault] = [scene.look.slotLabel(draft.verb, slot.name), draft.faultOf(slot)];
+  const [label, fault] = [scene.display.slotLabel(draft.verb, slot.name), draft.faultOf(slot)];
   return h(
     ".slot",
     { key: slot.name, role: "group", "aria-label": label, "data-slot": slot.name },
@@ -24,22 +24,31 @@ export function slotControl(scene, draft, slot, changed) {
 }
 
 /** A button for one item of a pick. */
-export function pickButton(draft, slot, item, changed, look, content) {
+export function pickButton(draft, slot, item, changed, classes, content) {
   const pick = () => {
     draft.toggle(slot, item);
     changed();
   };
   const isPicked = draft.values[slot.name].includes(item);
   const props = { key: item, "aria-pressed": isPicked, disabled: !isPicked && !slot.items.includes(item) };
-  return button(content, pick, look, { ...props, "data-option": optionOf(item) });
+  return button(content, pick, classes, { ...props, "data-option": optionOf(item) });
 }
 
 function picks(scene, draft, slot, changed) {
   const one = (item, option = optionOf(item)) => {
     if (slot.kind === "PICK_KIND_CARD")
-      return pickButton(draft, slot, item, changed, ".held", card(scene.look.face(option, scene), "small"));
+      return pickButton(
+        draft,
+        slot,
+        item,
+        changed,
+        ".held",
+        card(scene.display.face(option, scene), "small"),
+      );
     const label =
-      slot.kind === "PICK_KIND_SEAT" ? h("bdi", scene.name(option)) : scene.look.word(option, scene, draft);
+      slot.kind === "PICK_KIND_SEAT"
+        ? h("bdi", scene.name(option))
+        : scene.display.word(option, scene, draft);
     return pickButton(draft, slot, item, changed, ".pill", label);
   };
   return h(
@@ -67,12 +76,12 @@ function stepper(label, value, least, most, set) {
 }
 
 function amount(scene, draft, { name, least, most }, changed) {
-  const [value, label] = [draft.values[name], scene.look.slotLabel(draft.verb, name)];
+  const [value, label] = [draft.values[name], scene.display.slotLabel(draft.verb, name)];
   const set = (to) => {
     draft.values[name] = to;
     changed();
   };
-  const marks = scene.look.amounts(scene, draft.verb).filter(([, to]) => to >= least && to <= most);
+  const marks = scene.display.amounts(scene, draft.verb).filter(([, to]) => to >= least && to <= most);
   const oninput = ({ target }) => set(Number(target.value));
   return h(
     ".options",

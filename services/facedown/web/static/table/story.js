@@ -2,10 +2,10 @@
 
 import { gameNamed } from "../client/host.js";
 import { h } from "../ui/dom.js";
-import { lookOf, nameAt } from "./scene.js";
+import { displayOf, nameAt } from "./scene.js";
 
 const SHOWN = 300;
-const UNTOLD = new Set(["revealed", "sealed", "anted"]);
+const HIDDEN_KINDS = new Set(["revealed", "sealed", "anted"]);
 const COMINGS_AND_GOINGS = { joined: "sits down", left: "leaves", returned: "is back" };
 
 const lines = new WeakMap();
@@ -13,7 +13,7 @@ const lines = new WeakMap();
 export const person = (name) => h("bdi.person", name);
 
 /** The host's sentence, with names for seats and titles for the names of powers and Edicts. */
-export function worded(table, text) {
+export function withNames(table, text) {
   const glossary = gameNamed(table.game).glossary ?? [];
   return text.split(/(\bp\d+\b|\b[a-z]+(?:-[a-z]+)*\b)/).map((part) => {
     if (/^p\d+$/.test(part)) return person(nameAt(table, part));
@@ -26,7 +26,7 @@ export function sentence(happening) {
   if (kind === "chat") return [person(nameAt(table, seat)), " ", h("q", h("bdi", word))];
   if (kind in COMINGS_AND_GOINGS && seat && word && !amount)
     return [person(word), ` ${COMINGS_AND_GOINGS[kind]}.`];
-  return worded(table, lookOf(table.game).retell(happening) ?? text);
+  return withNames(table, displayOf(table.game).retell(happening) ?? text);
 }
 
 function line(happening) {
@@ -42,13 +42,13 @@ export function storyLog(story) {
   const first = Math.max(0, story.length - SHOWN);
   const told = story
     .slice(first)
-    .map((each, index) => !UNTOLD.has(each.kind) && h("div", { key: first + index }, line(each)));
+    .map((each, index) => !HIDDEN_KINDS.has(each.kind) && h("div", { key: first + index }, line(each)));
   // A reversed column stays scrolled to its end until the reader scrolls away.
   return h(".scroll", { tabindex: 0, role: "log", "aria-label": "The story so far" }, h(".story", told));
 }
 
 /** The last thing that everyone saw or heard, for a screen that has no room for the story beside the table. */
 export function latest(story) {
-  const last = story.findLast(({ kind, secret }) => !secret && kind !== "phase" && !UNTOLD.has(kind));
+  const last = story.findLast(({ kind, secret }) => !secret && kind !== "phase" && !HIDDEN_KINDS.has(kind));
   return h("p.latest", { "aria-hidden": true }, last && sentence(last));
 }

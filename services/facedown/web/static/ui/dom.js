@@ -59,7 +59,7 @@ function refresh(node, child, before) {
     if (props[name] !== old[name]) set(node, name, props[name]);
   }
   if (!props.unmanaged) patch(node, child.children);
-  // Last, since a value needs its element's options and bounds.
+  // The value is set last, since it depends on its element's options and bounds.
   if (props.value !== old.value && node.value !== String(props.value)) node.value = props.value ?? "";
   if ("checked" in props) node.checked = props.checked;
 }

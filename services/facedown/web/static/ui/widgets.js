@@ -2,13 +2,13 @@
 
 import { h } from "./dom.js";
 
-export const button = (label, onclick, look = "", props = {}) =>
-  h(`button${look}`, { type: "button", onclick, ...props }, label);
+/** `classes` is the tail of a selector, such as ".action.primary". */
+export const button = (label, onclick, classes = "", props = {}) =>
+  h(`button${classes}`, { type: "button", onclick, ...props }, label);
 
-export const link = (label, href, look = ".button") => h(`a${look}`, { href }, label);
+export const link = (label, href, classes = ".button") => h(`a${classes}`, { href }, label);
 
-/** For screen readers only. */
-export const spoken = (...text) => h("span.spoken", text);
+export const forScreenReaders = (...text) => h("span.spoken", text);
 
 export const field = (label, control, help) =>
   h("label.field", h("span", label), control, help && h("small", help));
@@ -26,15 +26,15 @@ export function checkbox(label, checked, change, props = {}) {
 }
 
 /** `submit` gets the named fields, and the form. */
-export function form(look, submit, ...content) {
+export function form(classes, submit, ...content) {
   const onsubmit = (event) => {
     event.preventDefault();
     submit(Object.fromEntries(new FormData(event.target)), event.target);
   };
-  return h(`form${look}`, { onsubmit }, content);
+  return h(`form${classes}`, { onsubmit }, content);
 }
 
-/** A text to pass on. Copying goes by the selection, since plain http has no clipboard API. */
+/** A text with a Copy button. It copies the selection, since plain http has no clipboard API. */
 export function copyable(label, text, copied) {
   const copy = ({ currentTarget }) => {
     currentTarget.previousSibling.select();

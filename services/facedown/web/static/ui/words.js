@@ -1,4 +1,4 @@
-// English.
+// Formatting words, lists and times, in English.
 
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 

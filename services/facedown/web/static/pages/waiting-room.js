@@ -1,7 +1,7 @@
 // A table before its game: joining, inviting and filling it.
 
 import { publicLink } from "../client/host.js";
-import { join } from "../client/seating.js";
+import { join } from "../client/joining.js";
 import { cardBack } from "../table/pieces.js";
 import { attempt, toast } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
@@ -9,13 +9,13 @@ import { button, copyable, form } from "../ui/widgets.js";
 import { counted, listed } from "../ui/words.js";
 import { myName, nameField } from "./lobby.js";
 
-const ONLY_HERE = /^https?:\/\/(localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0)[:/]/;
+const LOOPBACK = /^https?:\/\/(localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0)[:/]/;
 
 export function invitation(tableId) {
   const address = publicLink(`#/table/${tableId}`);
   return [
     copyable("Invite link", address, () => toast("The link is copied.")),
-    ONLY_HERE.test(address) &&
+    LOOPBACK.test(address) &&
       h(
         "small",
         "This link works only on this computer. For friends elsewhere, start the host with --host and --public-url.",
@@ -23,7 +23,7 @@ export function invitation(tableId) {
   ];
 }
 
-export function gathering(scene, { session, reopen, once }) {
+export function waitingRoom(scene, { session, reopen, once }) {
   const { table, me } = scene;
   const free = table.players.filter(({ presence }) => presence === "PRESENCE_FREE").length;
   const owing = table.players.filter(({ entropyHash, entropy }) => entropyHash && !entropy);

@@ -1,17 +1,17 @@
 // The travelling card of Cockroach Poker, and the trail of its claims across the felt.
 
-import { at, slide, spot } from "../table/motion.js";
+import { at, slide, pointAt } from "../table/motion.js";
 import { card, cardBack } from "../table/pieces.js";
 import { h, patch } from "../ui/dom.js";
 
 const slid = new WeakSet();
 
-export function drawJourney(ring, { view, open }, face) {
+export function drawOffer(ring, { view, open }, face) {
   const overlay = ring.querySelector(".overlay");
   const last = view.chain.at(-1);
   if (!last) return patch(overlay, []);
   const known = view.card ?? open[last.seat]?.card;
-  const [from, to] = [spot(ring, last.seat, 8), spot(ring, last.target, 38)];
+  const [from, to] = [pointAt(ring, last.seat, 8), pointAt(ring, last.target, 38)];
   const props = { key: `${last.seat} ${last.target}`, style: { translate: at(to) } };
   patch(overlay, [
     h(
@@ -28,7 +28,7 @@ export function drawJourney(ring, { view, open }, face) {
 
 /** A curve that bends towards the middle, with its number halfway. */
 function trail(ring, { seat, target }, index) {
-  const [from, bend, to] = [spot(ring, seat, 6), spot(ring), spot(ring, target, 6)];
+  const [from, bend, to] = [pointAt(ring, seat, 6), pointAt(ring), pointAt(ring, target, 6)];
   const [x, y] = [0, 1].map((axis) => (from[axis] + 2 * bend[axis] + to[axis]) / 4);
   return [
     h("path", { d: `M${from}Q${bend} ${to}` }),

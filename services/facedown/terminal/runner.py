@@ -19,18 +19,18 @@ from facedown.client import (
     Unfair,
     Unreachable,
 )
-from facedown.terminal.commands import Cannot
-from facedown.terminal.kept import KeptSeat
-from facedown.terminal.running import sit
-from facedown.terminal.sitting import Sitting
-from facedown.terminal.text import drawable, harmless
+from facedown.terminal.commands import UserError
+from facedown.terminal.saved_seats import SavedSeat
+from facedown.terminal.screens import run_session
+from facedown.terminal.session import Session
+from facedown.terminal.text import safe_message, safe_text
 from facedown.v1.table_pb2 import TABLE_STATE_FINISHED, TABLE_STATE_OPEN
 
-PATIENCE = 600  # seconds of a silent server before a seated player is sent home
+PATIENCE = 600  # seconds to keep trying a silent server during a game
 
 
 @dataclass(frozen=True)
-class Visit:
+class Runner:
     client: AsyncClient
     console: Console
     program: str  # how this command was called
@@ -41,53 +41,53 @@ class Visit:
         watch = self.client.watch(table_id)
         watch.table = table
         self._say(f"You are watching table {table_id}.")
-        await sit(await self._sitting(watch, owner_token), self.console)
+        await run_session(await self._session(watch, owner_token), self.console)
 
-    async def play(self, kept: KeptSeat, passing: Passing | None) -> None:
+    async def play(self, saved: SavedSeat, passing: Passing | None) -> None:
         try:
-            seat = await self.client.resume(kept.ticket, receipt=kept.receipt, passing=passing)
+            seat = await self.client.resume(saved.ticket, receipt=saved.receipt, passing=passing)
         except BadReceipt:
-            self._say(f"A new receipt begins. The damaged one is {kept.set_receipt_aside()}")
-            seat = await self.client.resume(kept.ticket, receipt=kept.receipt, passing=passing)
-        sitting = await self._sitting(seat, kept.owner_token)
+            self._say(f"A new receipt begins. The damaged one is {saved.rotate_receipt()}")
+            seat = await self.client.resume(saved.ticket, receipt=saved.receipt, passing=passing)
+        session = await self._session(seat, saved.owner_token)
         again = self._command("play", seat.table.id)
         self._say(f"You are {seat.seat} at table {seat.table.id}.")
         try:
-            await sit(sitting, self.console)
+            await run_session(session, self.console)
         except HistoryLost as error:
-            raise Cannot(
+            raise UserError(
                 f"{error} The host has lost or changed moves.\n"
-                f"What you saw is in {kept.set_receipt_aside()}\n"
+                f"What you saw is in {saved.rotate_receipt()}\n"
                 f"To play on from the log as it is now: {again}"
             ) from None
         except Unfair as error:
-            raise Cannot(f"DO NOT TRUST THIS GAME. {error}\nThe evidence is in {kept.receipt}") from None
+            raise UserError(f"DO NOT TRUST THIS GAME. {error}\nThe evidence is in {saved.receipt}") from None
         except Unreachable as error:
-            raise Cannot(f"{error}\nYour seat is kept. Come back with: {again}") from None
+            raise UserError(f"{error}\nYour seat is kept. Come back with: {again}") from None
         except Refused as refusal:
             if refusal.reason != "WRONG_TOKEN":
                 raise
-            if not sitting.has_left:
-                raise Cannot("The table's owner has freed your seat, or given it a new token.") from None
+            if not session.has_left:
+                raise UserError("The table's owner has freed your seat, or given it a new token.") from None
         if seat.latest.over:
-            await self._after_the_end(seat, kept)
-        elif sitting.has_left and seat.table.state == TABLE_STATE_OPEN:
+            await self._after_the_end(seat, saved)
+        elif session.has_left and seat.table.state == TABLE_STATE_OPEN:
             self._say("You have left the table.")
-        elif sitting.has_left:
+        elif session.has_left:
             self._say(f"You have left, and your default moves are played. Come back with: {again}")
         elif seat.table.state == TABLE_STATE_OPEN:
             self._say(f"Your seat is kept, but the game cannot start without you. Come back with: {again}")
         else:
             self._say(f"Your seat is kept, and its clock runs on. Come back with: {again}")
 
-    async def _sitting(self, source: AsyncSeat | AsyncWatch, owner_token: str = "") -> Sitting:
+    async def _session(self, source: AsyncSeat | AsyncWatch, owner_token: str = "") -> Session:
         game = next(game for game in await self.client.describe_games() if game.name == source.table.game)
         connection = self.client.connection
         connection.timing = replace(connection.timing, patience=PATIENCE)
-        invitation = shlex.join(["facedown", "play", harmless(source.table.id), *self.flags])
-        return Sitting(self.client, drawable(game), source, invitation, owner_token)
+        invitation = shlex.join(["facedown", "play", safe_text(source.table.id), *self.flags])
+        return Session(self.client, safe_message(game), source, invitation, owner_token)
 
-    async def _after_the_end(self, seat: AsyncSeat, kept: KeptSeat) -> None:
+    async def _after_the_end(self, seat: AsyncSeat, saved: SavedSeat) -> None:
         if not seat.latest.HasField("view"):
             return
         entropy = ", your entropy" if seat.ticket.entropy else ""
@@ -95,10 +95,10 @@ class Visit:
         connection = self.client.connection
         connection.timing = replace(connection.timing, patience=0)
         with suppress(FacedownError):  # `facedown export` can fetch it later
-            kept.write(kept.record, await seat.export())
-        remote = shlex.join([seat.table.id, *self.flags, "--token", f"@{kept.token_file}"])
-        record = _short(kept.record) if kept.record.exists() else remote
-        self._say(f"Check every move: {self.program} audit {record} --receipt {_short(kept.receipt)}")
+            saved.write(saved.record, await seat.export())
+        remote = shlex.join([seat.table.id, *self.flags, "--token", f"@{saved.token_file}"])
+        record = _short(saved.record) if saved.record.exists() else remote
+        self._say(f"Check every move: {self.program} audit {record} --receipt {_short(saved.receipt)}")
         if seat.table.state == TABLE_STATE_FINISHED:
             self._say(f"Play again:       {self._command('play', seat.table.id, '--rematch')}")
 
@@ -106,11 +106,11 @@ class Visit:
         return shlex.join([self.program, *words])
 
     def _say(self, text: str) -> None:
-        self.console.print(harmless(text), soft_wrap=True)
+        self.console.print(safe_text(text), soft_wrap=True)
 
 
 def _short(path: Path) -> str:
-    """As a shell takes it."""
+    """The path, quoted for a shell, with ~ for the home folder."""
     if path.is_relative_to(Path.home()):
         return "~/" + shlex.quote(str(path.relative_to(Path.home())))
     return shlex.quote(str(path))

@@ -10,19 +10,19 @@ from prompt_toolkit.patch_stdout import StdoutProxy
 from prompt_toolkit.shortcuts import CompleteStyle
 from rich.console import Console, RenderableType
 
-from facedown.terminal.commands import COMMANDS, obey
-from facedown.terminal.sitting import Sitting
+from facedown.terminal.commands import COMMANDS, run_line
+from facedown.terminal.session import Session
 from facedown.terminal.tasks import first_of
-from facedown.terminal.text import harmless
+from facedown.terminal.text import safe_text
 
-STORY_LINES = 4  # that the table leaves in sight, if it can
+STORY_LINES = 4  # the table is drawn briefly if it would leave fewer lines for the story
 
 
-class Live:
-    def __init__(self, sitting: Sitting, console: Console) -> None:
-        self._sitting, self._console = sitting, console
+class InteractiveScreen:
+    def __init__(self, session: Session, console: Console) -> None:
+        self._session, self._console = session, console
         self._lines: asyncio.Queue[str] = asyncio.Queue()
-        self._session: PromptSession[str] = PromptSession(
+        self._editor: PromptSession[str] = PromptSession(
             self._draw,
             completer=WordCompleter(self._words, ignore_case=True, WORD=True),
             complete_style=CompleteStyle.READLINE_LIKE,
@@ -30,40 +30,40 @@ class Live:
             erase_when_done=True,
             refresh_interval=0.25,
         )
-        self._session.default_buffer.on_text_changed += lambda buffer: sitting.typing(bool(buffer.text))
-        sitting.on_change, sitting.has_keys = self._session.app.invalidate, True
+        self._editor.default_buffer.on_text_changed += lambda buffer: session.typing(bool(buffer.text))
+        session.on_change, session.is_interactive = self._editor.app.invalidate, True
 
     @contextmanager
     def showing(self) -> Iterator[None]:
         with StdoutProxy(sleep_between_writes=0.02, raw=True) as above:
-            self._sitting.show = lambda shown: print(self._render(shown), end="", file=above)
+            self._session.show = lambda shown: print(self._render(shown), end="", file=above)
             yield
 
     async def listen(self) -> None:
-        """Lines are obeyed apart from their reading, so that Ctrl-C works while the server is silent."""
-        await first_of(self._read(), self._obey())
+        """Reads and runs lines in separate tasks, so that Ctrl-C works while the server is silent."""
+        await first_of(self._read(), self._run_lines())
 
     async def _read(self) -> None:
         try:
             while True:
-                self._lines.put_nowait(await self._session.prompt_async())
+                self._lines.put_nowait(await self._editor.prompt_async())
         except (EOFError, KeyboardInterrupt):
             return
 
-    async def _obey(self) -> None:
+    async def _run_lines(self) -> None:
         while True:
-            line = harmless(await self._lines.get())
+            line = safe_text(await self._lines.get())
             if line.strip():
-                self._sitting.say(f"> {line}", "dim")
-            await obey(self._sitting, line)
-            self._sitting.typing(bool(self._session.default_buffer.text))
-            self._session.app.invalidate()
+                self._session.say(f"> {line}", "dim")
+            await run_line(self._session, line)
+            self._session.typing(bool(self._editor.default_buffer.text))
+            self._editor.app.invalidate()
 
     def _draw(self) -> ANSI:
-        lines = self._render(self._sitting.panel()).splitlines()
+        lines = self._render(self._session.panel()).splitlines()
         room = max(1, self._console.height - 2)
         if len(lines) > room - STORY_LINES:
-            lines = self._render(self._sitting.panel(brief=True)).splitlines()
+            lines = self._render(self._session.panel(brief=True)).splitlines()
         return ANSI("\n".join([*lines[-room:], "> "]))
 
     def _render(self, shown: RenderableType) -> str:
@@ -72,9 +72,9 @@ class Live:
         return capture.get()
 
     def _words(self) -> list[str]:
-        prompt = self._sitting.prompt
+        prompt = self._session.prompt
         verbs = [
-            harmless(word) for choice in (prompt.choices if prompt else ()) for word in choice.verb.split()
+            safe_text(word) for choice in (prompt.choices if prompt else ()) for word in choice.verb.split()
         ]
-        words = {*verbs, *COMMANDS, *(term.name for term in self._sitting.game.glossary)}
+        words = {*verbs, *COMMANDS, *(term.name for term in self._session.game.glossary)}
         return [f"{word} " for word in sorted(words)]

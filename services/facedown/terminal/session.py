@@ -1,4 +1,4 @@
-"""One person's time at one table: what there is to see, and when a window waits for them."""
+"""A player or spectator at one table: the story, the status line, and which windows are held."""
 
 import asyncio
 import math
@@ -14,7 +14,7 @@ from facedown.client import AsyncClient, AsyncSeat, AsyncWatch
 from facedown.client.passing import is_window, offers_a_play
 from facedown.terminal import drawing
 from facedown.terminal.scene import ABSENCES, Scene
-from facedown.terminal.text import drawable, harmless, spaced
+from facedown.terminal.text import joined, safe_message, safe_text
 from facedown.v1 import table_pb2 as pb
 from facedown.v1.games_pb2 import Game
 from facedown.v1.prompt_pb2 import PROMPT_KIND_REACTION, Prompt
@@ -24,7 +24,7 @@ NEXT = "next"  # in place of a prompt's id: whichever window opens next
 
 
 @dataclass
-class Sitting:
+class Session:
     client: AsyncClient
     game: Game
     source: AsyncSeat | AsyncWatch
@@ -34,10 +34,10 @@ class Sitting:
     on_change: Callable[[], None] = lambda: None
     ended: asyncio.Event = field(default_factory=asyncio.Event)  # the player is done, or the table is
     has_left: bool = False
-    has_keys: bool = False  # each key is seen as it is pressed
-    _held: str = ""
+    is_interactive: bool = False  # keys arrive as they are pressed, not as whole lines
+    _held: str = ""  # the id of the window that the player asked to hold, or NEXT
     _typing: bool = False
-    _dozing: bool = False
+    _timed_out: bool = False  # the player's turn ran out, and they have typed nothing since
 
     @property
     def seat(self) -> AsyncSeat | None:
@@ -53,34 +53,34 @@ class Sitting:
 
     @property
     def scene(self) -> Scene:
-        return Scene(self.game, drawable(self.source.table), drawable(self.source.latest), self.me)
+        return Scene(self.game, safe_message(self.source.table), safe_message(self.source.latest), self.me)
 
     def say(self, text: str, style: str = "") -> None:
-        self.show(Text(harmless(text), style))
+        self.show(Text(safe_text(text), style))
 
     async def follow(self) -> None:
         """Tell the story until the table ends."""
-        untold: deque[Text] = deque(maxlen=RECAP)
-        had_turn = arrived = False
+        recap: deque[Text] = deque(maxlen=RECAP)
+        had_turn = caught_up = False
         async with aclosing(self.source.updates()) as updates:
             async for update in updates:
-                lines = [drawing.story_line(drawable(each), self.me) for each in update.happenings]
+                lines = [drawing.story_line(safe_message(each), self.me) for each in update.happenings]
                 if self.source.behind:
-                    untold += lines
+                    recap += lines
                     continue
-                if untold or lines:
-                    self.show(Group(*untold, *lines))
-                    untold.clear()
-                # Passing for somebody who has walked off would keep the table from ever marking them away.
+                if recap or lines:
+                    self.show(Group(*recap, *lines))
+                    recap.clear()
+                # After a time-out, stop passing: a pass counts as presence, so they would never be away.
                 if had_turn and any(
                     each.kind == "timed-out" and each.seat == self.me for each in update.happenings
                 ):
-                    self._dozing = True
+                    self._timed_out = True
                 had_turn = self.prompt is not None and not is_window(self.prompt)
-                self.mind_window()
-                if not arrived:
-                    arrived = True
-                    await self._arrive()
+                self.hold_or_release()
+                if not caught_up:
+                    caught_up = True
+                    await self._on_caught_up()
                 self.on_change()
 
     def invite(self) -> None:
@@ -89,25 +89,26 @@ class Sitting:
     def say_command(self, purpose: str, command: str) -> None:
         """Never broken into lines, so that it can be copied."""
         self.show(
-            Group(Text(purpose), Text(f"  {harmless(command)}", "bold", no_wrap=True, overflow="ignore"))
+            Group(Text(purpose), Text(f"  {safe_text(command)}", "bold", no_wrap=True, overflow="ignore"))
         )
 
     def hold(self) -> bool:
         """Hold the open window, or else the next. Says whether one is open."""
         prompt = self.prompt
         self._held = prompt.id if prompt and is_window(prompt) else NEXT
-        self.mind_window()
+        self.hold_or_release()
         return self._held != NEXT
 
     def typing(self, has_text: bool) -> None:
-        self._typing, self._dozing = has_text, False
-        self.mind_window()
+        self._typing, self._timed_out = has_text, False
+        self.hold_or_release()
 
-    def mind_window(self) -> None:
+    def hold_or_release(self) -> None:
+        """Holds the open window if the player is typing, has timed out or asked for it."""
         if self.seat and (prompt := self.prompt) and is_window(prompt):
             if self._held == NEXT:
                 self._held = prompt.id
-            if self._typing or self._dozing or self._held == prompt.id:
+            if self._typing or self._timed_out or self._held == prompt.id:
                 self.seat.hold()
             else:
                 self.seat.release()
@@ -119,10 +120,10 @@ class Sitting:
         scene, prompt = self.scene, self.prompt
         parts = [drawing.table(scene), self._status(scene)]
         if prompt and (offers_a_play(prompt) or not is_window(prompt)):
-            parts.append(drawing.choices(scene, drawable(prompt), brief))
+            parts.append(drawing.choices(scene, safe_message(prompt), brief))
         return Group(*parts)
 
-    async def _arrive(self) -> None:
+    async def _on_caught_up(self) -> None:
         if self.source.table.state == pb.TABLE_STATE_OPEN:
             self.invite()
         if self.seat and self._is_absent(self.source.table) and not self.source.latest.over:
@@ -134,13 +135,13 @@ class Sitting:
     def _status(self, scene: Scene) -> Text:
         if scene.update.over:
             return Text("The table has ended.", "dim")
-        if self.client.connection.troubled:
+        if self.client.connection.retrying:
             return Text("The server does not answer. Trying again...", "bold red")
         if self._is_absent(scene.table) and not self.has_left:
             return Text("You are away, so your moves are played for you. Type 'back'.", "bold red")
         if free := sum(each.presence == pb.PRESENCE_FREE for each in scene.table.players):
             fill = "'bots' fills the free seats" if self.owner_token else ""
-            return spaced([Text(f"Waiting for {free} more", "yellow"), fill])
+            return joined([Text(f"Waiting for {free} more", "yellow"), fill])
         if scene.table.state == pb.TABLE_STATE_REVEALING:
             return Text("Waiting for every seat's share of the shuffle.", "yellow")
         if self.seat and (prompt := self.prompt):
@@ -149,20 +150,22 @@ class Sitting:
         others = [each for each in scene.update.waiting if each.seat != self.me]
         clocks = [self._clock(each) for each in others if each.seat not in bots]
         waiting = f"Waiting for {' '.join(each.seat for each in others)}" if others else "Sent"
-        return spaced([Text(waiting, "dim"), *clocks[:1]])
+        return joined([Text(waiting, "dim"), *clocks[:1]])
 
     def _question(self, seat: AsyncSeat, prompt: Prompt) -> Text:
         if not is_window(prompt):
-            default = Text(f"default: {harmless(prompt.default_move)}", "dim")
-            return spaced([Text("Your turn", "bold yellow"), self._clock(prompt), default])
+            default = Text(f"default: {safe_text(prompt.default_move)}", "dim")
+            return joined([Text("Your turn", "bold yellow"), self._clock(prompt), default])
         name = "Reaction" if prompt.kind == PROMPT_KIND_REACTION else "Window"
         title = (
             Text(name, "bold yellow") if offers_a_play(prompt) else Text(f"{name}: nothing to play", "dim")
         )
         if seat.passes_in is None:
-            return spaced([title, "held", self._clock(prompt), Text("Enter passes" * self.has_keys, "dim")])
-        keys = Text("type anything to hold, or Enter to pass" * self.has_keys, "dim")
-        return spaced([title, f"passing in {math.ceil(seat.passes_in)} s", keys])
+            return joined(
+                [title, "held", self._clock(prompt), Text("Enter passes" * self.is_interactive, "dim")]
+            )
+        keys = Text("type anything to hold, or Enter to pass" * self.is_interactive, "dim")
+        return joined([title, f"passing in {math.ceil(seat.passes_in)} s", keys])
 
     def _clock(self, asked: Prompt | pb.Waiting) -> Text:
         if not asked.HasField("deadline"):

@@ -1,4 +1,4 @@
-"""The seats that this user has taken, kept so that a closed terminal loses nothing."""
+"""The seats that this user has taken, saved so that a closed terminal loses nothing."""
 
 import json
 import os
@@ -24,7 +24,7 @@ def seats_folder() -> Path:
 
 
 @dataclass
-class KeptSeat:
+class SavedSeat:
     """A folder with the seat's ticket, its receipt and, after the game, the record."""
 
     ticket: Ticket
@@ -49,8 +49,8 @@ class KeptSeat:
                 ticket = Ticket.from_json(json.dumps(fields.pop("ticket")))
                 yield cls(ticket, **fields)
 
-    def take(self) -> bool:
-        """For this process, until it ends. False if another terminal has it."""
+    def lock(self) -> bool:
+        """Locks the seat until this process ends. False if another terminal has it."""
         try:
             self._lock.acquire()
         except Timeout:
@@ -65,15 +65,15 @@ class KeptSeat:
         self.write(self.token_file, self.ticket.token + "\n")
 
     def write(self, file: Path, text: str) -> None:
-        """All of it or none."""
+        """Replaces the file atomically."""
         self.folder.mkdir(mode=0o700, exist_ok=True)
         draft = file.with_suffix(".new")
         with open(draft, "w", encoding="utf-8", opener=partial(os.open, mode=0o600)) as opened:
             opened.write(text)
         draft.replace(file)
 
-    def set_receipt_aside(self) -> Path | None:
-        """Make way for a new receipt, and say where the old one is now."""
+    def rotate_receipt(self) -> Path | None:
+        """Renames the receipt, so that a new one can begin. Gives its new path, if there was one."""
         if not self.receipt.exists():
             return None
         names = (self.folder / f"receipt-{number}.jsonl" for number in count(1))
