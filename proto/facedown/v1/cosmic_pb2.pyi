@@ -34,6 +34,13 @@ class CosmicOptions(_message.Message):
     DECK_FIELD_NUMBER: _builtins.int
     REDEAL_POWERS_FIELD_NUMBER: _builtins.int
     HANDICAP_FIELD_NUMBER: _builtins.int
+    SEEKER_ASKS_MORE_FIELD_NUMBER: _builtins.int
+    REINCARNATOR_IS_REPLACED_FIELD_NUMBER: _builtins.int
+    KEEP_ANY_REVEALED_FIELD_NUMBER: _builtins.int
+    PHILANTHROPIST_GIVES_FREELY_FIELD_NUMBER: _builtins.int
+    CAVALRY_TAKES_HALF_POT_FIELD_NUMBER: _builtins.int
+    VULCH_TAKES_ANY_EDICT_FIELD_NUMBER: _builtins.int
+    STELLAR_GAS_DEALS_IN_FIELD_NUMBER: _builtins.int
     chips: _builtins.int
     """Each seat's starting chips: 1 to 1,000,000, by default 100."""
     ante: _builtins.int
@@ -50,6 +57,20 @@ class CosmicOptions(_message.Message):
     """The powers are dealt afresh for each hand. This and each later option needs version 2 of the rules,
     and is absent from a table's options while it is off.
     """
+    seeker_asks_more: _builtins.bool
+    """Seeker may also ask about ranges and exact counts, and compare a seat's five with its own."""
+    reincarnator_is_replaced: _builtins.bool
+    """Reincarnator gives up its power for the one that it draws."""
+    keep_any_revealed: _builtins.bool
+    """Clone and Filch may take any card revealed in the hand, not only from the final fives."""
+    philanthropist_gives_freely: _builtins.bool
+    """Philanthropist may give to a seat that has folded, and from its final five."""
+    cavalry_takes_half_pot: _builtins.bool
+    """Cavalry takes half of the pot that it helped to win, not half of the winner's share."""
+    vulch_takes_any_edict: _builtins.bool
+    """Vulch also picks up the Edicts of a seat that has copied it, and that seat picks up Vulch's."""
+    stellar_gas_deals_in: _builtins.bool
+    """A winner that Stellar Gas leaves without chips is dealt in to play for that pot."""
     @_builtins.property
     def powers(self) -> Global___NameList:
         """The powers that may be dealt: none at all, or enough to go round. Absent for all."""
@@ -75,39 +96,74 @@ class CosmicOptions(_message.Message):
         deck: Global___CardCounts | None = ...,
         redeal_powers: _builtins.bool | None = ...,
         handicap: Global___PowerHandicaps | None = ...,
+        seeker_asks_more: _builtins.bool | None = ...,
+        reincarnator_is_replaced: _builtins.bool | None = ...,
+        keep_any_revealed: _builtins.bool | None = ...,
+        philanthropist_gives_freely: _builtins.bool | None = ...,
+        cavalry_takes_half_pot: _builtins.bool | None = ...,
+        vulch_takes_any_edict: _builtins.bool | None = ...,
+        stellar_gas_deals_in: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_ante", b"_ante", "_chips", b"_chips", "_hands", b"_hands", "_max_bet", b"_max_bet", "_min_bet", b"_min_bet", "_redeal_powers", b"_redeal_powers", "_revisions", b"_revisions", "ante", b"ante", "chips", b"chips", "deck", b"deck", "handicap", b"handicap", "hands", b"hands", "max_bet", b"max_bet", "min_bet", b"min_bet", "powers", b"powers", "redeal_powers", b"redeal_powers", "revisions", b"revisions"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_ante", b"_ante", "_cavalry_takes_half_pot", b"_cavalry_takes_half_pot", "_chips", b"_chips", "_hands", b"_hands", "_keep_any_revealed", b"_keep_any_revealed", "_max_bet", b"_max_bet", "_min_bet", b"_min_bet", "_philanthropist_gives_freely", b"_philanthropist_gives_freely", "_redeal_powers", b"_redeal_powers", "_reincarnator_is_replaced", b"_reincarnator_is_replaced", "_revisions", b"_revisions", "_seeker_asks_more", b"_seeker_asks_more", "_stellar_gas_deals_in", b"_stellar_gas_deals_in", "_vulch_takes_any_edict", b"_vulch_takes_any_edict", "ante", b"ante", "cavalry_takes_half_pot", b"cavalry_takes_half_pot", "chips", b"chips", "deck", b"deck", "handicap", b"handicap", "hands", b"hands", "keep_any_revealed", b"keep_any_revealed", "max_bet", b"max_bet", "min_bet", b"min_bet", "philanthropist_gives_freely", b"philanthropist_gives_freely", "powers", b"powers", "redeal_powers", b"redeal_powers", "reincarnator_is_replaced", b"reincarnator_is_replaced", "revisions", b"revisions", "seeker_asks_more", b"seeker_asks_more", "stellar_gas_deals_in", b"stellar_gas_deals_in", "vulch_takes_any_edict", b"vulch_takes_any_edict"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ante", b"_ante", "_chips", b"_chips", "_hands", b"_hands", "_max_bet", b"_max_bet", "_min_bet", b"_min_bet", "_redeal_powers", b"_redeal_powers", "_revisions", b"_revisions", "ante", b"ante", "chips", b"chips", "deck", b"deck", "handicap", b"handicap", "hands", b"hands", "max_bet", b"max_bet", "min_bet", b"min_bet", "powers", b"powers", "redeal_powers", b"redeal_powers", "revisions", b"revisions"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ante", b"_ante", "_cavalry_takes_half_pot", b"_cavalry_takes_half_pot", "_chips", b"_chips", "_hands", b"_hands", "_keep_any_revealed", b"_keep_any_revealed", "_max_bet", b"_max_bet", "_min_bet", b"_min_bet", "_philanthropist_gives_freely", b"_philanthropist_gives_freely", "_redeal_powers", b"_redeal_powers", "_reincarnator_is_replaced", b"_reincarnator_is_replaced", "_revisions", b"_revisions", "_seeker_asks_more", b"_seeker_asks_more", "_stellar_gas_deals_in", b"_stellar_gas_deals_in", "_vulch_takes_any_edict", b"_vulch_takes_any_edict", "ante", b"ante", "cavalry_takes_half_pot", b"cavalry_takes_half_pot", "chips", b"chips", "deck", b"deck", "handicap", b"handicap", "hands", b"hands", "keep_any_revealed", b"keep_any_revealed", "max_bet", b"max_bet", "min_bet", b"min_bet", "philanthropist_gives_freely", b"philanthropist_gives_freely", "powers", b"powers", "redeal_powers", b"redeal_powers", "reincarnator_is_replaced", b"reincarnator_is_replaced", "revisions", b"revisions", "seeker_asks_more", b"seeker_asks_more", "stellar_gas_deals_in", b"stellar_gas_deals_in", "vulch_takes_any_edict", b"vulch_takes_any_edict"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__ante: _TypeAlias = _typing.Literal["ante"]  # noqa: Y015
     _WhichOneofArgType__ante: _TypeAlias = _typing.Literal["_ante", b"_ante"]  # noqa: Y015
+    _WhichOneofReturnType__cavalry_takes_half_pot: _TypeAlias = _typing.Literal["cavalry_takes_half_pot"]  # noqa: Y015
+    _WhichOneofArgType__cavalry_takes_half_pot: _TypeAlias = _typing.Literal["_cavalry_takes_half_pot", b"_cavalry_takes_half_pot"]  # noqa: Y015
     _WhichOneofReturnType__chips: _TypeAlias = _typing.Literal["chips"]  # noqa: Y015
     _WhichOneofArgType__chips: _TypeAlias = _typing.Literal["_chips", b"_chips"]  # noqa: Y015
     _WhichOneofReturnType__hands: _TypeAlias = _typing.Literal["hands"]  # noqa: Y015
     _WhichOneofArgType__hands: _TypeAlias = _typing.Literal["_hands", b"_hands"]  # noqa: Y015
+    _WhichOneofReturnType__keep_any_revealed: _TypeAlias = _typing.Literal["keep_any_revealed"]  # noqa: Y015
+    _WhichOneofArgType__keep_any_revealed: _TypeAlias = _typing.Literal["_keep_any_revealed", b"_keep_any_revealed"]  # noqa: Y015
     _WhichOneofReturnType__max_bet: _TypeAlias = _typing.Literal["max_bet"]  # noqa: Y015
     _WhichOneofArgType__max_bet: _TypeAlias = _typing.Literal["_max_bet", b"_max_bet"]  # noqa: Y015
     _WhichOneofReturnType__min_bet: _TypeAlias = _typing.Literal["min_bet"]  # noqa: Y015
     _WhichOneofArgType__min_bet: _TypeAlias = _typing.Literal["_min_bet", b"_min_bet"]  # noqa: Y015
+    _WhichOneofReturnType__philanthropist_gives_freely: _TypeAlias = _typing.Literal["philanthropist_gives_freely"]  # noqa: Y015
+    _WhichOneofArgType__philanthropist_gives_freely: _TypeAlias = _typing.Literal["_philanthropist_gives_freely", b"_philanthropist_gives_freely"]  # noqa: Y015
     _WhichOneofReturnType__redeal_powers: _TypeAlias = _typing.Literal["redeal_powers"]  # noqa: Y015
     _WhichOneofArgType__redeal_powers: _TypeAlias = _typing.Literal["_redeal_powers", b"_redeal_powers"]  # noqa: Y015
+    _WhichOneofReturnType__reincarnator_is_replaced: _TypeAlias = _typing.Literal["reincarnator_is_replaced"]  # noqa: Y015
+    _WhichOneofArgType__reincarnator_is_replaced: _TypeAlias = _typing.Literal["_reincarnator_is_replaced", b"_reincarnator_is_replaced"]  # noqa: Y015
     _WhichOneofReturnType__revisions: _TypeAlias = _typing.Literal["revisions"]  # noqa: Y015
     _WhichOneofArgType__revisions: _TypeAlias = _typing.Literal["_revisions", b"_revisions"]  # noqa: Y015
+    _WhichOneofReturnType__seeker_asks_more: _TypeAlias = _typing.Literal["seeker_asks_more"]  # noqa: Y015
+    _WhichOneofArgType__seeker_asks_more: _TypeAlias = _typing.Literal["_seeker_asks_more", b"_seeker_asks_more"]  # noqa: Y015
+    _WhichOneofReturnType__stellar_gas_deals_in: _TypeAlias = _typing.Literal["stellar_gas_deals_in"]  # noqa: Y015
+    _WhichOneofArgType__stellar_gas_deals_in: _TypeAlias = _typing.Literal["_stellar_gas_deals_in", b"_stellar_gas_deals_in"]  # noqa: Y015
+    _WhichOneofReturnType__vulch_takes_any_edict: _TypeAlias = _typing.Literal["vulch_takes_any_edict"]  # noqa: Y015
+    _WhichOneofArgType__vulch_takes_any_edict: _TypeAlias = _typing.Literal["_vulch_takes_any_edict", b"_vulch_takes_any_edict"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__ante) -> _WhichOneofReturnType__ante | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__cavalry_takes_half_pot) -> _WhichOneofReturnType__cavalry_takes_half_pot | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__chips) -> _WhichOneofReturnType__chips | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__hands) -> _WhichOneofReturnType__hands | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__keep_any_revealed) -> _WhichOneofReturnType__keep_any_revealed | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__max_bet) -> _WhichOneofReturnType__max_bet | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__min_bet) -> _WhichOneofReturnType__min_bet | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__philanthropist_gives_freely) -> _WhichOneofReturnType__philanthropist_gives_freely | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__redeal_powers) -> _WhichOneofReturnType__redeal_powers | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__reincarnator_is_replaced) -> _WhichOneofReturnType__reincarnator_is_replaced | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__revisions) -> _WhichOneofReturnType__revisions | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seeker_asks_more) -> _WhichOneofReturnType__seeker_asks_more | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__stellar_gas_deals_in) -> _WhichOneofReturnType__stellar_gas_deals_in | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__vulch_takes_any_edict) -> _WhichOneofReturnType__vulch_takes_any_edict | None: ...
 
 Global___CosmicOptions: _TypeAlias = CosmicOptions  # noqa: Y015
 
@@ -743,7 +799,10 @@ class CosmicPayment(_message.Message):
     SEAT_FIELD_NUMBER: _builtins.int
     AMOUNT_FIELD_NUMBER: _builtins.int
     rule: _builtins.str
-    """"best-five", "compromise", "no-winner", "last-seat", "game-over", or the name of a power or an Edict."""
+    """"best-five", "compromise", "no-winner", "last-seat", "game-over", or the name of a power or an Edict.
+    "game-over" shares out what was left when no next hand could be dealt. If that gives a second seat
+    chips, the game goes on.
+    """
     pot: _builtins.int
     """The pot that it concerns, as an index into `pots`."""
     payer: _builtins.str

@@ -12,12 +12,12 @@ from random import Random
 from facedown.engine import Generator, LegalMove, Seat
 from facedown.engine.cosmic import Cosmic, CosmicOptions, CosmicSetup
 from facedown.engine.cosmic.cards import DECK, among, is_edict
+from facedown.engine.cosmic.options import AS_WRITTEN
 from facedown.engine.cosmic.powers import POWERS
 from facedown.engine.sampling import fill
 from tests.engine.cosmic.effects import counting_effects
 
 PAIRS = list(combinations(POWERS, 2))
-SWITCHES = ()
 VARIANT_HOOKS = ["Symbiote.chip_worth"]  # those that bend nothing under version 1
 LONGEST_HAND = 20_000  # moves
 
@@ -34,7 +34,7 @@ DECKS = (
 
 def some_variants(random: Random) -> dict:
     """A mix of the options that came with version 2 of the rules."""
-    chosen = {name: random.random() < 0.75 for name in SWITCHES}
+    chosen = {name: random.random() < 0.75 for name in AS_WRITTEN}
     if random.random() < 0.3:
         return chosen | {"redeal_powers": True}
     return chosen | {"handicap": {name: random.randint(-99, 99) for name in random.sample(list(POWERS), 9)}}
@@ -103,14 +103,16 @@ def play_out(seed: int, hands: int = 3, variants: bool = False) -> Counter:
         tally["moves"] += 1
         if step.result:
             settlement = step.result["settlement"]
+            leftovers = ("game-over", "last-seat") if settlement["showdown"] else ()
             paid = sum(
                 each["amount"]
                 for each in settlement["payments"]
-                if each["rule"] != "game-over" and not each["payer"]
+                if each["rule"] not in leftovers and not each["payer"]
             )
             assert paid == sum(pot["amount"] for pot in settlement["pots"]), "ledger"
             tally["hands"] += 1
             tally["showdowns"] += settlement["showdown"]
+            tally["seats dealt in without chips"] += sum(each.kind == "dealt-in" for each in step.happenings)
             tally["side pots"] += len(settlement["pots"]) - 1
             tally["Flare Zaps shown"] += any("flare-zap" in five["cards"] for five in settlement["fives"])
     assert game.position()["pot"] == 0

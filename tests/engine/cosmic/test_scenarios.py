@@ -12,20 +12,25 @@ Cards are one string. Besides these:
 A power's or an Edict's file is also played without it, for the result under `without`: the power becomes
 "none", lines that end in `# with` are dropped, lines that begin `# without:` are added, and
 `without.edit` replaces one text with another.
+
+A file in as-written/ is also played without its preset, for the result under `rulings`, or "illegal".
 """
 
 import re
 import tomllib
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from facedown.engine import IllegalMove
+from facedown.engine.cosmic import Cosmic
 from facedown.engine.cosmic.edicts import EDICTS
 from facedown.engine.cosmic.powers import POWERS
 from facedown.engine.happenings import seen_by
 from facedown.engine.scenario import Replay, play_scenario
+from facedown.engine.scenario_file import read_scenario
 
 FOLDER = Path(__file__).parent / "scenarios"
 UNIT_FILES = [FOLDER / f"{unit.kind}s" / f"{unit.name}.toml" for unit in (*POWERS.values(), *EDICTS.values())]
@@ -81,6 +86,7 @@ def test_it_ends_as_the_rules_say(path):
     text = path.read_text()
     expected = expectations(text)
     expected.pop("without", None)
+    expected.pop("rulings", None)
     check(play_scenario(text), expected)
 
 
@@ -96,3 +102,28 @@ def test_every_power_and_edict_has_a_scenario_that_ends_differently_without_it(p
     expected.pop("refused", None)
     with pytest.raises(AssertionError):
         check(replay, expected)
+
+
+AS_WRITTEN_FILES = sorted(FOLDER.glob("as-written/*.toml"))
+
+
+@pytest.mark.parametrize("path", AS_WRITTEN_FILES, ids=name)
+def test_without_the_preset_as_written_the_rulings_hold(path):
+    text = path.read_text().replace('preset = "as-written"\n', "")
+    expected = expectations(text)["rulings"]
+    if expected == "illegal":
+        with pytest.raises(IllegalMove):
+            play_scenario(text)
+    else:
+        check(play_scenario(text), expected)
+
+
+@pytest.mark.parametrize("option", Cosmic.presets["as-written"].options)
+def test_every_option_of_as_written_has_a_scenario_that_fails_without_it(option):
+    with pytest.raises((AssertionError, IllegalMove)):
+        for path in AS_WRITTEN_FILES:
+            scenario = read_scenario(text := path.read_text())
+            default = Cosmic.options_type.model_fields[option].default
+            replay = Replay(replace(scenario, options=scenario.options.model_copy(update={option: default})))
+            replay.play(*scenario.moves)
+            check(replay, {key: value for key, value in expectations(text).items() if key != "rulings"})

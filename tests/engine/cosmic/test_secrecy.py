@@ -20,9 +20,9 @@ from tests.engine.cosmic.playouts import new_game, turns
 COUNTS_ONLY = ("picked-up", "kept", "carried", "discarded")
 
 
-def check_secrecy(seed: int, hands: int = 2) -> Counter:
+def check_secrecy(seed: int, hands: int = 2, variants: bool = False) -> Counter:
     """Compares a game with disguised twins, at each play and some other moves. Counts the rules at work."""
-    game, random, met = new_game(seed, hands), Random(seed), Counter()
+    game, random, met = new_game(seed, hands, variants), Random(seed), Counter()
     for seat, move in turns(game, random):
         hand = game.state
         uneventful = move.verb == "pass" and len(game.waiting) > 1
@@ -72,8 +72,9 @@ def _answer(game: Cosmic, seat: Seat, move: str) -> str:
         return str(refusal)
 
 
-def test_nothing_told_to_a_viewer_depends_on_hidden_cards_whatever_is_played():
-    met = sum((check_secrecy(seed) for seed in range(0, 325, 6)), Counter())
+@pytest.mark.parametrize("variants", [False, True], ids=["version-1", "variants"])
+def test_nothing_told_to_a_viewer_depends_on_hidden_cards_whatever_is_played(variants):
+    met = sum((check_secrecy(seed, 2, variants) for seed in range(0, 325, 6)), Counter())
     assert [name for name in (*POWERS, *EDICTS) if met[name] < 5] == ["flare-zap"]  # which is never played
 
 

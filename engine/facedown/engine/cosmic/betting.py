@@ -13,10 +13,14 @@ CHECK, CALL, FOLD = Choice("check"), Choice("call"), Choice("fold")
 
 
 def ante(hand: Hand) -> None:
-    for player in hand.players if hand.options.ante else ():
-        _, chips = _pay_for_credit(hand, player, hand.options.ante)
-        hand.tell("anted", f"{player} antes {chips}.", player, amount=chips)
-        hand.spend(player, chips)
+    for player in hand.players:
+        if not player.chips:
+            hand.tell("dealt-in", f"{player} is dealt in without chips, to play for the pot.", player)
+            hand.spend(player, 0)
+        elif hand.options.ante:
+            _, chips = _pay_for_credit(hand, player, hand.options.ante)
+            hand.tell("anted", f"{player} antes {chips}.", player, amount=chips)
+            hand.spend(player, chips)
 
 
 def turns(hand: Hand) -> Iterator[Player]:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from facedown.engine.choices import Seat
-from facedown.engine.cosmic import carrying, settlement
+from facedown.engine.cosmic import carrying, pots, settlement
 from facedown.engine.cosmic.cards import DECK, Cards
 from facedown.engine.cosmic.hand import Hand
-from facedown.engine.cosmic.ledger import Ledger
+from facedown.engine.cosmic.ledger import Ledger, Payment
 from facedown.engine.cosmic.options import CosmicOptions
 from facedown.engine.cosmic.player import Alien, HeldUnit, Player
 from facedown.engine.cosmic.powers import POWERS
@@ -24,6 +24,11 @@ class SeatStart(NamedTuple):
     incarnation: str
     giver: Seat
     cards: Cards
+    dealt_in: bool = False  # it plays the hand even without chips
+
+    @property
+    def plays(self) -> bool:
+        return self.chips > 0 or self.dealt_in
 
 
 @dataclass(frozen=True)
@@ -47,7 +52,7 @@ def open_hand(start: HandStart, options: CosmicOptions, generator: Generator) ->
     seats = {}
     for seat, each in start.seats.items():
         alien = Alien(POWERS.get(each.power), POWERS.get(each.incarnation), giver=each.giver)
-        seats[seat] = Player(seat, each.chips, alien, each.cards if each.chips else (), out=not each.chips)
+        seats[seat] = Player(seat, each.chips, alien, each.cards if each.plays else (), out=not each.plays)
     players = [seats[seat] for seat in _from_left_of(start.dealer, list(seats)) if not seats[seat].out]
     placed = Counter(start.top + tuple([card for player in players for card in player.cards]))
     rest = [card for card in DECK for _ in range(options.deck.get(card, 0) - placed[card])]
@@ -58,23 +63,29 @@ def open_hand(start: HandStart, options: CosmicOptions, generator: Generator) ->
 
 def close_hand(hand: Hand, ledger: Ledger) -> HandStart | None:
     """The start of the next hand, or None if the game is over."""
+    hands_remain = hand.number < hand.options.hands
+    owed = ledger.unpaid_winners if hand.options.stellar_gas_deals_in else []
 
-    def goes_on() -> bool:
-        return hand.number < hand.options.hands and sum(player.chips > 0 for player in hand.players) > 1
+    def staying() -> list[Seat]:
+        return [player.seat for player in hand.players if player.chips or player.seat in owed]
 
-    if not goes_on():
+    if hands_remain and owed and len(staying()) == 1:
+        settlement.pay(hand, ledger, Payment("last-seat", owed[0], pots.take_all(hand)))
+    if not hands_remain or len(staying()) < 2:
         settlement.share_leftovers(hand, ledger)
-    if not goes_on():
+    if not hands_remain or len(staying()) < 2:  # the leftovers may have given a second seat chips
         return None
     carried = carrying.settle_claims(hand)
     for player in hand.players:
         for power in player.alien.powers:
             power.after_hand(hand, player, ledger)
-    seats = {seat: _seat_start(player, carried.get(player, ())) for seat, player in hand.seats.items()}
+    seats = {
+        seat: _seat_start(player, carried.get(player, ()), seat in owed)
+        for seat, player in hand.seats.items()
+    }
     if hand.options.redeal_powers:
         seats = _with_fresh_powers(seats, hand)
-    dealer = next(player.seat for player in hand.players if player.chips)
-    return HandStart(hand.number + 1, dealer, seats, hand.dead_money, ledger=ledger)
+    return HandStart(hand.number + 1, staying()[0], seats, hand.dead_money, ledger=ledger)
 
 
 def _with_fresh_powers(seats: dict[Seat, SeatStart], hand: Hand) -> dict[Seat, SeatStart]:
@@ -82,14 +93,15 @@ def _with_fresh_powers(seats: dict[Seat, SeatStart], hand: Hand) -> dict[Seat, S
     dice = hand.generator.dice(f"hand {hand.number + 1} powers")
     powers = dict(zip(seats, dice.shuffled(sorted(hand.options.powers)), strict=False))
     return {
-        seat: each._replace(power=powers.get(seat, "") if each.chips else "", incarnation="", giver="")
+        seat: each._replace(power=powers.get(seat, "") if each.plays else "", incarnation="", giver="")
         for seat, each in seats.items()
     }
 
 
-def _seat_start(player: Player, cards: Cards) -> SeatStart:
+def _seat_start(player: Player, cards: Cards, is_owed: bool) -> SeatStart:
     alien = player.alien
-    return SeatStart(player.chips, name_of(alien.power), name_of(alien.incarnation), alien.giver, cards)
+    power, incarnation = name_of(alien.power), name_of(alien.incarnation)
+    return SeatStart(player.chips, power, incarnation, alien.giver, cards, is_owed and not player.chips)
 
 
 def name_of(power: HeldUnit | None) -> str:

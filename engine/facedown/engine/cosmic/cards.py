@@ -55,5 +55,15 @@ def among(wanted: Iterable[Card], cards: Iterable[Card]) -> Cards:
     return in_order((Counter(wanted) & Counter(cards)).elements())
 
 
+def union(some: Iterable[Card], others: Iterable[Card]) -> Cards:
+    """Each face as often as the one that has more of it."""
+    return in_order((Counter(some) | Counter(others)).elements())
+
+
+def beyond(cards: Iterable[Card], these: Iterable[Card]) -> Cards:
+    """`cards` less one copy for each of `these` that is there."""
+    return in_order((Counter(cards) - Counter(these)).elements())
+
+
 def spelled(cards: Iterable[Card]) -> str:
     return " ".join(cards) or "nothing"

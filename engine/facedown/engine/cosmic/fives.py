@@ -38,6 +38,7 @@ def pick_in_secret(hand: Hand, offer: Callable[[Player], Offer]) -> Flow[dict[Pl
 
 def announce(hand: Hand, player: Player, five: Cards) -> None:
     text = f"{player} shows {spelled(five)}: {rank(five).replace('-', ' ')}."
+    hand.note_revealed(player, five)
     hand.tell("showed", text, player, cards=five, word=rank(five))
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from facedown.engine.choices import Seat
-from facedown.engine.cosmic.cards import Card, Cards, in_order, spelled
+from facedown.engine.cosmic.cards import Card, Cards, in_order, spelled, union
 from facedown.engine.cosmic.hooks import Hooks
 from facedown.engine.cosmic.ledger import Ledger
 from facedown.engine.cosmic.options import CosmicOptions
@@ -94,6 +94,11 @@ class Hand:
         if not player.chips and not player.all_in:
             player.all_in = True
             self.tell("all-in", f"{player} is all-in.", player)
+
+    def note_revealed(self, player: Player, cards: Cards) -> None:
+        """The table has seen these cards together in the seat's hand."""
+        if self.options.keep_any_revealed:
+            player.revealed = union(player.revealed, cards)
 
     def tell(
         self,

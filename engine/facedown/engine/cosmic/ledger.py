@@ -37,6 +37,7 @@ class Ledger:
     payments: list[Payment] = field(default_factory=list)
     prizes: list[Payment] = field(default_factory=list)  # the payments that went to winners as such
     losers: list[Seat] = field(default_factory=list)
+    unpaid_winners: list[Seat] = field(default_factory=list)  # their prizes stay for the next hand
 
     @property
     def winners(self) -> list[Seat]:

@@ -17,6 +17,7 @@ POWER_NAMES = sorted(
 
 MOST_CHIPS = 1_000_000
 MOST_HANDS = 10_000
+MOST_REVISIONS = 20
 VERSION_1_OPTIONS = {"chips", "ante", "min_bet", "max_bet", "hands", "revisions", "powers", "deck"}
 
 Copies = Annotated[int, Field(ge=0, le=100)]
@@ -40,7 +41,9 @@ class CosmicOptions(Options):
         description="A cap on the size of each bet or raise. Without it, there is no limit.",
     )
     hands: int = Field(default=12, ge=1, le=MOST_HANDS, description="How many hands are played.")
-    revisions: int = Field(default=3, ge=0, le=20, description="Changes of five allowed in the showdown.")
+    revisions: int = Field(
+        default=3, ge=0, le=MOST_REVISIONS, description="Changes of five allowed in the showdown."
+    )
     powers: list[str] = Field(
         default=list(POWER_NAMES),
         max_length=len(POWER_NAMES),
@@ -54,6 +57,27 @@ class CosmicOptions(Options):
         "By power, how many chips fewer its seat starts with. A negative number is a head start.",
         default={},
         json_schema_extra={"propertyNames": {"enum": POWER_NAMES}},
+    )
+    seeker_asks_more: bool = _since_rules_2(
+        "Seeker may also ask about ranges and exact counts, and compare a seat's five with its own."
+    )
+    reincarnator_is_replaced: bool = _since_rules_2(
+        "Reincarnator gives up its power for the one that it draws."
+    )
+    keep_any_revealed: bool = _since_rules_2(
+        "Clone and Filch may take any card revealed in the hand, not only from the final fives."
+    )
+    philanthropist_gives_freely: bool = _since_rules_2(
+        "Philanthropist may give to a seat that has folded, and from its final five."
+    )
+    cavalry_takes_half_pot: bool = _since_rules_2(
+        "Cavalry takes half of the pot that it helped to win, not half of the winner's share."
+    )
+    vulch_takes_any_edict: bool = _since_rules_2(
+        "Vulch also picks up the Edicts of a seat that has copied it, and that seat picks up Vulch's."
+    )
+    stellar_gas_deals_in: bool = _since_rules_2(
+        "A winner that Stellar Gas leaves without chips is dealt in to play for that pot."
     )
 
     @field_validator("powers")
@@ -103,10 +127,21 @@ class CosmicSetup(Setup):
     dead_money: Chips = 0
     incarnations: list[str] = Field(default_factory=list)
     givers: list[str] = Field(default_factory=list)
+    dealt_in: list[str] = Field(default_factory=list)  # seats that play this hand even without chips
 
 
 # By the rule and the figures in docs/balance.md.
 OVERPOWERING = ("connoisseur", "magnet", "sniveler", "symbiote", "vulch")
+
+AS_WRITTEN = (
+    "seeker_asks_more",
+    "reincarnator_is_replaced",
+    "keep_any_revealed",
+    "philanthropist_gives_freely",
+    "cavalry_takes_half_pot",
+    "vulch_takes_any_edict",
+    "stellar_gas_deals_in",
+)
 
 PRESETS = {
     "balanced": Preset(
@@ -116,5 +151,9 @@ PRESETS = {
     "plain": Preset(
         "Draw poker with Attacks and Compromises: no powers and no Edicts.",
         {"powers": [], "deck": {card: copies for card, copies in DECK.items() if not is_edict(card)}},
+    ),
+    "as-written": Preset(
+        "Pat Luther's own rules, wherever our rulings narrow or change them.",
+        {"revisions": MOST_REVISIONS, **dict.fromkeys(AS_WRITTEN, True)},
     ),
 }

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from facedown.engine.cosmic.cards import DEAL, Cards, in_order, spelled
+from facedown.engine.cosmic.cards import DEAL, Cards, beyond, in_order, spelled
 from facedown.engine.cosmic.hand import Discard, Hand, counted
 from facedown.engine.cosmic.player import Player
 
@@ -67,6 +67,9 @@ def hand_over(hand: Hand, giver: Player, taker: Player, cards: Cards, face_up: b
     what = spelled(cards) if face_up else counted(len(cards), "card")
     text = f"{taker} gets {what} from {giver}."
     hand.tell("moved", text, giver, taker, cards=cards if face_up else (), amount=len(cards))
+    if face_up:
+        giver.revealed = beyond(giver.revealed, cards)
+        hand.note_revealed(taker, taker.revealed + cards)
     _release(hand, giver, cards)
     receive(hand, taker, cards)
 

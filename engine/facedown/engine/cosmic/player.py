@@ -62,15 +62,16 @@ class Player:
     drew: int | None = None  # how many cards it got in the draw, once it has drawn
     sealed: Cards = ()  # the five that it has picked in secret, until all have picked
     five: Cards | None = None
-    spent: Cards = ()  # Edicts that it has played out of its final five
+    spent: Cards = ()  # cards that it has played or given out of its final five
     revisions: int = 0  # how many more times it may change its five
     exposed: Cards = ()  # what Aura or Victory Boon last showed of its cards
+    revealed: Cards = ()  # with `keep_any_revealed`: all that the table has seen it hold in this hand
     sights: list[Sight] = field(default_factory=list)
 
     uses: list[Play] = field(default_factory=list)  # of its powers
     marks: list[Hooks[Any, Player]] = field(default_factory=list)  # effects that stay on it, even if zapped
 
-    # The cards that it means to carry into the next hand: from outside its five, from its five, from others.
+    # The cards that it means to carry into the next hand: hidden ones, its own shown ones, and others'.
     keeps_hidden: Cards = ()
     keeps_shown: Cards = ()
     claims: Cards = ()

@@ -76,7 +76,8 @@ def _contest(hand: Hand, ledger: Ledger, pot: Pot) -> None:
     if not entry.winners:
         _record(ledger, "no-winner", {NEXT_HAND: rest})
     elif withholder := next((rule.name for rule, _ in rules if rule.withholds()), None):
-        _record(ledger, withholder, {NEXT_HAND: rest})
+        if _record(ledger, withholder, {NEXT_HAND: rest}):
+            ledger.unpaid_winners += entry.winners
     else:
         ledger.prizes += _record(
             ledger, outright.get(entry.winners[0], "best-five"), equally(rest, entry.winners)
@@ -98,7 +99,7 @@ def pay(hand: Hand, ledger: Ledger, payment: Payment) -> None:
 
 
 def share_leftovers(hand: Hand, ledger: Ledger) -> None:
-    """If no hand follows, what stayed in the pot goes to the seats that ended this one."""
+    """If no hand can be dealt, what stayed in the pot goes to the seats that ended this one."""
     for player, chips in equally(pots.take_all(hand), hand.live).items():
         pay(hand, ledger, Payment("game-over", player.seat, chips))
 
@@ -107,7 +108,7 @@ def _move(hand: Hand, payment: Payment) -> None:
     rule, seat, chips, pot, _ = payment
     payer, taker = hand.seats.get(payment.payer), hand.seats.get(seat)
     source = payer or (f"side pot {pot}" if pot else "the pot")
-    why = rule.replace("-", " ")
+    why = "left over and shared" if rule == "game-over" else rule.replace("-", " ")
     if payer:
         payer.chips -= chips
     if taker:

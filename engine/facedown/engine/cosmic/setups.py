@@ -42,8 +42,10 @@ def first_start(
     hands = [_read(text) for text in each("hands", setup.hands, blanks)]
     top = _read(setup.deck)
     _check_cards([*hands, top], options)
-    _check_position(seats, chips, options, setup)
-    starts = map(SeatStart, chips, powers, incarnations, givers, map(in_order, hands))
+    dealt_in = _names(setup.dealt_in, "a seat", seats)
+    flags = [seat in dealt_in for seat in seats]
+    starts = list(map(SeatStart, chips, powers, incarnations, givers, map(in_order, hands), flags))
+    _check_position(seats, starts, options, setup)
     dealer = setup.dealer or seats[-1]
     return HandStart(setup.hand_number, dealer, dict(zip(seats, starts, strict=True)), setup.dead_money, top)
 
@@ -79,9 +81,9 @@ def _check_cards(piles: list[Cards], options: CosmicOptions) -> None:
 
 
 def _check_position(
-    seats: tuple[Seat, ...], chips: list[int], options: CosmicOptions, setup: CosmicSetup
+    seats: tuple[Seat, ...], starts: list[SeatStart], options: CosmicOptions, setup: CosmicSetup
 ) -> None:
-    if sum(map(bool, chips)) < 2:
+    if sum(each.plays for each in starts) < 2:
         raise BadSetup("At least two seats must have chips.")
     if setup.dealer and setup.dealer not in seats:
         raise BadSetup(f"The dealer {shown(setup.dealer)} is not a seat at this table.")
@@ -107,6 +109,8 @@ def written_out(start: HandStart, hand: Hand) -> dict[str, Any]:
         keys["incarnations"] = [each.incarnation or NONE for each in seats]
     if any(each.giver for each in seats):
         keys["givers"] = [each.giver or NONE for each in seats]
+    if dealt_in := [seat for seat, each in start.seats.items() if each.dealt_in]:
+        keys["dealt_in"] = dealt_in
     return keys
 
 

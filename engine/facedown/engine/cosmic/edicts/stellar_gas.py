@@ -4,7 +4,10 @@ from facedown.engine.cosmic.units import Edict, Play
 
 
 class StellarGas(Edict):
-    rule = "What the winners would get stays for the next hand, unless Emotion Control is played after this."
+    rule = (
+        "What the winners would get stays for the next hand, unless Emotion Control is played after this. "
+        "As written: a winner with no chips left is dealt in for it."
+    )
     when = during("showdown")
     usage = ""
 

@@ -12,5 +12,6 @@ class Aura(Power):
     def resolve(self, hand: Hand, play: Play) -> None:
         for other in hand.others(play.player):
             other.exposed = other.cards
+            hand.note_revealed(other, other.cards)
             text = f"{other} holds {spelled(other.cards)}."
             hand.tell("exposed", text, other, cards=other.cards, word=self.name)

@@ -12,7 +12,8 @@ from facedown.engine.cosmic.units import Play, Power, some_of, target
 
 class Cavalry(Power):
     rule = (
-        "Hands cards, face up, to a seat that is not winning, and takes half of whatever that seat then wins."
+        "Hands cards, face up, to a seat that is not winning, and takes half of whatever that seat then "
+        "wins. As written: half of the pot."
     )
     when = during("showdown")
     usage = "SEAT CARDS"
@@ -40,5 +41,12 @@ class Debt(Hooks[Hand, Player]):
     name = "cavalry"
 
     def after_payout(self, hand: Hand, player: Player, ledger: Ledger) -> None:
-        won = sum(prize.amount for prize in ledger.prizes if prize.seat == player.seat)
-        settlement.pay(hand, ledger, Payment(self.name, self.creditor.seat, won // 2, payer=player.seat))
+        prizes = [prize for prize in ledger.prizes if prize.seat == player.seat]
+        if hand.options.cavalry_takes_half_pot:
+            # With several debts, or after refunds and ties, the seat may have won less than that.
+            repaid = sum(each.amount for each in ledger.payments if each.payer == player.seat)
+            half = sum(ledger.pots[prize.pot].amount for prize in prizes) // 2
+            chips = min(half, sum(prize.amount for prize in prizes) - repaid)
+        else:
+            chips = sum(prize.amount for prize in prizes) // 2
+        settlement.pay(hand, ledger, Payment(self.name, self.creditor.seat, chips, payer=player.seat))

@@ -17,6 +17,7 @@ class Insect(Power):
     def resolve(self, hand: Hand, play: Play) -> None:
         player, model = play.player, play.target.alien
         reincarnates = model.power and model.power.name == "reincarnator"
-        copy = player.alien.copy = model.incarnation if reincarnates else model.power
+        takes_incarnation = reincarnates and not hand.options.reincarnator_is_replaced
+        copy = player.alien.copy = model.incarnation if takes_incarnation else model.power
         text = f"{player} copies {copy.title if copy else 'nothing'} from {play.target}."
         hand.tell("copied", text, player, play.target, word=copy.name if copy else "")

@@ -1,6 +1,6 @@
 from facedown.engine.choices import Pick, Slot
 from facedown.engine.cosmic import piles
-from facedown.engine.cosmic.cards import faces
+from facedown.engine.cosmic.cards import beyond, faces
 from facedown.engine.cosmic.hand import Hand
 from facedown.engine.cosmic.phases import steps
 from facedown.engine.cosmic.player import Player
@@ -10,7 +10,7 @@ from facedown.engine.cosmic.units import Play, Power, target
 class Philanthropist(Power):
     rule = (
         "May slip one hidden card to another seat in every step. A card received in closing is kept for the "
-        "next hand."
+        "next hand. As written: also to a seat that has folded, which keeps it."
     )
     when = steps(1, 6)
     usage = "SEAT CARD"
@@ -20,6 +20,12 @@ class Philanthropist(Power):
         return "Philanthropist gives once in each step." if given else None
 
     def slots(self, hand: Hand, player: Player) -> tuple[Slot, ...]:
+        if hand.options.philanthropist_gives_freely:
+            others = [other for other in hand.players if other is not player]
+            return (
+                target(others, "Philanthropist gives to another seat that was dealt in"),
+                Pick("cards", "card", faces(player.cards), rule="Philanthropist gives a card that it holds"),
+            )
         rule = "Philanthropist gives a card that it holds outside a final five"
         free = player.hidden if hand.phase == "closing" else player.cards
         return target(hand.others(player)), Pick("cards", "card", faces(free), rule=rule)
@@ -29,6 +35,8 @@ class Philanthropist(Power):
 
     def resolve(self, hand: Hand, play: Play) -> None:
         gift = play.held
-        piles.hand_over(hand, play.player, play.target, gift)
         if hand.phase == "closing":
+            play.player.spent += beyond(gift, play.player.hidden)
+        piles.hand_over(hand, play.player, play.target, gift)
+        if hand.phase == "closing" or play.target.folded:
             play.target.keeps_hidden += gift

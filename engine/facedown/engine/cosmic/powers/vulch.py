@@ -9,13 +9,14 @@ from facedown.engine.cosmic.units import Power
 class Vulch(Power):
     rule = (
         "Picks up every Edict that a seat without Vulch plays or discards. One picked up in closing is "
-        "carried into the next hand."
+        "carried into the next hand. As written: every Edict of any other seat."
     )
     when = steps(1, 6)
 
     def lets_through(self, hand: Hand, player: Player, owner: Player, cards: Cards, played: bool) -> Cards:
         edicts = tuple(filter(is_edict, cards))
-        if not edicts or self in owner.rules:
+        is_spared = owner is player if hand.options.vulch_takes_any_edict else self in owner.rules
+        if not edicts or is_spared:
             return cards
         public = edicts if played else ()
         text = (

@@ -9,7 +9,7 @@ const RULES = {
   compromise: "Compromise",
   "no-winner": "no five won",
   "last-seat": "last one in",
-  "game-over": "left at the end",
+  "game-over": "left over and shared",
 };
 
 /** The first `most` of these payments. */

@@ -152,6 +152,7 @@ const SLOTS = {
   "show cards": "Your five",
   "bet amount": "Bet",
   "raise amount": "Raise to",
+  "power clone cards": "Cards to keep",
   "power filch cards": "Cards to take",
   "power mutant cards": "Cards to replace",
   target: "Whom",
@@ -159,9 +160,15 @@ const SLOTS = {
   card: "Which card",
   cards: "Which of your cards",
   count: "At least",
+  bound: "How many",
+  copies: "Cards",
+  side: "Attacks",
+  low: "Attacks from",
+  high: "Up to",
+  comparison: "Against your best five, theirs",
   shares: "Who pays",
 };
-const NOUNS = { card: "a card", kind: "a kind", count: "several times", number: "a number", rank: "a rank" };
+const NOUNS = { card: "a card", kind: "a kind", count: "several times", number: "a number", rank: "a rank", side: "above or below", low: "two", high: "numbers", comparison: "compared with", bound: "so many", copies: "cards:" };
 
 export const cosmic = {
   emblem: ["C", "cosmic-zap", "40"],
@@ -180,7 +187,7 @@ export const cosmic = {
     rule.replace(/\bbet1\b/g, "the first bets").replace(/\b(interval|closing|showdown)\b/g, "the $1"),
   word: (word) => capital(plain(word)),
   hasWindows: () => true,
-  isFromHand: (verb, slot) => slot === "cards" && verb !== "power filch",
+  isFromHand: (verb, slot) => slot === "cards" && !["power clone", "power filch"].includes(verb),
   slotLabel: (verb, slot) => SLOTS[`${verb} ${slot}`] ?? SLOTS[slot] ?? capital(slot),
   slotNoun: (slot) => NOUNS[slot] ?? slot,
 };

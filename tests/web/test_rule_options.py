@@ -1,0 +1,70 @@
+"""Cosmic Poker's variants in the browser: the form for them, and the moves that they add."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.staging import BYSTANDERS, Game
+
+
+@pytest.fixture
+def staged(host, visitor):
+    def stage(name):
+        (cosmic,) = (each for each in host.call("DescribeGames")["games"] if each["name"] == "cosmic")
+        (term,) = (each for each in cosmic["glossary"] if each["name"] == name)
+        return Game(host, visitor(), term)
+
+    return stage
+
+
+def test_the_form_sets_switches_and_handicaps(host, visitor):
+    ann = visitor().open()
+    ann.page.get_by_role("region", name="Cosmic Poker").get_by_role("button", name="New table").click()
+    ann.dialog.get_by_label("Rules").first.select_option("as-written")
+    ann.dialog.get_by_text("More options").click()
+    expect(ann.dialog.get_by_label("Seeker may also ask")).to_be_checked()
+    ann.dialog.get_by_label("Cavalry takes half").uncheck()
+    for power, chips in (("Clone", "30"), ("Anti-Matter", "-20")):
+        ann.dialog.get_by_label("Add a handicap").select_option(label=power)
+        ann.dialog.get_by_role("spinbutton", name=power).fill(chips)
+    ann.dialog.get_by_label("dealt afresh").check()
+    ann.click("Open the table")
+    expect(ann.page.get_by_role("alert")).to_contain_text("a power that a seat keeps")
+    ann.dialog.get_by_label("dealt afresh").uncheck()
+    ann.click("Open the table")
+
+    options = host.call("GetTable", tableId=ann.table_id())["table"]["options"]["cosmic"]
+    assert options["handicap"] == {"chips": {"clone": 30, "anti-matter": -20}}
+    assert options["seekerAsksMore"] and not options.keys() & {"cavalryTakesHalfPot", "redealPowers"}
+
+
+def test_seeker_asks_each_wider_question(staged):
+    powers = ["seeker", *BYSTANDERS, "loser", "chosen", "clone", "filch"]
+    game = staged("seeker").deal({"6": 100}, seats=8, powers=powers, seekerAsksMore=True)
+    exactly = {"bound": "exactly"}
+    questions = [
+        ("above or below a number", {"side": "below"}, [7], "below 7", "yes"),
+        ("between two numbers", {}, [7, 9], "between 7 and 9", "no"),
+        ("compared with me", {"comparison": "ties"}, [], "ties me", "yes"),
+        ("holds so many cards: a card", exactly, [8], "holds exactly 8 6", "yes"),
+        ("holds so many cards: a kind", exactly | {"kind": "edict"}, [1], "holds exactly 1 edict", "no"),
+        (
+            "holds so many cards: above or below a number",
+            exactly | {"side": "above"},
+            [8, 5],
+            "holds exactly 8 above 5",
+            "yes",
+        ),
+        (
+            "holds so many cards: between two numbers",
+            exactly,
+            [0, 1, 6],
+            "holds exactly 0 between 1 and 6",
+            "no",
+        ),
+    ]
+    for other, (form, picks, numbers, question, answer) in zip(game.others, questions, strict=True):
+        game.begin().ann.click(form)
+        for field, number in zip(game.ann.dock.get_by_role("spinbutton").all(), numbers, strict=True):
+            field.fill(str(number))
+        game.finish(target=[] if other == game.others[-1] else other, **picks)  # the last is picked for us
+        game.tells(rf"Seeker \({other} {question}\)\.[^?]*\? {answer}")
