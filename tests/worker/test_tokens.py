@@ -43,6 +43,7 @@ ANSWERS = {
     "FileDispute": (MISSING, WRONG, OK),
     "GetDispute": (MISSING, WRONG, "UNKNOWN_DISPUTE"),  # not even that there is one
     "ListDisputes": (MISSING, WRONG, OK),
+    "RuleOnDispute": (MISSING, DENIED, DENIED),
 }
 
 

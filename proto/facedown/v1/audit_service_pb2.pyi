@@ -55,6 +55,30 @@ VERDICT_STATUS_PENDING: VerdictStatus.ValueType  # 4
 """The host has yet to audit it."""
 Global___VerdictStatus: _TypeAlias = VerdictStatus  # noqa: Y015
 
+class _DisputeState:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _DisputeStateEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_DisputeState.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    DISPUTE_STATE_UNSPECIFIED: _DisputeState.ValueType  # 0
+    """Never sent. As a filter, any."""
+    DISPUTE_STATE_OPEN: _DisputeState.ValueType  # 1
+    """It has no ruling."""
+    DISPUTE_STATE_RULED: _DisputeState.ValueType  # 2
+    """It has one."""
+
+class DisputeState(_DisputeState, metaclass=_DisputeStateEnumTypeWrapper):
+    """Whether a dispute has been answered."""
+
+DISPUTE_STATE_UNSPECIFIED: DisputeState.ValueType  # 0
+"""Never sent. As a filter, any."""
+DISPUTE_STATE_OPEN: DisputeState.ValueType  # 1
+"""It has no ruling."""
+DISPUTE_STATE_RULED: DisputeState.ValueType  # 2
+"""It has one."""
+Global___DisputeState: _TypeAlias = DisputeState  # noqa: Y015
+
 @_typing.final
 class ExportRecordRequest(_message.Message):
     """Which record to export."""
@@ -542,16 +566,20 @@ class GetDisputeRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     DISPUTE_ID_FIELD_NUMBER: _builtins.int
+    WITHOUT_CARDS_FIELD_NUMBER: _builtins.int
     dispute_id: _builtins.str
     """The dispute."""
+    without_cards: _builtins.bool
+    """Only what a spectator was shown, and refused moves without their text. A live table is then not told."""
     def __init__(
         self,
         *,
         dispute_id: _builtins.str = ...,
+        without_cards: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["dispute_id", b"dispute_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["dispute_id", b"dispute_id", "without_cards", b"without_cards"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -596,22 +624,26 @@ class ListDisputesRequest(_message.Message):
     TABLE_ID_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    STATE_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     """Only this table's. A seat must name its table."""
     page_size: _builtins.int
     """At most this many: 50 if 0, and never more than 200."""
     page_token: _builtins.str
     """The `next_page_token` of the page before."""
+    state: Global___DisputeState.ValueType
+    """Only those in this state; all if unspecified."""
     def __init__(
         self,
         *,
         table_id: _builtins.str = ...,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        state: Global___DisputeState.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "state", b"state", "table_id", b"table_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -646,10 +678,92 @@ class ListDisputesResponse(_message.Message):
 Global___ListDisputesResponse: _TypeAlias = ListDisputesResponse  # noqa: Y015
 
 @_typing.final
+class RuleOnDisputeRequest(_message.Message):
+    """The host's answer to a dispute."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DISPUTE_ID_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    UPHELD_FIELD_NUMBER: _builtins.int
+    NOTE_FIELD_NUMBER: _builtins.int
+    VOID_RESULT_FIELD_NUMBER: _builtins.int
+    dispute_id: _builtins.str
+    """The dispute. It takes at most 100 rulings."""
+    request_id: _builtins.str
+    """Unique among this dispute's rulings. If empty, a ruling that equals the standing one adds nothing."""
+    upheld: _builtins.bool
+    """True if the filer is right; false dismisses the dispute."""
+    note: _builtins.str
+    """Why, in one line of up to 1,000 characters. The filer reads it at once, even during play."""
+    void_result: _builtins.bool
+    """The game's result is not to count."""
+    def __init__(
+        self,
+        *,
+        dispute_id: _builtins.str = ...,
+        request_id: _builtins.str = ...,
+        upheld: _builtins.bool = ...,
+        note: _builtins.str = ...,
+        void_result: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["dispute_id", b"dispute_id", "note", b"note", "request_id", b"request_id", "upheld", b"upheld", "void_result", b"void_result"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RuleOnDisputeRequest: _TypeAlias = RuleOnDisputeRequest  # noqa: Y015
+
+@_typing.final
+class RuleOnDisputeResponse(_message.Message):
+    """The ruling, now durable."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DISPUTE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def dispute(self) -> Global___Dispute:
+        """With this ruling as its `ruling`, also in the answer to a retry."""
+
+    def __init__(
+        self,
+        *,
+        dispute: Global___Dispute | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["dispute", b"dispute"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["dispute", b"dispute"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RuleOnDisputeResponse: _TypeAlias = RuleOnDisputeResponse  # noqa: Y015
+
+@_typing.final
 class Dispute(_message.Message):
     """A seat's doubt about one hand."""
 
     DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class NamesEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     ID_FIELD_NUMBER: _builtins.int
     TABLE_ID_FIELD_NUMBER: _builtins.int
@@ -658,6 +772,14 @@ class Dispute(_message.Message):
     NOTE_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
     REPORTED_FIELD_NUMBER: _builtins.int
+    RULING_FIELD_NUMBER: _builtins.int
+    EARLIER_RULINGS_FIELD_NUMBER: _builtins.int
+    STATE_FIELD_NUMBER: _builtins.int
+    GAME_FIELD_NUMBER: _builtins.int
+    GAME_TITLE_FIELD_NUMBER: _builtins.int
+    NAMES_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    BY_REPLACED_TOKEN_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Unique on this host."""
     table_id: _builtins.str
@@ -670,9 +792,31 @@ class Dispute(_message.Message):
     """Written by the player: show it as text, never as markup."""
     reported: _builtins.bool
     """Whether its report is written."""
+    state: Global___DisputeState.ValueType
+    """Whether it has a ruling."""
+    game: _builtins.str
+    """Such as "cockroach". This and the next three are empty if the table's log cannot be read."""
+    game_title: _builtins.str
+    """Such as "Cockroach Poker"."""
+    player_id: _builtins.str
+    """The player who has the filing seat, if one does."""
+    by_replaced_token: _builtins.bool
+    """It was filed with a token that the table's owner had replaced."""
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
         """When it was filed."""
+
+    @_builtins.property
+    def ruling(self) -> Global___Ruling:
+        """The ruling that stands. Absent while the dispute is open."""
+
+    @_builtins.property
+    def earlier_rulings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Ruling]:
+        """The rulings that it superseded, oldest first."""
+
+    @_builtins.property
+    def names(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """The name of each seat at the table, by seat; the filer's is `names[seat]`. Show them as text."""
 
     def __init__(
         self,
@@ -684,18 +828,64 @@ class Dispute(_message.Message):
         note: _builtins.str = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
         reported: _builtins.bool = ...,
+        ruling: Global___Ruling | None = ...,
+        earlier_rulings: _abc.Iterable[Global___Ruling] | None = ...,
+        state: Global___DisputeState.ValueType = ...,
+        game: _builtins.str = ...,
+        game_title: _builtins.str = ...,
+        names: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        player_id: _builtins.str = ...,
+        by_replaced_token: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "ruling", b"ruling"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "hand", b"hand", "id", b"id", "note", b"note", "reported", b"reported", "seat", b"seat", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["by_replaced_token", b"by_replaced_token", "create_time", b"create_time", "earlier_rulings", b"earlier_rulings", "game", b"game", "game_title", b"game_title", "hand", b"hand", "id", b"id", "names", b"names", "note", b"note", "player_id", b"player_id", "reported", b"reported", "ruling", b"ruling", "seat", b"seat", "state", b"state", "table_id", b"table_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Dispute: _TypeAlias = Dispute  # noqa: Y015
 
 @_typing.final
+class Ruling(_message.Message):
+    """What the host decided about a dispute."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    UPHELD_FIELD_NUMBER: _builtins.int
+    NOTE_FIELD_NUMBER: _builtins.int
+    VOID_RESULT_FIELD_NUMBER: _builtins.int
+    CREATE_TIME_FIELD_NUMBER: _builtins.int
+    upheld: _builtins.bool
+    """True if the filer is right; false if the dispute is dismissed."""
+    note: _builtins.str
+    """Written by the admin: show it as text, never as markup."""
+    void_result: _builtins.bool
+    """The game's result is not to count."""
+    @_builtins.property
+    def create_time(self) -> _timestamp_pb2.Timestamp:
+        """When it was made."""
+
+    def __init__(
+        self,
+        *,
+        upheld: _builtins.bool = ...,
+        note: _builtins.str = ...,
+        void_result: _builtins.bool = ...,
+        create_time: _timestamp_pb2.Timestamp | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "note", b"note", "upheld", b"upheld", "void_result", b"void_result"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Ruling: _TypeAlias = Ruling  # noqa: Y015
+
+@_typing.final
 class Report(_message.Message):
-    """A disputed hand, replayed from the log."""
+    """A disputed hand, replayed from the log. One written during play is written again when the hand ends, and
+    when the table does.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -705,8 +895,12 @@ class Report(_message.Message):
     LEDGER_FIELD_NUMBER: _builtins.int
     REFUSED_MOVES_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
+    NAMED_LEDGER_FIELD_NUMBER: _builtins.int
+    HAND_IN_PLAY_FIELD_NUMBER: _builtins.int
     all_cards: _builtins.bool
     """False in a seat's copy until the table has ended: that holds only what the seat had been shown."""
+    hand_in_play: _builtins.bool
+    """The hand was still in play when this was written, so the story is not all of it."""
     @_builtins.property
     def verdict(self) -> Global___Verdict:
         """Of the log as far as it went when the report was written."""
@@ -725,7 +919,11 @@ class Report(_message.Message):
 
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
-        """When it was written."""
+        """When it was last written."""
+
+    @_builtins.property
+    def named_ledger(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The ledger to show: with "Ann (p1)" for "p1"."""
 
     def __init__(
         self,
@@ -736,10 +934,12 @@ class Report(_message.Message):
         ledger: _abc.Iterable[_builtins.str] | None = ...,
         refused_moves: _abc.Iterable[Global___RefusedMove] | None = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
+        named_ledger: _abc.Iterable[_builtins.str] | None = ...,
+        hand_in_play: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "verdict", b"verdict"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["all_cards", b"all_cards", "create_time", b"create_time", "ledger", b"ledger", "refused_moves", b"refused_moves", "story", b"story", "verdict", b"verdict"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["all_cards", b"all_cards", "create_time", b"create_time", "hand_in_play", b"hand_in_play", "ledger", b"ledger", "named_ledger", b"named_ledger", "refused_moves", b"refused_moves", "story", b"story", "verdict", b"verdict"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -755,10 +955,13 @@ class ReportLine(_message.Message):
     TIME_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     AUDIENCE_FIELD_NUMBER: _builtins.int
+    NAMED_TEXT_FIELD_NUMBER: _builtins.int
     seq: _builtins.int
     """The event."""
     text: _builtins.str
-    """It may quote a name or a chat line: show it as text, never as markup."""
+    """As the table was told it. It may quote a name or a chat line: show it as text, never as markup."""
+    named_text: _builtins.str
+    """The sentence to show: with "Ann (p1)" for "p1", and powers by their titles. Show it as text."""
     @_builtins.property
     def time(self) -> _timestamp_pb2.Timestamp:
         """When that was made."""
@@ -774,10 +977,11 @@ class ReportLine(_message.Message):
         time: _timestamp_pb2.Timestamp | None = ...,
         text: _builtins.str = ...,
         audience: _abc.Iterable[_builtins.str] | None = ...,
+        named_text: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["time", b"time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["audience", b"audience", "seq", b"seq", "text", b"text", "time", b"time"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["audience", b"audience", "named_text", b"named_text", "seq", b"seq", "text", b"text", "time", b"time"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -73,6 +73,11 @@ class AuditServiceStub:
                 request_serializer=facedown_dot_v1_dot_audit__service__pb2.ListDisputesRequest.SerializeToString,
                 response_deserializer=facedown_dot_v1_dot_audit__service__pb2.ListDisputesResponse.FromString,
                 _registered_method=True)
+        self.RuleOnDispute = channel.unary_unary(
+                '/facedown.v1.AuditService/RuleOnDispute',
+                request_serializer=facedown_dot_v1_dot_audit__service__pb2.RuleOnDisputeRequest.SerializeToString,
+                response_deserializer=facedown_dot_v1_dot_audit__service__pb2.RuleOnDisputeResponse.FromString,
+                _registered_method=True)
 
 
 class AuditServiceServicer:
@@ -118,14 +123,22 @@ class AuditServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetDispute(self, request, context):
-        """A dispute with its report. That seat's token, or the admin token, of which a live table is told.
+        """A dispute with its ruling and report. That seat's token, or the admin token: a live table is told that the
+        admin has looked, unless it asks `without_cards`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ListDisputes(self, request, context):
-        """Disputes without their reports, newest first: a seat's own, or with the admin token all.
+        """Disputes with their rulings but no reports, newest first: a seat's own, or with the admin token all.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RuleOnDispute(self, request, context):
+        """Gives a dispute its ruling, or a new one in place of the last. The table is not told. Admin token.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -168,6 +181,11 @@ def add_AuditServiceServicer_to_server(servicer, server):
                     servicer.ListDisputes,
                     request_deserializer=facedown_dot_v1_dot_audit__service__pb2.ListDisputesRequest.FromString,
                     response_serializer=facedown_dot_v1_dot_audit__service__pb2.ListDisputesResponse.SerializeToString,
+            ),
+            'RuleOnDispute': grpc.unary_unary_rpc_method_handler(
+                    servicer.RuleOnDispute,
+                    request_deserializer=facedown_dot_v1_dot_audit__service__pb2.RuleOnDisputeRequest.FromString,
+                    response_serializer=facedown_dot_v1_dot_audit__service__pb2.RuleOnDisputeResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -363,6 +381,33 @@ class AuditService:
             '/facedown.v1.AuditService/ListDisputes',
             facedown_dot_v1_dot_audit__service__pb2.ListDisputesRequest.SerializeToString,
             facedown_dot_v1_dot_audit__service__pb2.ListDisputesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RuleOnDispute(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/facedown.v1.AuditService/RuleOnDispute',
+            facedown_dot_v1_dot_audit__service__pb2.RuleOnDisputeRequest.SerializeToString,
+            facedown_dot_v1_dot_audit__service__pb2.RuleOnDisputeResponse.FromString,
             options,
             channel_credentials,
             insecure,

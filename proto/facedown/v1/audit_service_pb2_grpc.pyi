@@ -48,9 +48,13 @@ class AuditServiceStub:
     FileDispute: _grpc.UnaryUnaryMultiCallable[_audit_service_pb2.FileDisputeRequest, _audit_service_pb2.FileDisputeResponse]
     """Disputes a hand. A job writes the report within seconds. Seat token."""
     GetDispute: _grpc.UnaryUnaryMultiCallable[_audit_service_pb2.GetDisputeRequest, _audit_service_pb2.GetDisputeResponse]
-    """A dispute with its report. That seat's token, or the admin token, of which a live table is told."""
+    """A dispute with its ruling and report. That seat's token, or the admin token: a live table is told that the
+    admin has looked, unless it asks `without_cards`.
+    """
     ListDisputes: _grpc.UnaryUnaryMultiCallable[_audit_service_pb2.ListDisputesRequest, _audit_service_pb2.ListDisputesResponse]
-    """Disputes without their reports, newest first: a seat's own, or with the admin token all."""
+    """Disputes with their rulings but no reports, newest first: a seat's own, or with the admin token all."""
+    RuleOnDispute: _grpc.UnaryUnaryMultiCallable[_audit_service_pb2.RuleOnDisputeRequest, _audit_service_pb2.RuleOnDisputeResponse]
+    """Gives a dispute its ruling, or a new one in place of the last. The table is not told. Admin token."""
 
 @_typing.type_check_only
 class AuditServiceAsyncStub(AuditServiceStub):
@@ -72,9 +76,13 @@ class AuditServiceAsyncStub(AuditServiceStub):
     FileDispute: _aio.UnaryUnaryMultiCallable[_audit_service_pb2.FileDisputeRequest, _audit_service_pb2.FileDisputeResponse]  # type: ignore[assignment]
     """Disputes a hand. A job writes the report within seconds. Seat token."""
     GetDispute: _aio.UnaryUnaryMultiCallable[_audit_service_pb2.GetDisputeRequest, _audit_service_pb2.GetDisputeResponse]  # type: ignore[assignment]
-    """A dispute with its report. That seat's token, or the admin token, of which a live table is told."""
+    """A dispute with its ruling and report. That seat's token, or the admin token: a live table is told that the
+    admin has looked, unless it asks `without_cards`.
+    """
     ListDisputes: _aio.UnaryUnaryMultiCallable[_audit_service_pb2.ListDisputesRequest, _audit_service_pb2.ListDisputesResponse]  # type: ignore[assignment]
-    """Disputes without their reports, newest first: a seat's own, or with the admin token all."""
+    """Disputes with their rulings but no reports, newest first: a seat's own, or with the admin token all."""
+    RuleOnDispute: _aio.UnaryUnaryMultiCallable[_audit_service_pb2.RuleOnDisputeRequest, _audit_service_pb2.RuleOnDisputeResponse]  # type: ignore[assignment]
+    """Gives a dispute its ruling, or a new one in place of the last. The table is not told. Admin token."""
 
 class AuditServiceServicer(metaclass=_abc_1.ABCMeta):
     """Records, their audit, and disputes. Tokens and errors are as in TableService.
@@ -129,7 +137,9 @@ class AuditServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _audit_service_pb2.GetDisputeRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_audit_service_pb2.GetDisputeResponse, _abc.Awaitable[_audit_service_pb2.GetDisputeResponse]]:
-        """A dispute with its report. That seat's token, or the admin token, of which a live table is told."""
+        """A dispute with its ruling and report. That seat's token, or the admin token: a live table is told that the
+        admin has looked, unless it asks `without_cards`.
+        """
 
     @_abc_1.abstractmethod
     def ListDisputes(
@@ -137,6 +147,14 @@ class AuditServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _audit_service_pb2.ListDisputesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_audit_service_pb2.ListDisputesResponse, _abc.Awaitable[_audit_service_pb2.ListDisputesResponse]]:
-        """Disputes without their reports, newest first: a seat's own, or with the admin token all."""
+        """Disputes with their rulings but no reports, newest first: a seat's own, or with the admin token all."""
+
+    @_abc_1.abstractmethod
+    def RuleOnDispute(
+        self,
+        request: _audit_service_pb2.RuleOnDisputeRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_audit_service_pb2.RuleOnDisputeResponse, _abc.Awaitable[_audit_service_pb2.RuleOnDisputeResponse]]:
+        """Gives a dispute its ruling, or a new one in place of the last. The table is not told. Admin token."""
 
 def add_AuditServiceServicer_to_server(servicer: AuditServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

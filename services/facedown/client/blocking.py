@@ -188,6 +188,8 @@ class Client(_Wrapper[AsyncClient]):
     sign_head = _blocking(AsyncClient.sign_head)
     file_dispute = _blocking(AsyncClient.file_dispute)
     get_dispute = _blocking(AsyncClient.get_dispute)
+    list_disputes = _blocking(AsyncClient.list_disputes)
+    rule_on_dispute = _blocking(AsyncClient.rule_on_dispute)
 
     def call(self, request: Message, response: type[R], token: str = "") -> R:
         return _run(self._inner.call(request, response, token))

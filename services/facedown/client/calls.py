@@ -189,10 +189,35 @@ class Calls:
         request = audit.FileDisputeRequest(table_id=table_id, note=note, hand=hand)
         return (await self.call(request, audit.FileDisputeResponse, token)).dispute
 
-    async def get_dispute(self, dispute_id: str, token: str) -> audit.GetDisputeResponse:
-        return await self.call(
-            audit.GetDisputeRequest(dispute_id=dispute_id), audit.GetDisputeResponse, token
+    async def get_dispute(
+        self, dispute_id: str, token: str, *, without_cards: bool = False
+    ) -> audit.GetDisputeResponse:
+        request = audit.GetDisputeRequest(dispute_id=dispute_id, without_cards=without_cards)
+        return await self.call(request, audit.GetDisputeResponse, token)
+
+    async def list_disputes(
+        self, token: str, table_id: str = "", *, ruled: bool | None = None
+    ) -> list[audit.Dispute]:
+        """Newest first: a seat's own at its table, or the admin's. `ruled=False` gives only the open ones."""
+        request = audit.ListDisputesRequest(table_id=table_id, page_size=200)
+        if ruled is not None:
+            request.state = audit.DISPUTE_STATE_RULED if ruled else audit.DISPUTE_STATE_OPEN
+        disputes: list[audit.Dispute] = []
+        while True:
+            page = await self.call(request, audit.ListDisputesResponse, token)
+            disputes += page.disputes
+            if not page.next_page_token:
+                return disputes
+            request.page_token = page.next_page_token
+
+    async def rule_on_dispute(
+        self, dispute_id: str, token: str, *, upheld: bool, note: str = "", void_result: bool = False
+    ) -> audit.Dispute:
+        """Needs the admin token. It supersedes any earlier ruling."""
+        request = audit.RuleOnDisputeRequest(
+            dispute_id=dispute_id, upheld=upheld, note=note, void_result=void_result
         )
+        return (await self.call(request, audit.RuleOnDisputeResponse, token)).dispute
 
 
 def _options(game: str, options: Mapping[str, Any]) -> GameOptions | None:

@@ -1,16 +1,19 @@
-"""The RPCs that file disputes and read their reports."""
+"""The RPCs that file disputes, read their reports and rule on them."""
 
+import asyncio
 import re
 import secrets
 
-from google.protobuf.json_format import Parse
+import structlog
 
-from facedown.disputes.reports import seat_copy
+from facedown.disputes.messages import dispute_message
+from facedown.disputes.people import table_at_start
+from facedown.disputes.reports import read_report, viewer_copy
+from facedown.disputes.rulings import History, Ruled, Rulings
 from facedown.disputes.store import Dispute, Disputes, is_dispute_id, table_of
 from facedown.table.events import is_table_id
-from facedown.table.refusals import Refusal
+from facedown.table.refusals import BrokenLog, Refusal
 from facedown.v1 import audit_service_pb2 as pb
-from facedown.wire.tables import timestamp
 from facedown.worker.context import WorkerContext
 from facedown.worker.credentials import Caller
 from facedown.worker.limits import one_line
@@ -20,12 +23,15 @@ from facedown.worker.room import unknown_table
 LONGEST_NOTE = 1000
 MOST_DISPUTES = 50  # of one seat at one table
 PAGE, LARGEST_PAGE = 50, 200
+IS_RULED = {pb.DISPUTE_STATE_UNSPECIFIED: None, pb.DISPUTE_STATE_OPEN: False, pb.DISPUTE_STATE_RULED: True}
+
+logger = structlog.get_logger()
 
 
 class DisputeCalls:
     def __init__(self, worker: WorkerContext) -> None:
-        self._worker = worker
-        self._disputes = Disputes(worker.rooms.log.servers)
+        self._worker, self._log = worker, worker.rooms.log
+        self._disputes, self._rulings = Disputes(self._log.servers), Rulings(self._log.servers)
 
     async def file_dispute(self, request: pb.FileDisputeRequest, caller: Caller) -> pb.FileDisputeResponse:
         table_id, note = request.table_id, one_line(request.note, "note", LONGEST_NOTE)
@@ -41,54 +47,79 @@ class DisputeCalls:
         if (dispute := earlier.get(dispute_id)) is None:
             _check_new(request.hand, hands, len(earlier))
             self._worker.limits.count("disputes", caller)
-            now, hand = self._worker.rooms.log.clock(table_id).now(), request.hand or hands
+            now, hand = self._log.clock(table_id).now(), request.hand or hands
             new = Dispute(id=dispute_id, seat=seat, hand=hand, note=note, at=now, request=asked.content)
             dispute = await self._disputes.file(new)
         if dispute.request != asked.content:
             raise Refusal("REQUEST_ID_REUSED", "That request id was already used for another dispute.")
-        return pb.FileDisputeResponse(dispute=await self._message(dispute))
+        [message] = await self._messages([dispute])
+        return pb.FileDisputeResponse(dispute=message)
 
     async def get_dispute(self, request: pb.GetDisputeRequest, caller: Caller) -> pb.GetDisputeResponse:
-        unknown = Refusal("UNKNOWN_DISPUTE", "There is no dispute with that id that this token may read.")
         if not is_dispute_id(request.dispute_id):
-            raise unknown
+            raise _unknown_dispute()
         self._worker.limits.count("replays", caller)
         table_id = table_of(request.dispute_id)
         seat, _, has_ended = ("", 0, False) if caller.is_admin else await self._seat_at(table_id, caller)
         dispute = await self._disputes.get(request.dispute_id)
         if dispute is None or not (caller.is_admin or dispute.seat == seat):
-            raise unknown
+            raise _unknown_dispute()
+        [message] = await self._messages([dispute])
         stored = await self._disputes.report(dispute.id)
-        report = Parse(stored, pb.Report(), ignore_unknown_fields=True) if stored else None
-        if report and caller.is_admin:
+        message.reported, report = bool(stored), read_report(stored) if stored else None
+        if report and request.without_cards:
+            report = viewer_copy(report, None)
+        elif report and caller.is_admin:
             await inspect(self._worker, table_id)
         elif report and not has_ended:
-            report = seat_copy(report, seat)
-        return pb.GetDisputeResponse(dispute=_dispute_message(dispute, bool(stored)), report=report)
+            report = viewer_copy(report, seat)
+        return pb.GetDisputeResponse(dispute=message, report=report)
 
     async def list_disputes(self, request: pb.ListDisputesRequest, caller: Caller) -> pb.ListDisputesResponse:
         token = re.fullmatch(r"([0-9]{1,15})\.(.+)", request.page_token)
         if request.page_token and not token:
             raise Refusal("BAD_REQUEST", "That page token is not one that ListDisputes gave.")
+        if request.state not in IS_RULED:
+            raise Refusal("BAD_REQUEST", "A dispute's state is open or ruled.")
+        ruled = IS_RULED[request.state]
         before = (int(token[1]), token[2]) if token else None
         size = min(request.page_size or PAGE, LARGEST_PAGE)
         if request.table_id:
-            found = await self._at_table(request.table_id, caller)
+            found = await self._at_table(request.table_id, caller, ruled)
             found = [each for each in found if before is None or (each.at, each.id) < before]
         else:
             caller.require_admin()
-            found = await self._disputes.newest(size + 1, before)
+            found = await self._disputes.newest(size + 1, before, ruled)
         return pb.ListDisputesResponse(
-            disputes=[await self._message(dispute) for dispute in found[:size]],
+            disputes=await self._messages(found[:size]),
             next_page_token=f"{found[size - 1].at}.{found[size - 1].id}" if len(found) > size else "",
         )
 
-    async def _at_table(self, table_id: str, caller: Caller) -> list[Dispute]:
+    async def rule_on_dispute(
+        self, request: pb.RuleOnDisputeRequest, caller: Caller
+    ) -> pb.RuleOnDisputeResponse:
+        caller.require_admin()
+        note = one_line(request.note, "note", LONGEST_NOTE)
+        dispute = await self._disputes.get(request.dispute_id) if is_dispute_id(request.dispute_id) else None
+        if dispute is None:
+            raise _unknown_dispute()
+        ruled = Ruled(filed_at=dispute.at, upheld=request.upheld, note=note, void_result=request.void_result)
+        content = f"{ruled.upheld} {ruled.void_result} {note}".encode()
+        asked = self._worker.credentials.request(f"ruling {dispute.id}", request.request_id, content)
+        rulings = await self._rulings.rule(dispute, ruled, asked)
+        reported = await self._disputes.is_reported(dispute)
+        table = await table_at_start(self._log, dispute.table_id)
+        return pb.RuleOnDisputeResponse(dispute=dispute_message(dispute, reported, rulings, table))
+
+    async def _at_table(self, table_id: str, caller: Caller, ruled: bool | None) -> list[Dispute]:
         if not is_table_id(table_id):
             raise unknown_table()
         self._worker.limits.count("replays", caller)
         seat = None if caller.is_admin else (await self._seat_at(table_id, caller))[0]
         found = [each for each in await self._disputes.of_table(table_id) if seat in (None, each.seat)]
+        if ruled is not None:
+            ruled_ids = await self._disputes.ruled_among(table_id, found)
+            found = [each for each in found if (each.id in ruled_ids) == ruled]
         return sorted(found, key=lambda dispute: (dispute.at, dispute.id), reverse=True)
 
     async def _seat_at(self, table_id: str, caller: Caller) -> tuple[str, int, bool]:
@@ -97,8 +128,26 @@ class DisputeCalls:
             async with room.present() as table:
                 return caller.require(table, "seat"), table.game.hand if table.game else 0, table.over
 
-    async def _message(self, dispute: Dispute) -> pb.Dispute:
-        return _dispute_message(dispute, await self._disputes.is_reported(dispute))
+    async def _messages(self, disputes: list[Dispute]) -> list[pb.Dispute]:
+        table_ids = {each.table_id for each in disputes}
+        tables = {table_id: await table_at_start(self._log, table_id) for table_id in table_ids}
+        rulings = await asyncio.gather(*map(self._readable_rulings, disputes))
+        return [
+            dispute_message(each, await self._disputes.is_reported(each), history, tables[each.table_id])
+            for each, history in zip(disputes, rulings, strict=True)
+        ]
+
+    async def _readable_rulings(self, dispute: Dispute) -> History:
+        """One damaged stream must not keep the admin from a whole list."""
+        try:
+            return await self._rulings.on(dispute)
+        except BrokenLog as fault:
+            logger.error("a dispute's rulings cannot be read", dispute=dispute.id, event_seq=fault.seq)
+            return ()
+
+
+def _unknown_dispute() -> Refusal:
+    return Refusal("UNKNOWN_DISPUTE", "There is no dispute with that id that this token may read.")
 
 
 def _check_new(hand: int, hands: int, earlier: int) -> None:
@@ -108,12 +157,3 @@ def _check_new(hand: int, hands: int, earlier: int) -> None:
         raise Refusal("BAD_REQUEST", f"There is no hand {hand}: the last one dealt is hand {hands}.")
     if earlier >= MOST_DISPUTES:
         raise Refusal("LIMIT_REACHED", f"A seat may file {MOST_DISPUTES} disputes at one table.")
-
-
-def _dispute_message(dispute: Dispute, reported: bool) -> pb.Dispute:
-    return pb.Dispute(
-        table_id=dispute.table_id,
-        create_time=timestamp(dispute.at),
-        reported=reported,
-        **dispute.model_dump(include={"id", "seat", "hand", "note"}),
-    )

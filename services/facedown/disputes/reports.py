@@ -1,6 +1,8 @@
-"""The report on a disputed hand. It is stored with all cards up, and a seat's copy is cut from that."""
+"""The report on a disputed hand. It is stored with all cards up, and other copies are cut from that."""
 
 from collections.abc import Iterable
+
+from google.protobuf.json_format import Parse
 
 from facedown.audit.checks import Audit
 from facedown.audit.story import hand_of, ledger_of, story_of
@@ -41,8 +43,17 @@ def write_report(
     return report
 
 
-def seat_copy(report: pb.Report, seat: Seat) -> pb.Report:
-    """For a table that has not ended: built up from what the seat knows already."""
+def read_report(stored: str) -> pb.Report:
+    """One that version 1.0 wrote names nobody, so its sentences are shown as they are."""
+    report = Parse(stored, pb.Report(), ignore_unknown_fields=True)
+    for line in report.story:
+        line.named_text = line.named_text or line.text
+    report.named_ledger.extend(report.ledger[len(report.named_ledger) :])
+    return report
+
+
+def viewer_copy(report: pb.Report, seat: Seat | None) -> pb.Report:
+    """Built up from what the disputing seat knows already or, with None, a spectator."""
     verdict = pb.Verdict()
     verdict.CopyFrom(report.verdict)
     if verdict.failed_seq:  # the reason may name a card
@@ -51,6 +62,14 @@ def seat_copy(report: pb.Report, seat: Seat) -> pb.Report:
         verdict=verdict,
         story=[line for line in report.story if not line.audience or seat in line.audience],
         ledger=report.ledger,
-        refused_moves=report.refused_moves,
+        named_ledger=report.named_ledger,
+        hand_in_play=report.hand_in_play,
+        refused_moves=report.refused_moves if seat else map(_without_text, report.refused_moves),
         create_time=report.create_time,
     )
+
+
+def _without_text(move: pb.RefusedMove) -> pb.RefusedMove:
+    """The move, and what the seat was told of it, may name its cards."""
+    deadline = move.deadline if move.HasField("deadline") else None
+    return pb.RefusedMove(time=move.time, seq=move.seq, reason=move.reason, deadline=deadline)

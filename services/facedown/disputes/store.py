@@ -12,6 +12,9 @@ from facedown.store.servers import Servers
 
 is_dispute_id = re.compile(r"[a-z2-7]{24}-[0-9a-f]{12}").fullmatch
 
+# Sorted sets of disputes, by when they were filed. An open dispute is in the first and not in the second.
+FILED, RULED = "disputes", "ruled"
+
 _FILE = """#!lua
 local disputes, all, unreported = unpack(KEYS)
 local id, dispute, at = unpack(ARGV)
@@ -20,6 +23,22 @@ if redis.call('HSETNX', disputes, id, dispute) == 1 then
   redis.call('ZADD', unreported, at, id)
 end
 return redis.call('HGET', disputes, id)
+"""
+
+# As ZREVRANGEBYSCORE on the first key, without the members of the second.
+_NEWEST_OPEN = """#!lua flags=no-writes
+local top, most, found = ARGV[1], tonumber(ARGV[2]), {}
+for rank = redis.call('ZCOUNT', KEYS[1], '(' .. top, '+inf'), redis.call('ZCARD', KEYS[1]) - 1, 500 do
+  local page = redis.call('ZREVRANGE', KEYS[1], rank, rank + 499, 'WITHSCORES')
+  for i = 1, #page, 2 do
+    if not redis.call('ZSCORE', KEYS[2], page[i]) then
+      table.insert(found, page[i])
+      table.insert(found, page[i + 1])
+      if #found == 2 * most then return found end
+    end
+  end
+end
+return found
 """
 
 
@@ -49,7 +68,7 @@ class Disputes:
         shard = shard_of(dispute.table_id)
         keys = (
             stream_key(dispute.table_id, "disputes"),
-            index_key(shard, "disputes"),
+            index_key(shard, FILED),
             index_key(shard, "unreported"),
         )
         command = ("EVAL", _FILE, len(keys), *keys, dispute.id, dispute.model_dump_json(), dispute.at)
@@ -66,9 +85,27 @@ class Disputes:
         [stored] = await self._servers.run(shard_of(table_id), ("HVALS", stream_key(table_id, "disputes")))
         return list(map(Dispute.model_validate_json, stored))
 
-    async def newest(self, most: int, before: indexes.Scored | None) -> list[Dispute]:
-        found = await indexes.newest(self._servers, "disputes", most, before)
+    async def newest(self, most: int, before: indexes.Scored | None, ruled: bool | None) -> list[Dispute]:
+        """Of all tables: the ruled ones, the open ones, or with None both."""
+
+        def open_ones(shard: str, top: int | str, count: int) -> Command:
+            return "EVAL", _NEWEST_OPEN, 2, index_key(shard, FILED), index_key(shard, RULED), top, count
+
+        if ruled is False:
+            found = await indexes.newest_by(self._servers, open_ones, most, before)
+        else:
+            found = await indexes.newest(self._servers, RULED if ruled else FILED, most, before)
         return [dispute for _, dispute_id in found if (dispute := await self.get(dispute_id))]
+
+    async def ruled_among(self, table_id: str, disputes: list[Dispute]) -> set[str]:
+        """The ids of those of a table's disputes that have a ruling."""
+        shard, ids = shard_of(table_id), [each.id for each in disputes]
+        [scores] = await self._servers.run(shard, ("ZMSCORE", index_key(shard, RULED), *ids)) if ids else [[]]
+        return {dispute_id for dispute_id, score in zip(ids, scores, strict=True) if score}
+
+    async def count_open(self) -> int:
+        ruled = await indexes.count(self._servers, RULED)  # first, so that the difference is never negative
+        return await indexes.count(self._servers, FILED) - ruled
 
     async def report(self, dispute_id: str) -> str | None:
         table_id = table_of(dispute_id)
@@ -94,5 +131,5 @@ class Disputes:
             unreported, scored = index_key(shard, "unreported"), (dispute.at, dispute.id)
             is_done = await self.is_reported(dispute)
             waits: Command = ("ZREM", unreported, dispute.id) if is_done else ("ZADD", unreported, *scored)
-            await self._servers.run(shard, ("ZADD", index_key(shard, "disputes"), *scored), waits)
+            await self._servers.run(shard, ("ZADD", index_key(shard, FILED), *scored), waits)
         return len(disputes)

@@ -68,12 +68,19 @@ async def overdue(servers: Servers, index: str, by: int, most: int) -> list[Scor
 async def newest(servers: Servers, index: str, most: int, before: Scored | None = None) -> list[Scored]:
     """The streams with the highest scores, below `before`."""
 
-    def command(shard: str) -> Command:
-        top = before[0] if before else "+inf"
-        # 16 more than needed, since some with the very score of `before` were listed already.
-        return ("ZREVRANGEBYSCORE", index_key(shard, index), top, "-inf", "WITHSCORES", "LIMIT", 0, most + 16)
+    def command(shard: str, top: int | str, count: int) -> Command:
+        return ("ZREVRANGEBYSCORE", index_key(shard, index), top, "-inf", "WITHSCORES", "LIMIT", 0, count)
 
-    found = _scored(await from_every_shard(servers, command))
+    return await newest_by(servers, command, most, before)
+
+
+async def newest_by(
+    servers: Servers, command: Callable[[str, int | str, int], Command], most: int, before: Scored | None
+) -> list[Scored]:
+    """As `newest`, by a command that takes a shard, a top score and a count, and gives ids with scores."""
+    top = before[0] if before else "+inf"
+    # 16 more than needed, since some with the very score of `before` were listed already.
+    found = _scored(await from_every_shard(servers, lambda shard: command(shard, top, most + 16)))
     return sorted((each for each in found if before is None or each < before), reverse=True)[:most]
 
 
