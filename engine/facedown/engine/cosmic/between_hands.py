@@ -24,11 +24,6 @@ class SeatStart(NamedTuple):
     incarnation: str
     giver: Seat
     cards: Cards
-    dealt_in: bool = False  # it plays the hand even without chips
-
-    @property
-    def plays(self) -> bool:
-        return self.chips > 0 or self.dealt_in
 
 
 @dataclass(frozen=True)
@@ -39,8 +34,12 @@ class HandStart:
     dead_money: int
     top: Cards = ()  # a scenario's cards on top of the deck
     ledger: Ledger | None = None  # of the hand before
+    dealt_in: tuple[Seat, ...] = ()  # the seats that play it without chips
 
     places = renamed_attribute("seats")
+
+    def plays(self, seat: Seat) -> bool:
+        return self.seats[seat].chips > 0 or seat in self.dealt_in
 
 
 HandStart.__init__ = renamed_parameters(places="seats")(HandStart.__init__)  # type: ignore[method-assign]
@@ -52,7 +51,8 @@ def open_hand(start: HandStart, options: CosmicOptions, generator: Generator) ->
     seats = {}
     for seat, each in start.seats.items():
         alien = Alien(POWERS.get(each.power), POWERS.get(each.incarnation), giver=each.giver)
-        seats[seat] = Player(seat, each.chips, alien, each.cards if each.plays else (), out=not each.plays)
+        plays = start.plays(seat)
+        seats[seat] = Player(seat, each.chips, alien, each.cards if plays else (), out=not plays)
     players = [seats[seat] for seat in _from_left_of(start.dealer, list(seats)) if not seats[seat].out]
     placed = Counter(start.top + tuple([card for player in players for card in player.cards]))
     rest = [card for card in DECK for _ in range(options.deck.get(card, 0) - placed[card])]
@@ -79,29 +79,28 @@ def close_hand(hand: Hand, ledger: Ledger) -> HandStart | None:
     for player in hand.players:
         for power in player.alien.powers:
             power.after_hand(hand, player, ledger)
-    seats = {
-        seat: _seat_start(player, carried.get(player, ()), seat in owed)
-        for seat, player in hand.seats.items()
-    }
+    seats = {seat: _seat_start(player, carried.get(player, ())) for seat, player in hand.seats.items()}
     if hand.options.redeal_powers:
-        seats = _with_fresh_powers(seats, hand)
-    return HandStart(hand.number + 1, staying()[0], seats, hand.dead_money, ledger=ledger)
+        seats = _with_fresh_powers(seats, staying(), hand)
+    dealt_in = tuple([seat for seat in staying() if not seats[seat].chips])
+    return HandStart(hand.number + 1, staying()[0], seats, hand.dead_money, ledger=ledger, dealt_in=dealt_in)
 
 
-def _with_fresh_powers(seats: dict[Seat, SeatStart], hand: Hand) -> dict[Seat, SeatStart]:
+def _with_fresh_powers(
+    seats: dict[Seat, SeatStart], staying: list[Seat], hand: Hand
+) -> dict[Seat, SeatStart]:
     """The nth seat gets the nth power of the shuffle, unless it is out."""
     dice = hand.generator.dice(f"hand {hand.number + 1} powers")
     powers = dict(zip(seats, dice.shuffled(sorted(hand.options.powers)), strict=False))
     return {
-        seat: each._replace(power=powers.get(seat, "") if each.plays else "", incarnation="", giver="")
+        seat: each._replace(power=powers.get(seat, "") if seat in staying else "", incarnation="", giver="")
         for seat, each in seats.items()
     }
 
 
-def _seat_start(player: Player, cards: Cards, is_owed: bool) -> SeatStart:
+def _seat_start(player: Player, cards: Cards) -> SeatStart:
     alien = player.alien
-    power, incarnation = name_of(alien.power), name_of(alien.incarnation)
-    return SeatStart(player.chips, power, incarnation, alien.giver, cards, is_owed and not player.chips)
+    return SeatStart(player.chips, name_of(alien.power), name_of(alien.incarnation), alien.giver, cards)
 
 
 def name_of(power: HeldUnit | None) -> str:

@@ -65,7 +65,6 @@ class Player:
     spent: Cards = ()  # cards that it has played or given out of its final five
     revisions: int = 0  # how many more times it may change its five
     exposed: Cards = ()  # what Aura or Victory Boon last showed of its cards
-    revealed: Cards = ()  # with `keep_any_revealed`: all that the table has seen it hold in this hand
     sights: list[Sight] = field(default_factory=list)
 
     uses: list[Play] = field(default_factory=list)  # of its powers
@@ -75,6 +74,7 @@ class Player:
     keeps_hidden: Cards = ()
     keeps_shown: Cards = ()
     claims: Cards = ()
+    revealed: Cards = ()  # with `keep_any_revealed`: all that the table has seen it hold in this hand
 
     def __str__(self) -> str:
         return self.seat

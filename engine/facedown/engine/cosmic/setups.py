@@ -42,12 +42,17 @@ def first_start(
     hands = [_read(text) for text in each("hands", setup.hands, blanks)]
     top = _read(setup.deck)
     _check_cards([*hands, top], options)
-    dealt_in = _names(setup.dealt_in, "a seat", seats)
-    flags = [seat in dealt_in for seat in seats]
-    starts = list(map(SeatStart, chips, powers, incarnations, givers, map(in_order, hands), flags))
-    _check_position(seats, starts, options, setup)
-    dealer = setup.dealer or seats[-1]
-    return HandStart(setup.hand_number, dealer, dict(zip(seats, starts, strict=True)), setup.dead_money, top)
+    starts = map(SeatStart, chips, powers, incarnations, givers, map(in_order, hands))
+    start = HandStart(
+        setup.hand_number,
+        setup.dealer or seats[-1],
+        dict(zip(seats, starts, strict=True)),
+        setup.dead_money,
+        top,
+        dealt_in=tuple(filter(None, _names(setup.dealt_in, "a seat", seats))),
+    )
+    _check_position(start, options)
+    return start
 
 
 def starting_stack(power: str, options: CosmicOptions) -> int:
@@ -80,15 +85,13 @@ def _check_cards(piles: list[Cards], options: CosmicOptions) -> None:
             raise BadSetup(f"The set-up lists {count} of {card}, but the deck has {copies}.")
 
 
-def _check_position(
-    seats: tuple[Seat, ...], starts: list[SeatStart], options: CosmicOptions, setup: CosmicSetup
-) -> None:
-    if sum(each.plays for each in starts) < 2:
+def _check_position(start: HandStart, options: CosmicOptions) -> None:
+    if sum(map(start.plays, start.seats)) < 2:
         raise BadSetup("At least two seats must have chips.")
-    if setup.dealer and setup.dealer not in seats:
-        raise BadSetup(f"The dealer {shown(setup.dealer)} is not a seat at this table.")
-    if setup.hand_number > options.hands:
-        raise BadSetup(f"There is no hand {setup.hand_number} in a game of {options.hands}.")
+    if start.dealer not in start.seats:
+        raise BadSetup(f"The dealer {shown(start.dealer)} is not a seat at this table.")
+    if start.number > options.hands:
+        raise BadSetup(f"There is no hand {start.number} in a game of {options.hands}.")
 
 
 @renamed_parameters(table="start")
@@ -109,8 +112,8 @@ def written_out(start: HandStart, hand: Hand) -> dict[str, Any]:
         keys["incarnations"] = [each.incarnation or NONE for each in seats]
     if any(each.giver for each in seats):
         keys["givers"] = [each.giver or NONE for each in seats]
-    if dealt_in := [seat for seat, each in start.seats.items() if each.dealt_in]:
-        keys["dealt_in"] = dealt_in
+    if start.dealt_in:
+        keys["dealt_in"] = list(start.dealt_in)
     return keys
 
 

@@ -1,4 +1,4 @@
-// How Cosmic Poker is withNames. Its felt is in cosmic-felt.js, and its settlement in cosmic-ledger.js.
+// How Cosmic Poker is shown. Its felt is in cosmic-felt.js, and its settlement in cosmic-ledger.js.
 
 import { h } from "../ui/dom.js";
 import { capital, counted, listed, plain } from "../ui/words.js";
