@@ -26,10 +26,10 @@ function readRecord(path) {
 /** The events, once their hashes and signatures hold. */
 function checkChain(table, lines) {
   check(lines.length > 0, 1, "it is missing");
-  const charter = JSON.parse(lines[0].event).action;
-  check(charter.type === "created" && charter.table === table, 1, "it does not create this table");
-  const [secret, hostKey] = [charter.secret, charter.host_key].map(fromHex);
-  check(sha256(secret).toString("hex") === charter.commitment, 1, "the secret is not the one committed to");
+  const created = JSON.parse(lines[0].event).action;
+  check(created.type === "created" && created.table === table, 1, "it does not create this table");
+  const [secret, hostKey] = [created.secret, created.host_key].map(fromHex);
+  check(sha256(secret).toString("hex") === created.commitment, 1, "the secret is not the one committed to");
   let hash = Buffer.alloc(32);
   return lines.map((line, place) => {
     const seq = place + 1;

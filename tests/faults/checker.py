@@ -73,11 +73,11 @@ def _check_log(log):
 
 
 def _check_seat(diary, log):
-    deeds = {seq: words for seq, entry in log.items() if (words := _words(entry.event, diary.seat))}
+    actions = {seq: words for seq, entry in log.items() if (words := _words(entry.event, diary.seat))}
     for seq, head, words in diary.acknowledged:
-        if deeds.get(seq) != words or log[seq].hash != head:
+        if actions.get(seq) != words or log[seq].hash != head:
             yield "lost", f"{diary.seat} was told that {words!r} is event {seq}"
-    for seq in deeds.keys() - {each.seq for each in diary.acknowledged}:
+    for seq in actions.keys() - {each.seq for each in diary.acknowledged}:
         yield "unacknowledged", f"{diary.seat} was never told that it caused event {seq}"
     for seq, head in diary.shown:
         if seq not in log or log[seq].hash != head:
