@@ -15,7 +15,7 @@ from bench.sides import SIDES
 from bench.targets import TARGETS
 from bench.trials import Figures, Timing, trial
 
-BUSY = 0.9  # of its core: above this, a load client may have held its server back
+BUSY_CPU = 0.9  # of its core: above this, a load client may have held its server back
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def compare(effort: Effort) -> Results:
 def _trial(name: str, workload: Workload, timing: Timing) -> Figures:
     with SIDES[name]() as side:
         figures = trial(side, workload, timing)
-    if figures["load_busy"] > BUSY:
+    if figures["load_busy"] > BUSY_CPU:
         progress(f"The load client used {figures['load_busy']:.0%} of its core, so it may have set the rate.")
     return figures
 

@@ -17,7 +17,7 @@ import grpc
 import uvloop
 from google.protobuf.json_format import ParseDict
 
-from facedown.cli.worker import run_without_interruptions
+from facedown.cli.worker import use_batch_scheduling
 from facedown.host.worker import GRPC_OPTIONS
 from facedown.v1 import table_service_pb2 as pb
 from facedown.v1.table_pb2 import Table, Update
@@ -135,7 +135,7 @@ class Empty:
 
 async def serve(port: int, tuned: bool) -> None:
     if tuned:
-        run_without_interruptions()
+        use_batch_scheduling()
     empty, server = Empty(), grpc.aio.server(options=GRPC_OPTIONS if tuned else ())
     handlers: dict[str, grpc.RpcMethodHandler[Any, Any]] = {
         "CreateTable": grpc.unary_unary_rpc_method_handler(empty.create, pb.CreateTableRequest.FromString),

@@ -61,7 +61,7 @@ def _open_tables(mode: str, count: int) -> Figures:
 
 
 def _play(load: Load, at_least: int) -> int:
-    """Gives the number of actions. The client's lifetime bounds it."""
+    """Plays at least this many actions, and gives their number. It fails if the client's lifetime ends."""
     before = load.actions
     while load.actions - before < at_least:
         time.sleep(0.05)

@@ -1,4 +1,4 @@
-"""Drives a load client, the Go one or the peer's: see load/main.go for what they say."""
+"""Drives a load client, the Go one or the peer's: load/main.go describes their protocol."""
 
 import json
 import subprocess

@@ -63,7 +63,7 @@ async def _measure(side: sides.Deployment, hands: int) -> Figures:
 
 async def _load_ms(port: int, table_id: str) -> float:
     async with AsyncClient(f"127.0.0.1:{port}", timing=Timing(deadline=LIFETIME)) as client:
-        await client.describe_games()  # connecting is not loading
+        await client.describe_games()  # so that the time to connect is not counted
         began = time.perf_counter()
         await client.get_table(table_id)
         return (time.perf_counter() - began) * 1000

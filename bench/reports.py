@@ -37,7 +37,7 @@ def number(value: float | str) -> str:
 
 
 def show(tables: Mapping[str, Rows], as_json: bool, extra: Mapping[str, object] | None = None) -> None:
-    """Markdown tables, or one JSON object, which alone has what is `extra`."""
+    """Prints Markdown tables, or one JSON object. Only the JSON includes `extra`."""
     machine = hardware()
     if as_json:
         print(json.dumps({**tables, **(extra or {}), "hardware": machine}, indent=2))

@@ -32,7 +32,7 @@ LIMITS = ("creates_per_minute", "joins_per_minute", "streams_per_client", "subsc
 
 @dataclass(kw_only=True)
 class Side:
-    parts: dict[str, list[psutil.Process]]  # all whose CPU counts as its cost
+    parts: dict[str, list[psutil.Process]]  # by name, the processes whose CPU counts as this side's cost
     client: Callable[[Workload], Command]
 
 
@@ -53,7 +53,7 @@ class Deployment(Side):
         async def close() -> None:
             async with AsyncClient(f"127.0.0.1:{self.ports[0]}") as client:
                 for table in (await client.list_tables(all_live=True, token=ADMIN_TOKEN)).tables:
-                    with suppress(TooLate):  # its last move was under way
+                    with suppress(TooLate):  # a move in flight has just ended the game
                         await client.close_table(table.id, ADMIN_TOKEN)
 
         asyncio.run(close())
@@ -76,7 +76,7 @@ class Hosting:
     workers: int = 1
     jobs: bool = True
     settings: Mapping[str, str] = field(default_factory=dict)
-    python: Command = (sys.executable,)  # what runs a worker, so perhaps a profiler
+    python: Command = (sys.executable,)  # the interpreter that runs a worker, perhaps under a profiler
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""One trial: warm a side up, measure a window, and count its audits to the last."""
+"""One trial: warm a side up, measure a window, and wait for its audits to count their CPU."""
 
 import time
 from collections.abc import Callable
@@ -71,7 +71,7 @@ def costs(used: Seconds, actions: float, audits: float = 0, audited_actions: int
 
 
 def _whole_window(side: Side, load: Load, seconds: float, tables: int) -> tuple[Figures, Seconds]:
-    """One in which every table moved. A busy server can take seconds to seat a new one."""
+    """A window in which every table moved. A busy server can take seconds to seat a new one."""
     for length in (seconds, 2 * seconds, 4 * seconds):
         figures, used = window(side, load, length)
         if figures.pop("tables") == tables:

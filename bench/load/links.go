@@ -56,18 +56,18 @@ type unaryLink struct{ client pb.TableServiceClient }
 
 func (l unaryLink) api() pb.TableServiceClient { return l.client }
 
-func bearing(token string) context.Context {
+func withToken(token string) context.Context {
 	return metadata.AppendToOutgoingContext(context.Background(), "authorization", "Bearer "+token)
 }
 
 func (l unaryLink) follow(p *player) {
-	stream := must(l.client.Watch(bearing(p.token), &pb.WatchRequest{TableId: p.table.id}))
+	stream := must(l.client.Watch(withToken(p.token), &pb.WatchRequest{TableId: p.table.id}))
 	go func() {
 		for over := false; !over; {
 			var response pb.WatchResponse
 			if sizes := receive(stream, &response); response.GetUpdate() != nil {
 				over = response.GetUpdate().Over
-				p.hear(response.GetUpdate(), sizes[0])
+				p.onUpdate(response.GetUpdate(), sizes[0])
 			}
 		}
 		expectEnd(stream)
@@ -75,7 +75,7 @@ func (l unaryLink) follow(p *player) {
 }
 
 func (l unaryLink) act(p *player, requestID, promptID string, move *pb.Move) {
-	asSeat := bearing(p.token)
+	asSeat := withToken(p.token)
 	request := &pb.ActRequest{
 		TableId: p.table.id, RequestId: requestID, PromptId: promptID, Answer: &pb.ActRequest_Move{Move: move},
 	}
@@ -146,7 +146,7 @@ func (l *playLink) read(stream grpc.ClientStream) {
 		players := l.players
 		lock.Unlock()
 		for i, update := range response.Updates {
-			players[update.Subscription-1].hear(update.Update, sizes[i])
+			players[update.Subscription-1].onUpdate(update.Update, sizes[i])
 		}
 	}
 }

@@ -79,8 +79,8 @@ func (p *player) move() {
 	p.link.act(p, secret.Text(), p.prompt.Id, randomMove(p.prompt))
 }
 
-// hear takes an update that came as `size` bytes.
-func (p *player) hear(update *pb.Update, size int) {
+// onUpdate takes an update that came as `size` bytes.
+func (p *player) onUpdate(update *pb.Update, size int) {
 	lock.Lock()
 	defer lock.Unlock()
 	if showsHiddenCard(update, p.seat) {

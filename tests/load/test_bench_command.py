@@ -8,7 +8,7 @@ from contextlib import aclosing
 
 import pytest
 
-from facedown.cli.bench import described
+from facedown.cli.bench import report_text
 from facedown.client import AsyncClient, Refused
 from facedown.load.games import actions, take_seats
 from facedown.load.runs import Plan, Report, Run
@@ -120,7 +120,7 @@ def test_bad_arguments_are_refused_before_any_call(processes, arguments, words):
 
 @pytest.mark.parametrize(("client_cpu", "warned"), [(0.3, False), (0.97, True)])
 def test_the_report_says_when_the_command_itself_may_be_the_limit(client_cpu, warned):
-    text = described(
+    text = report_text(
         Report("cockroach", 20, 10.0, 25_000, 200, 2500.0, {"p50": 7.5, "p99": 21.0}, client_cpu)
     )
     assert "2,500 actions a second" in text

@@ -18,7 +18,7 @@ from rich.progress import MofNCompleteColumn, Progress
 from facedown.audit.checks import Audit
 from facedown.cli.connecting import Remote, Server, Tls, TlsCa, Token
 from facedown.cli.output import fail, plain
-from facedown.cli.sources import fetched, file_bytes
+from facedown.cli.sources import file_bytes, read_source
 from facedown.receipts.receipt import Receipt
 from facedown.receipts.witness import SeatWitness
 from facedown.records.json_lines import Unreadable, text_of
@@ -124,7 +124,7 @@ def _audit(
     source: str, remote: Remote, token: str | None, receipts: list[Receipt], keys: list[str]
 ) -> Finding:
     try:
-        record = Record(text_of(fetched(source, remote, token)))
+        record = Record(text_of(read_source(source, remote, token)))
         own = sorted((each for each in receipts if each.pinned.table == record.table_id), key=_seat)
         witnesses = [SeatWitness(list(group)) for _, group in groupby(own, _seat)]
         audit = Audit(record.table_id, witnesses, keys)

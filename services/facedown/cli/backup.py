@@ -34,20 +34,21 @@ def command(
         fail(f"{file} exists. Choose another name, or replace it with --force.", 2)
     token_file = settings.data / "admin-token"
     try:
-        token = token_file.read_text().strip() if storage.uses_data(settings) and token_file.exists() else ""
-        with _written_whole(file) as opened:
+        has_token = storage.uses_data_folder(settings) and token_file.exists()
+        token = token_file.read_text().strip() if has_token else ""
+        with _atomic_file(file) as opened:
             copied = storage.with_log(
                 settings, lambda log: back_up(log.servers, all_sections(log), opened, token)
             )
     except OSError as error:
         fail(f"Cannot write {file}: {error.strerror}.")
-    storage.tell(f"Backed up {storage.contents(copied)}.")
+    storage.to_stderr(f"Backed up {storage.backup_summary(copied)}.")
     if left_out := [stream_id for _, stream_id in copied.broken]:
         fail(f"Left out, since their logs are missing or cannot be read: {' '.join(left_out)}")
 
 
 @contextmanager
-def _written_whole(file: Path) -> Iterator[IO[bytes]]:
+def _atomic_file(file: Path) -> Iterator[IO[bytes]]:
     """The file appears only once it is complete and on disk, and only its owner can read it."""
     if file == Path("-"):
         yield sys.stdout.buffer

@@ -18,7 +18,7 @@ from facedown.engine.games import GAMES, game_named
 from facedown.load.runs import Plan, Report, Run
 from facedown.v1.table_service_pb2 import ListTablesRequest, ListTablesResponse
 
-BUSY = 0.8  # of a core: above this, the rate may be this command's own limit
+BUSY_CPU = 0.8  # of a core: above this, the rate may be this command's own limit
 
 ADVICE = {
     "RATE_LIMITED": (
@@ -66,18 +66,18 @@ def command(
         plan = Plan(game_named(game.lower()).name, tables, seconds, read_token(token))
     except BadSetup as error:
         fail(str(error), 2)
-    if not seconds > 0:  # "nan" is within any range
+    if not seconds > 0:  # Typer's range check lets "nan" through
         fail("--seconds must be a number.", 2)
     remote = Remote(server, tls, tls_ca)
     report = remote.run(lambda client: _measure(plan, remote, client))
     if not report.actions:
         fail(f"No action was completed in {report.seconds:.1f} s.")
-    print(json.dumps(asdict(report), indent=2) if as_json else described(report))
+    print(json.dumps(asdict(report), indent=2) if as_json else report_text(report))
 
 
 async def _measure(plan: Plan, remote: Remote, client: AsyncClient) -> Report:
-    await client.describe_games()  # one clear error, if nobody is there
-    if plan.token:  # a wrong one would otherwise pass unnoticed, until a rate limit
+    await client.describe_games()  # so that an unreachable server gives one error, not one a table
+    if plan.token:  # a wrong token would otherwise show only as a rate limit
         await client.call(ListTablesRequest(all_live=True, page_size=1), ListTablesResponse, plan.token)
     addresses = remote.addresses
 
@@ -103,7 +103,7 @@ async def _measure(plan: Plan, remote: Remote, client: AsyncClient) -> Report:
             )
 
 
-def described(report: Report) -> str:
+def report_text(report: Report) -> str:
     latencies = ", ".join(f"{name} {ms:g} ms" for name, ms in report.latency_ms.items())
     lines = [
         f"Tables:   {report.tables:,} of {report.game}, for {report.seconds:.1f} s",
@@ -111,7 +111,7 @@ def described(report: Report) -> str:
         f"Rate:     {report.actions_per_second:,.0f} actions a second",
         f"Latency:  {latencies}",
     ]
-    if report.client_cpu > BUSY:
+    if report.client_cpu > BUSY_CPU:
         lines.append(
             f"This command used {report.client_cpu:.0%} of a core, so it may be the limit. "
             "Run several at once, and add up their rates."

@@ -16,7 +16,7 @@ from facedown.client import DEFAULT_SERVER, AsyncClient, FacedownError, Timing
 
 T = TypeVar("T")
 
-PATIENCE = 2  # seconds: somebody is waiting at a prompt
+PATIENCE = 2  # seconds to keep trying an unreachable server; short, since a person is waiting
 
 Server = Annotated[
     str | None,
@@ -79,7 +79,7 @@ class Remote:
 
     @property
     def fields(self) -> dict[str, Any]:
-        """As JSON can hold them."""
+        """The options as JSON values, for `from_fields`."""
         return {"server": self.server, "tls": self.tls, "tls_ca": self.tls_ca and str(self.tls_ca.absolute())}
 
     @classmethod
@@ -113,7 +113,7 @@ class Remote:
         cause = str(error.__cause__).lower()
         if "certificate" in cause or "verification" in cause:
             return f"{error} Its certificate is not trusted, or is for another name. See --tls-ca."
-        # Of a name's several addresses, gRPC reports only the one that failed last.
+        # gRPC reports only the last failure among a name's addresses, so another may be listening.
         if "refused" in cause and not any(map(_listens, self.addresses)):
             return f"{error} Start a server with 'facedown serve', or name one with --server."
         if "resolv" in cause or "lookup" in cause:

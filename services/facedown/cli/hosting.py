@@ -65,8 +65,8 @@ def run(work: Coroutine[Any, Any, T]) -> T:
         fail(f"Cannot use Redis: {refusal.__cause__ or refusal}")
 
 
-def stop_signal() -> Callable[[], Coroutine[Any, Any, object]]:
-    """Gives a wait that ends at Ctrl-C, SIGTERM or a closed terminal, even one that came before it."""
+def catch_stop_signals() -> Callable[[], Coroutine[Any, Any, object]]:
+    """Catches Ctrl-C, SIGTERM and SIGHUP from now on. Gives a function that waits until one has come."""
     stop = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)

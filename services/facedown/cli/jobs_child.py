@@ -1,4 +1,4 @@
-"""`facedown jobs` as `facedown serve` runs it: behind the players' moves, and never outliving its parent."""
+"""`facedown jobs` as `facedown serve` runs it: at a low priority, and ending when its parent does."""
 
 import os
 import sys
@@ -8,7 +8,7 @@ NICENESS = 10
 
 
 def _end_with_parent() -> None:
-    """Only the parent holds the other end of standard input, so that closes however the parent ends."""
+    """Standard input is a pipe from the parent, so it closes even if the parent is killed."""
     os.read(sys.stdin.fileno(), 1)
     os._exit(0)
 

@@ -40,7 +40,7 @@ def _facedown(
 
 
 def main() -> None:
-    # Or gRPC prints each failed handshake and bind beside our own sentence. It reads this on import.
+    # Keeps gRPC from printing its own errors beside ours. It must be set before gRPC is imported.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     # Tracebacks stay plain: a pretty one could print a token or a hidden card.
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)

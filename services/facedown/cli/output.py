@@ -1,4 +1,4 @@
-"""What every command prints with. Text from players and files stays text."""
+"""Printing, for every command. Text from players and files is never read as markup or escape sequences."""
 
 import sys
 from typing import NoReturn

@@ -8,7 +8,7 @@ from facedown.cli.connecting import Remote, Server, Tls, TlsCa, Token
 from facedown.cli.output import fail
 from facedown.cli.replay_record import replay_record
 from facedown.cli.replay_scenario import replay_scenario
-from facedown.cli.sources import fetched
+from facedown.cli.sources import read_source
 from facedown.records.json_lines import GZIP, Unreadable, text_of
 from facedown.records.record import Record
 from facedown.table.refusals import Refusal
@@ -48,7 +48,7 @@ def command(
     if as_scenario and (viewer or as_json):
         fail("A scenario is TOML with all cards up, so --scenario goes with neither --as nor --json.", 2)
     try:
-        data = fetched(file, Remote(server, tls, tls_ca), token)
+        data = read_source(file, Remote(server, tls, tls_ca), token)
         if _is_record(data):
             return replay_record(Record(text_of(data)), hand, at, viewer, as_json, as_scenario)
     except (Unreadable, Refusal) as fault:

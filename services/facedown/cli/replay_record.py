@@ -23,7 +23,7 @@ from facedown.wire.steps import ALL_CARDS, step_of
 
 
 @dataclass(frozen=True)
-class Part:
+class EventRange:
     """The events to show, from `first` to `last`."""
 
     hand: int | None
@@ -42,17 +42,17 @@ def replay_record(
     seats, seat = audit.table.seating.seats, None if viewer is None else viewer.strip().lower()
     if seat is not None and seat not in seats:
         fail(f"--as takes a seat from p1 to {seats[-1]}, not {shown(seat)}.", 2)
-    part = _part(verdict, hand, at)
+    chosen = _event_range(verdict, hand, at)
     if as_scenario:
-        if part.hand is None and len(verdict.hands) != 1:
+        if chosen.hand is None and len(verdict.hands) != 1:
             fail(f"A scenario is one hand, and the record has {len(verdict.hands)}. Choose with --hand.", 2)
-        print(scenario_of(Audit(record.table_id), record, part.hand or 1, part.last), end="")
+        print(scenario_of(Audit(record.table_id), record, chosen.hand or 1, chosen.last), end="")
     elif as_json:
-        steps = (step_of(table, change, seat or ALL_CARDS) for table, change in _events(record, part))
+        steps = (step_of(table, change, seat or ALL_CARDS) for table, change in _events(record, chosen))
         for step in steps:
             print(json.dumps(MessageToDict(step)))
     else:
-        for line in _narration(record, part, seat, at is not None or verdict.status != "passed"):
+        for line in _narration(record, chosen, seat, at is not None or verdict.status != "passed"):
             print(plain(line))
         if verdict.status != "failed":
             print(f"\nAudit: {verdict.status}. {verdict.summary}")
@@ -61,52 +61,56 @@ def replay_record(
         fail(verdict.summary)
 
 
-def _part(verdict: Verdict, hand: int | None, at: int | None) -> Part:
-    """A moment is shown with its hand up to then."""
-    stop = f" {verdict.summary}" * (verdict.status == "failed")
+def _event_range(verdict: Verdict, hand: int | None, at: int | None) -> EventRange:
+    """With `at` and no `hand`, the range starts where the hand of that event does."""
+    failure = f" {verdict.summary}" * (verdict.status == "failed")
     if at is not None and not 1 <= at <= verdict.events:
-        fail(f"--at takes an event from 1 to {verdict.events}, not {at}.{stop}", 1 if stop else 2)
+        fail(f"--at takes an event from 1 to {verdict.events}, not {at}.{failure}", 1 if failure else 2)
     if hand is None:
         spans = [each for each in verdict.hands if at and each.first_seq <= at <= each.last_seq]
         if not spans:
-            return Part(None, 1, at or verdict.events)
+            return EventRange(None, 1, at or verdict.events)
         hand = spans[0].number
     if not 1 <= hand <= len(verdict.hands):
         hands = counted(len(verdict.hands), "hand")
-        fail(f"There is no hand {hand}: the record has {hands}.{stop}", 1 if stop else 2)
+        fail(f"There is no hand {hand}: the record has {hands}.{failure}", 1 if failure else 2)
     span = verdict.hands[hand - 1]
     if at is not None and not span.first_seq <= at <= span.last_seq:
         fail(f"Event {at} is not in hand {hand}, which runs from {span.first_seq} to {span.last_seq}.", 2)
-    return Part(hand, span.first_seq, at or span.last_seq)
+    return EventRange(hand, span.first_seq, at or span.last_seq)
 
 
-def _events(record: Record, part: Part) -> Iterator[tuple[Table, Change]]:
+def _events(record: Record, chosen: EventRange) -> Iterator[tuple[Table, Change]]:
     audit = Audit(record.table_id)
     for change in audit.walk(record):
-        if change.entry.seq >= part.first:
+        if change.entry.seq >= chosen.first:
             yield audit.table, change
-        if change.entry.seq == part.last:
+        if change.entry.seq == chosen.last:
             return
 
 
-def _narration(record: Record, part: Part, viewer: Seat | None, ends_with_position: bool) -> Iterator[str]:
+def _narration(
+    record: Record, chosen: EventRange, viewer: Seat | None, ends_with_position: bool
+) -> Iterator[str]:
     day = ""
     offered: list[str] = []
-    for table, change in _events(record, part):
+    for table, change in _events(record, chosen):
         event, hand = change.event, hand_of(table, change)
         if day != (day := moment(event.at)[:10]):
             yield f"{table.game_type.title} at table {table.id}, {day} UTC"
         story = [
-            each for each in story_of(table, change) if each.is_for(viewer) and part.hand in (None, each.hand)
+            each
+            for each in story_of(table, change)
+            if each.is_for(viewer) and chosen.hand in (None, each.hand)
         ]
         texts = [secret_text(each.text, each.audience) for each in story if each.hand == hand]
         if event.seat == viewer and isinstance(event.action, Moved) and texts:
             texts[1:1] = (f"  {line}" for line in offered)
-        if part.hand in (None, hand) and (ledger := ledger_of(change)):
+        if chosen.hand in (None, hand) and (ledger := ledger_of(change)):
             texts += [f"Ledger of hand {hand}:", *(f"  {line}" for line in ledger)]
         texts += [secret_text(each.text, each.audience) for each in story if each.hand > hand]
         yield from narrated(event.seq, event.at, texts)
         offered = prompt_lines(table, viewer) if viewer else []
-        if event.seq == part.last and ends_with_position:
+        if event.seq == chosen.last and ends_with_position:
             yield from ("", f"After event {event.seq}:")
             yield from (f"  {line}" for line in position_lines(table, viewer))

@@ -37,12 +37,12 @@ def command(
     async def work(log: TableLog) -> None:
         copied = await restore(log.servers, all_sections(log), backup)
         rebuilt = await rebuild_all(all_sections(log))
-        if backup.manifest.admin_token and storage.uses_data(settings):
+        if backup.manifest.admin_token and storage.uses_data_folder(settings):
             settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
             (token_file := settings.data / "admin-token").touch(mode=0o600)
             token_file.write_text(f"{backup.manifest.admin_token}\n")
         await finish_restore(log.servers)
-        print(f"Restored {storage.contents(copied)}.")
+        print(f"Restored {storage.backup_summary(copied)}.")
         if await archives_in_use(log.servers):
             print("Restart the workers that run on this Redis, so that they take up the restored secrets.")
         fail_if_halted(rebuilt)

@@ -40,7 +40,7 @@ def command(
 ) -> None:
     """Run everything on this machine. Without --redis, it starts a private Redis on the data folder."""
     settings = hosting.settings_from(**locals())
-    for number in (signal.SIGTERM, signal.SIGHUP):  # until the worker takes them over
+    for number in (signal.SIGTERM, signal.SIGHUP):  # exit cleanly, until the worker sets its own handlers
         signal.signal(number, lambda *_: sys.exit(0))
     with ExitStack() as stack:
         try:

@@ -54,7 +54,7 @@ def command(
         match = _match(game.lower(), seats, bots, preset, option or [], seed)
     except BadSetup as error:
         fail(str(error), 2)
-    draw = _painter(plot) if plot else None
+    draw = _plotter(plot) if plot else None
     bar = Console(stderr=True)
     outcomes = simulate(match, games, jobs or cores())
     try:
@@ -77,9 +77,9 @@ def command(
             fail(f"Cannot write {plot}: {error.strerror}.", 2)
 
 
-def _match(game: str, seats: int, bots: str, preset: str, settings: list[str], seed: str) -> Match:
+def _match(game: str, seats: int, bots: str, preset: str, pairs: list[str], seed: str) -> Match:
     game_type = game_named(game)
-    options = game_type.read_options(dict(map(_setting, settings)), preset)
+    options = game_type.read_options(dict(map(_parse_option, pairs)), preset)
     game_type.check_table(seats, options)
     names = bots.replace(",", " ").split() or bot_names(game)[:1]
     if len(names) > seats:
@@ -90,7 +90,7 @@ def _match(game: str, seats: int, bots: str, preset: str, settings: list[str], s
     return match
 
 
-def _setting(text: str) -> tuple[str, Any]:
+def _parse_option(text: str) -> tuple[str, Any]:
     """The value is JSON, such as 6 or ["mind", "aura"], or else a word."""
     name, equals, value = text.partition("=")
     if not equals:
@@ -102,8 +102,8 @@ def _setting(text: str) -> tuple[str, Any]:
         return name, value.strip()
 
 
-def _painter(file: Path) -> Callable[[Standings, int, str, Path], None]:
-    """Refuses before the games are played, rather than after."""
+def _plotter(file: Path) -> Callable[[Standings, int, str, Path], None]:
+    """Checks the file's name and imports matplotlib now, so that neither fails after the games are played."""
     try:
         from facedown.bots.plot import FORMATS, plot
     except ImportError:

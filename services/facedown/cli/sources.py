@@ -12,25 +12,25 @@ from facedown.v1 import audit_service_pb2 as pb
 CHUNK = 1 << 20  # bytes
 
 
-async def exported(client: AsyncClient, table_id: str, token: str) -> bytes:
-    """The whole record or an error, never a part."""
+async def download_record(client: AsyncClient, table_id: str, token: str) -> bytes:
+    """Gives the whole record: if the stream breaks, the download starts again."""
     pages: list[str] = []
 
-    def afresh() -> pb.ExportRecordRequest:
+    def start_again() -> pb.ExportRecordRequest:
         pages.clear()
         return pb.ExportRecordRequest(table_id=table_id)
 
-    async for response in client.connection.stream(afresh, pb.ExportRecordResponse, token):
+    async for response in client.connection.stream(start_again, pb.ExportRecordResponse, token):
         pages.append(response.lines)
     return "".join(pages).encode()
 
 
-def fetched(source: str, remote: Remote, token: str | None) -> bytes:
-    """Raises Unreadable. A file that has the name of a table is the file."""
+def read_source(source: str, remote: Remote, token: str | None) -> bytes:
+    """Raises Unreadable. If `source` is both a table's id and a file's name, the file is read."""
 
     async def export(client: AsyncClient) -> bytes:
         try:
-            return await exported(client, source, read_token(token))
+            return await download_record(client, source, read_token(token))
         except FacedownError as error:
             raise Unreadable(remote.explain(error)) from None
 

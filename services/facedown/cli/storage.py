@@ -1,4 +1,4 @@
-"""What the commands that work on a host's store have in common: reaching it, under `serve` or not."""
+"""Opens a host's Redis and archive for a command, from a URL or from the data folder of `facedown serve`."""
 
 import sys
 from collections.abc import Awaitable, Callable
@@ -25,17 +25,17 @@ T = TypeVar("T")
 
 Data = Annotated[Path | None, hosting.flag("data")]
 
-tell = partial(print, file=sys.stderr, flush=True)
+to_stderr = partial(print, file=sys.stderr, flush=True)
 
 
-def uses_data(settings: Settings) -> bool:
+def uses_data_folder(settings: Settings) -> bool:
     """Whether the deployment is one of `facedown serve`, with its archive and admin token in a folder."""
     return not settings.redis or "data" in settings.model_fields_set
 
 
 def with_log(settings: Settings, work: Callable[[TableLog], Awaitable[T]], may_create: bool = False) -> T:
     async def connected(url: str) -> T:
-        own = str((settings.data / "archive").resolve()) if uses_data(settings) else ""
+        own = str((settings.data / "archive").resolve()) if uses_data_folder(settings) else ""
         archive = open_archive(settings.archive or own)
         servers = await connect(url, settings.replicas)
         try:
@@ -47,14 +47,15 @@ def with_log(settings: Settings, work: Callable[[TableLog], Awaitable[T]], may_c
 
     try:
         with ExitStack() as stack:
-            return hosting.run(connected(settings.redis or _redis_in(settings.data, may_create, stack)))
+            url = settings.redis or _private_redis_url(settings.data, may_create, stack)
+            return hosting.run(connected(url))
     except (BadUrl, BadArchive) as fault:
         fail(str(fault), 2)
     except (NoServer, CannotCopy) as fault:
         fail(str(fault))
 
 
-def _redis_in(data: Path, may_create: bool, stack: ExitStack) -> str:
+def _private_redis_url(data: Path, may_create: bool, stack: ExitStack) -> str:
     """The folder's own Redis: that of a running `serve`, or one started for as long as the command runs."""
     if not may_create and not (data / "redis").is_dir():
         fail(
@@ -64,14 +65,14 @@ def _redis_in(data: Path, may_create: bool, stack: ExitStack) -> str:
     try:
         data.mkdir(mode=0o700, parents=True, exist_ok=True)
         stack.enter_context(FileLock(data / "serve.lock", timeout=0))
-        return stack.enter_context(private_server(data / "redis", tell))
+        return stack.enter_context(private_server(data / "redis", to_stderr))
     except Timeout:
         return private_url(data / "redis")
     except OSError as error:
         fail(f"Cannot use the data folder {data}: {error.strerror}.")
 
 
-def contents(copied: Tally) -> str:
+def backup_summary(copied: Tally) -> str:
     """What a backup holds, in words."""
     things = (counted(copied.counts[f"{thing}s"], thing) for thing in ("table", "dispute"))
     return f"{', '.join(things)} and the keys"

@@ -54,7 +54,7 @@ def list_tables(
     listing = Remote(server, tls, tls_ca).run(lambda client: client.list_tables(all_live=True, token=admin))
     if as_json:
         return _print_json(
-            {"tables": [*map(_data, listing.tables)], "halted_table_ids": [*listing.halted_table_ids]}
+            {"tables": [*map(_as_dict, listing.tables)], "halted_table_ids": [*listing.halted_table_ids]}
         )
     grid = Grid("Table", "Game", "State", "Seats", "Bots", "Made (UTC)", box=None, pad_edge=False)
     grid.columns[0].no_wrap = True
@@ -84,10 +84,10 @@ def inspect(
         found = await client.get_table(table_id, bearer)
         if as_json:
             found.update.ClearField("table")
-            return _print_json({"table": _data(found.table), "update": _data(found.update)})
+            return _print_json({"table": _as_dict(found.table), "update": _as_dict(found.update)})
         game = next(game for game in await client.describe_games() if game.name == found.table.game)
         scene = Scene(safe_message(game), safe_message(found.table), safe_message(found.update), found.seat)
-        return console.print(_facts(scene.table, scene.update), drawing.table(scene))
+        return console.print(_settings_grid(scene.table, scene.update), drawing.table(scene))
 
     Remote(server, tls, tls_ca).run(work)
 
@@ -105,11 +105,11 @@ def close(
     bearer = read_token(token)
     closed = Remote(server, tls, tls_ca).run(lambda client: client.close_table(table_id, bearer))
     if as_json:
-        return _print_json({"table_id": table_id, **_data(closed)})
+        return _print_json({"table_id": table_id, **_as_dict(closed)})
     return console.print(f"Closed {plain(table_id)} at event {closed.seq}.")
 
 
-def _facts(table: pb.Table, update: pb.Update) -> Grid:
+def _settings_grid(table: pb.Table, update: pb.Update) -> Grid:
     options = read_options(table.game, table.options).items()
     waiting = (
         each.seat + (f" until {each.deadline.ToDatetime():%H:%M:%S}" if each.HasField("deadline") else "")
@@ -136,7 +136,7 @@ def _state(table: pb.Table) -> str:
     return pb.TableState.Name(table.state).removeprefix("TABLE_STATE_").lower()
 
 
-def _data(message: Message) -> dict[str, Any]:
+def _as_dict(message: Message) -> dict[str, Any]:
     return MessageToDict(message, preserving_proto_field_name=True, always_print_fields_with_no_presence=True)
 
 

@@ -14,7 +14,8 @@ from facedown.host.worker import CannotStart, Worker, address, running_worker
 from facedown.settings import Settings
 from facedown.worker.monitoring import log_loop_fault, set_up_logging
 
-YOUNG_OBJECTS = 50_000  # a move makes hundreds that die at once, and hardly a cycle
+# Allocations between garbage collections. A move makes hundreds of short-lived objects, and few cycles.
+GC_THRESHOLD = 50_000
 
 logger = structlog.get_logger()
 
@@ -46,22 +47,22 @@ def command(
 def serve_until_stopped(settings: Settings, announce: Callable[[Worker], None]) -> None:
     async def serve() -> None:
         asyncio.get_running_loop().set_exception_handler(log_loop_fault)
-        stopped = hosting.stop_signal()
+        stopped = hosting.catch_stop_signals()
         async with running_worker(settings) as worker:
-            gc.freeze()  # what start-up made is never garbage
-            gc.set_threshold(YOUNG_OBJECTS)
+            gc.freeze()  # later collections then skip all that start-up allocated
+            gc.set_threshold(GC_THRESHOLD)
             announce(worker)
             await stopped()
 
     set_up_logging(settings)
-    run_without_interruptions()
+    use_batch_scheduling()
     try:
         hosting.run(serve())
     except CannotStart as fault:
         fail(str(fault))
 
 
-def run_without_interruptions() -> None:
-    """On Linux, keep gRPC's threads from taking the core at every message. Each then finds a batch to do."""
+def use_batch_scheduling() -> None:
+    """On Linux, stop gRPC's threads from pre-empting the event loop at every message."""
     with suppress(AttributeError, OSError):
         os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))

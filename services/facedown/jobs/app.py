@@ -58,14 +58,14 @@ def run_celery(app: Celery) -> None:
     """Until a signal stops it."""
 
     def ready(**_: object) -> None:
-        signal.signal(signal.SIGHUP, signal.getsignal(signal.SIGTERM))  # Celery would start itself again
+        signal.signal(signal.SIGHUP, signal.getsignal(signal.SIGTERM))  # at SIGHUP, Celery would restart
         EmbeddedService(app, thread=True, scheduler_cls="celery.beat:Scheduler").start()
         logger.info("jobs running")
 
     def forward_warnings(**_: object) -> None:
         logging.basicConfig(level=logging.WARNING, handlers=[_Forwarder()], force=True)
 
-    # Celery warns root of itself, since it could be set to unpickle messages. Here it takes only JSON.
+    # Celery warns when it runs as root, in case it unpickles messages. Here it accepts only JSON.
     warnings.simplefilter("ignore", SecurityWarning)
     signals.worker_ready.connect(ready)
     signals.setup_logging.connect(forward_warnings)

@@ -19,9 +19,8 @@ def broker_config(settings: Settings) -> dict[str, Any]:
     if url.kind == "cluster":
         if settings.broker:
             raise BadUrl("Celery cannot use Redis Cluster as its broker. Name a standalone Redis, or none.")
-        return {
-            "broker_url": "memory://localhost"
-        }  # a message holds nothing that the next sweep does not find
+        # Celery cannot use Cluster. A broker in memory will do, as the next sweep finds any lost task again.
+        return {"broker_url": "memory://localhost"}
     options: dict[str, Any] = {"global_keyprefix": PREFIX, "socket_timeout": 10}
     tls = None if url.tls is None else url.tls | {"ssl_cert_reqs": _verification(url.tls)}
     if url.kind == "sentinel":

@@ -29,13 +29,13 @@ class Work:
         return due
 
     async def do(self, queue: str, items: list[str]) -> None:
-        """An item that cannot be done now stays in its queue, as does one for another process's jobs."""
+        """An item stays in its queue if it fails, or if this process has no job for that queue."""
         if (job := self._jobs.get(queue)) is None or not await _can_run(job):
             return
-        places = asyncio.Semaphore(AT_ONCE)
+        slots = asyncio.Semaphore(AT_ONCE)
 
         async def attempt(item: str) -> None:
-            async with places:
+            async with slots:
                 try:
                     await job.do(item)
                 except Refusal as refusal:

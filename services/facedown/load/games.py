@@ -18,7 +18,7 @@ SEATS = 4
 
 class Action(NamedTuple):
     seconds: float  # from sending a move until it is acknowledged and every seat has its update
-    update: Update  # some seat's
+    update: Update  # the update that one of the seats got
 
 
 async def take_seats(client: AsyncClient, table_id: str, token: str = "") -> dict[Seat, str]:

@@ -5,7 +5,7 @@ from itertools import accumulate
 
 
 class Latencies:
-    """Each is kept in milliseconds, to three significant digits."""
+    """A histogram. Each latency is kept in milliseconds, to three significant digits."""
 
     def __init__(self) -> None:
         self._counts: Counter[float] = Counter()

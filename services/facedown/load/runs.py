@@ -47,13 +47,13 @@ class Run:
         self.open_tables: set[str] = set()  # after the run, those that could not be closed
         self._plan, self._connect = plan, connect
         self._error: Exception | None = None
-        self._lobby = asyncio.Semaphore(AT_A_TIME)
+        self._setup_slots = asyncio.Semaphore(AT_A_TIME)
         self._seated: set[int] = set()
         self._all_seated = asyncio.Event()
         self._latencies, self._games = Latencies(), 0
 
     async def measure(self) -> Report:
-        tables = [asyncio.create_task(self._keep_table(number)) for number in range(self._plan.tables)]
+        tables = [asyncio.create_task(self._play_games(number)) for number in range(self._plan.tables)]
         try:
             await self._wait(SEATING_SECONDS, self._all_seated)
             if not self._all_seated.is_set() and not self.stop.is_set():
@@ -64,7 +64,7 @@ class Run:
         finally:
             self.stop.set()
             _, late = await asyncio.wait(tables, timeout=CLOSING_SECONDS)
-            while late:  # one that is cancelled still tries to close its table
+            while late:  # a cancelled task still tries to close its table, so cancel until it ends
                 for table in late:
                     table.cancel()
                 _, late = await asyncio.wait(late, timeout=0.1)
@@ -95,7 +95,7 @@ class Run:
         for wait in waits:
             wait.cancel()
 
-    async def _keep_table(self, number: int) -> None:
+    async def _play_games(self, number: int) -> None:
         try:
             async with self._connect(number) as client:
                 while not self.stop.is_set():
@@ -104,15 +104,15 @@ class Run:
             self._fail(error)
 
     async def _one_game(self, number: int, client: AsyncClient) -> None:
-        # A stop never cancels the making of a table: only its answer has the token that closes it.
-        async with self._lobby:
+        # Stopping never cancels CreateTable, whose answer has the only token that can close the table.
+        async with self._setup_slots:
             if self.stop.is_set():
                 return
             made = await client.create_table(self._plan.game, SEATS, token=self._plan.token)
         table_id = made.table.id
         self.open_tables.add(table_id)
         try:
-            async with self._lobby:
+            async with self._setup_slots:
                 tokens = {} if self.stop.is_set() else await take_seats(client, table_id, self._plan.token)
             if tokens:
                 self._seated.add(number)
@@ -123,8 +123,8 @@ class Run:
             self._fail(error)
         finally:
             if table_id in self.open_tables:
-                async with self._lobby:
-                    with suppress(TooLate):  # its last move was under way
+                async with self._setup_slots:
+                    with suppress(TooLate):  # a move in flight has just ended the game
                         await client.close_table(table_id, made.owner_token)
                 self.open_tables.remove(table_id)
 

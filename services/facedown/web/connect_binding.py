@@ -25,9 +25,10 @@ from facedown.worker.limits import LARGEST_MESSAGE
 from facedown.worker.services import Handler, Service, as_refusal
 
 Context = RequestContext[Any, Any]
-Unread = Callable[[], Message]  # the call reads its own request, so a garbled one is refused like any other
+# The codecs put off parsing until the call runs, so that a garbled request is refused like any other.
+LazyRequest = Callable[[], Message]
 
-LONGEST_COMPLAINT = 200
+LONGEST_PARSE_ERROR = 200  # characters quoted to the caller
 
 
 class Application(ConnectASGIApplication[Service]):
@@ -41,7 +42,7 @@ class Application(ConnectASGIApplication[Service]):
             service=service,
             endpoints=lambda _: endpoints,
             read_max_bytes=LARGEST_MESSAGE,
-            codecs=[Binary(), Json()],
+            codecs=[BinaryCodec(), JsonCodec()],
         )
 
     @property
@@ -49,18 +50,18 @@ class Application(ConnectASGIApplication[Service]):
         return self._path
 
 
-class Binary:
+class BinaryCodec:
     def name(self) -> str:
         return "proto"
 
     def encode(self, message: Message) -> bytes:
         return message.SerializeToString()
 
-    def decode(self, data: bytes | bytearray, message_class: Any) -> Unread:
+    def decode(self, data: bytes | bytearray, message_class: Any) -> LazyRequest:
         return partial(message_class.FromString, bytes(data))
 
 
-class Json:
+class JsonCodec:
     """Unlike connectrpc's own, it refuses a misspelt field rather than leave it out in silence."""
 
     def name(self) -> str:
@@ -70,12 +71,12 @@ class Json:
         fields = json_format.MessageToDict(message)
         return json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode()
 
-    def decode(self, data: bytes | bytearray, message_class: Any) -> Unread:
+    def decode(self, data: bytes | bytearray, message_class: Any) -> LazyRequest:
         return partial(json_format.Parse, bytes(data) or b"{}", message_class())
 
 
 class Call:
-    """One RPC."""
+    """One RPC's handler, as an endpoint of connectrpc."""
 
     def __init__(self, worker: WorkerContext, method: MethodDescriptor, handler: Handler) -> None:
         self._worker, self._method, self._handler = worker, method, handler
@@ -97,17 +98,17 @@ class Call:
             return Endpoint.server_stream(info(stream_type=StreamType.SERVER_STREAM), self._stream)
         return Endpoint.unary(info(stream_type=StreamType.UNARY), self._unary)
 
-    async def _unary(self, request: Unread, context: Context) -> Message:
+    async def _unary(self, request: LazyRequest, context: Context) -> Message:
         try:
             response: Message = await self._handler(_read(request), self._caller(context))
         except Exception as error:
             raise self._refused(context, error) from None
         return response
 
-    def _stream(self, request: Unread, context: Context) -> AsyncIterator[Message]:
+    def _stream(self, request: LazyRequest, context: Context) -> AsyncIterator[Message]:
         return self._send(lambda: _read(request), context)
 
-    def _two_way(self, requests: AsyncIterator[Unread], context: Context) -> AsyncIterator[Message]:
+    def _two_way(self, requests: AsyncIterator[LazyRequest], context: Context) -> AsyncIterator[Message]:
         async def messages() -> AsyncIterator[Message]:
             try:
                 async for request in requests:
@@ -154,14 +155,14 @@ class ErrorInfo(ErrorDetail):
         return self._readable
 
 
-def _read(request: Unread) -> Message:
+def _read(request: LazyRequest) -> Message:
     try:
         return request()
     except (DecodeError, UnicodeError):
         raise Refusal("BAD_REQUEST", "The request is not a message of this RPC.") from None
     except json_format.ParseError as error:
-        complaint = str(error).partition("\n")[0][:LONGEST_COMPLAINT].encode(errors="replace").decode()
-        raise Refusal("BAD_REQUEST", f"The request is not a message of this RPC. {complaint}") from None
+        detail = str(error).partition("\n")[0][:LONGEST_PARSE_ERROR].encode(errors="replace").decode()
+        raise Refusal("BAD_REQUEST", f"The request is not a message of this RPC. {detail}") from None
 
 
 def _address(context: Context) -> str:

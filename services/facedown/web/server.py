@@ -64,12 +64,12 @@ def _listener(address: str, port: int) -> socket.socket:
 class Server(uvicorn.Server):
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
-        """Signals are the worker's."""
+        """Leaves signals to the worker, which stops this server itself."""
         yield
 
 
 class ErrorLog(logging.Handler):
-    """Passes uvicorn's errors to the worker's log, which keeps an error's place and never its words."""
+    """Passes uvicorn's errors to the worker's log, which leaves out an exception's message."""
 
     def emit(self, record: logging.LogRecord) -> None:
         error = record.exc_info[1] if record.exc_info else None

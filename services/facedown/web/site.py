@@ -37,7 +37,7 @@ HEADERS = {
     "x-content-type-options": "nosniff",
     "x-frame-options": "DENY",
 }
-HEADERS_OVER_TLS = {"cross-origin-opener-policy": "same-origin"}  # browsers complain of it elsewhere
+HEADERS_OVER_TLS = {"cross-origin-opener-policy": "same-origin"}  # over plain HTTP, browsers warn of it
 
 SENT_BY_CLIENTS = (
     "authorization",
@@ -81,15 +81,15 @@ def _router(worker: WorkerContext, services: Iterable[Service]) -> ASGIApp:
         answer = routes.get(scope["path"].rpartition("/")[0], files)
         if scope["path"] == "/config.json":
             answer = JSONResponse(_config(worker.settings))
-        elif answer is not files and (fault := _fault(scope)):
+        elif answer is not files and (fault := _content_type_fault(scope)):
             answer = PlainTextResponse(f"{fault}\n", 415)
         await answer(scope, receive, send)
 
     return route
 
 
-def _fault(scope: Scope) -> str:
-    """What connectrpc would answer with an empty page, or with an error of its own in the log."""
+def _content_type_fault(scope: Scope) -> str:
+    """Advice for a wrong content type, to which connectrpc would give an empty page or log an error."""
     kind = Headers(scope=scope).get("content-type", "")
     if kind.startswith("application/grpc") and not kind.startswith("application/grpc-web"):
         return "This port speaks Connect and gRPC-Web. gRPC has a port of its own."
