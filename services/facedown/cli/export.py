@@ -9,7 +9,6 @@ from google.protobuf.json_format import MessageToDict
 
 from facedown.cli.connecting import Remote, Server, Tls, TlsCa, Token, read_token
 from facedown.cli.output import plain
-from facedown.cli.sources import download_record
 from facedown.client import AsyncClient
 
 
@@ -31,7 +30,7 @@ def command(
 
     async def work(client: AsyncClient) -> bytes:
         if not history:
-            return await download_record(client, plain(table), read_token(token))
+            return (await client.export_record(plain(table), read_token(token))).encode()
         updates = await client.get_history(plain(table), read_token(token))
         return "".join(json.dumps({"update": MessageToDict(each)}) + "\n" for each in updates).encode()
 

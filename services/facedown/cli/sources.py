@@ -7,22 +7,8 @@ from facedown.cli.connecting import Remote, read_token
 from facedown.client import AsyncClient, FacedownError
 from facedown.records.json_lines import LARGEST_FILE, Unreadable
 from facedown.table.events import is_table_id
-from facedown.v1 import audit_service_pb2 as pb
 
 CHUNK = 1 << 20  # bytes
-
-
-async def download_record(client: AsyncClient, table_id: str, token: str) -> bytes:
-    """Gives the whole record: if the stream breaks, the download starts again."""
-    pages: list[str] = []
-
-    def start_again() -> pb.ExportRecordRequest:
-        pages.clear()
-        return pb.ExportRecordRequest(table_id=table_id)
-
-    async for response in client.connection.stream(start_again, pb.ExportRecordResponse, token):
-        pages.append(response.lines)
-    return "".join(pages).encode()
 
 
 def read_source(source: str, remote: Remote, token: str | None) -> bytes:
@@ -30,7 +16,7 @@ def read_source(source: str, remote: Remote, token: str | None) -> bytes:
 
     async def export(client: AsyncClient) -> bytes:
         try:
-            return await download_record(client, source, read_token(token))
+            return (await client.export_record(source, read_token(token))).encode()
         except FacedownError as error:
             raise Unreadable(remote.explain(error)) from None
 
