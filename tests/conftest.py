@@ -15,6 +15,7 @@ from facedown.store.servers import connect
 from facedown.table_store.log import TableLog
 from tests.support.api import ADMIN_TOKEN, Api
 from tests.support.processes import Processes
+from tests.support.provider import Provider
 from tests.support.relay import Relay
 from tests.support.stores import any_redis
 
@@ -61,6 +62,12 @@ async def start_worker(redis_url):
 @pytest.fixture
 async def api(start_worker):
     return await start_worker()
+
+
+@pytest.fixture
+def provider():
+    with Provider() as started:
+        yield started
 
 
 @pytest.fixture
