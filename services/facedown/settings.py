@@ -50,6 +50,14 @@ class Settings(BaseSettings):
     admin_token: SecretStr | None = Field(default=None, min_length=16, description="The admin token.")
     create_needs_admin: bool = Field(default=False, description="Only the admin token may create tables.")
 
+    # Players
+    guests: bool = Field(default=True, description="Anyone may make a player with no outside account.")
+    jwt_issuer: str = Field(default="", description="The `iss` of the JWTs that sign players in.")
+    jwt_audience: str = Field(default="", description="What their `aud` must include.")
+    jwks: str = Field(default="", description="The URL or file of the issuer's public keys.")
+    oidc_client_id: str = Field(default="", description="The page's client id, if not the audience.")
+    oidc_scope: str = Field(default="openid profile", description="The scopes that the page asks for.")
+
     # Clocks. A table keeps those that it was made with.
     bot_millis: NonNegativeInt = Field(
         default=300, le=60_000, description="How long a bot takes over a turn."
@@ -81,6 +89,15 @@ class Settings(BaseSettings):
         default=600, description="Histories, exports and replays of one client."
     )
     refusals_per_minute: PositiveInt = Field(default=6000, description="Refused calls of one client.")
+    guests_per_minute: PositiveInt = Field(default=600, description="Guests made by one client.")
+    sign_ins_per_minute: PositiveInt = Field(default=600, description="Tries of one client to sign in.")
+    player_reads_per_minute: PositiveInt = Field(
+        default=6000, description="Look-ups of players by one client."
+    )
+    player_writes_per_minute: PositiveInt = Field(
+        default=30, description="New codes, new names and sign-outs of one token."
+    )
+    tables_per_player: PositiveInt = Field(default=200, description="A player's tables that have not ended.")
     streams_per_client: PositiveInt = Field(default=2000, description="Open streams of one client.")
     subscriptions_per_client: PositiveInt = Field(default=20_000, description="Subscriptions of one client.")
 

@@ -241,7 +241,7 @@ class CreatePlayerResponse(_message.Message):
     token: _builtins.str
     """This device's token."""
     recovery_code: _builtins.str
-    """Signs any device in, any number of times. The host cannot show it again."""
+    """Signs any device in, any number of times. Empty in a retry if it has ended."""
     @_builtins.property
     def player(self) -> Global___Profile:
         """The player."""
@@ -310,7 +310,7 @@ class SignInResponse(_message.Message):
     PLAYER_FIELD_NUMBER: _builtins.int
     TOKEN_FIELD_NUMBER: _builtins.int
     token: _builtins.str
-    """This device's token. If the call linked a guest, it replaces the token that was sent."""
+    """This device's token. If the call linked a guest, the token that was sent is the same device's."""
     @_builtins.property
     def player(self) -> Global___Profile:
         """The player."""

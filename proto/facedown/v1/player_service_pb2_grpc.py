@@ -30,7 +30,7 @@ class PlayerServiceStub:
 
     Each device has a token of its own, which begins with "fdp_". Send it as `authorization: Bearer TOKEN`, or as
     `facedown-player: TOKEN` where `authorization` has another token. A token or code that is nobody's, or has
-    ended, is WRONG_TOKEN. So is a retry that would return one.
+    ended, is WRONG_TOKEN. A retry never returns one that has ended.
     """
 
     def __init__(self, channel):
@@ -106,7 +106,7 @@ class PlayerServiceServicer:
 
     Each device has a token of its own, which begins with "fdp_". Send it as `authorization: Bearer TOKEN`, or as
     `facedown-player: TOKEN` where `authorization` has another token. A token or code that is nobody's, or has
-    ended, is WRONG_TOKEN. So is a retry that would return one.
+    ended, is WRONG_TOKEN. A retry never returns one that has ended.
     """
 
     def DescribeSignIn(self, request, context):
@@ -166,7 +166,7 @@ class PlayerServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def SignOut(self, request, context):
-        """Ends this device's token and link codes, or those of all the others, within 5 seconds. Player's token.
+        """Ends this device's token and link codes, or the others' tokens and all link codes, within 5 s. Player's token.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -269,7 +269,7 @@ class PlayerService:
 
     Each device has a token of its own, which begins with "fdp_". Send it as `authorization: Bearer TOKEN`, or as
     `facedown-player: TOKEN` where `authorization` has another token. A token or code that is nobody's, or has
-    ended, is WRONG_TOKEN. So is a retry that would return one.
+    ended, is WRONG_TOKEN. A retry never returns one that has ended.
     """
 
     @staticmethod

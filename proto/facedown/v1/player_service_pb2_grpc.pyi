@@ -31,7 +31,7 @@ class PlayerServiceStub:
 
     Each device has a token of its own, which begins with "fdp_". Send it as `authorization: Bearer TOKEN`, or as
     `facedown-player: TOKEN` where `authorization` has another token. A token or code that is nobody's, or has
-    ended, is WRONG_TOKEN. So is a retry that would return one.
+    ended, is WRONG_TOKEN. A retry never returns one that has ended.
     """
 
     @_typing.overload
@@ -55,7 +55,7 @@ class PlayerServiceStub:
     ListSeats: _grpc.UnaryUnaryMultiCallable[_player_service_pb2.ListSeatsRequest, _player_service_pb2.ListSeatsResponse]
     """The caller's seats at tables that have not ended. Player's token, or the admin's for any player."""
     SignOut: _grpc.UnaryUnaryMultiCallable[_player_service_pb2.SignOutRequest, _player_service_pb2.SignOutResponse]
-    """Ends this device's token and link codes, or those of all the others, within 5 seconds. Player's token."""
+    """Ends this device's token and link codes, or the others' tokens and all link codes, within 5 s. Player's token."""
     ExportPlayer: _grpc.UnaryUnaryMultiCallable[_player_service_pb2.ExportPlayerRequest, _player_service_pb2.ExportPlayerResponse]
     """All that the host holds about the caller, a page at a time. Player's token, or the admin's for any player."""
     DeletePlayer: _grpc.UnaryUnaryMultiCallable[_player_service_pb2.DeletePlayerRequest, _player_service_pb2.DeletePlayerResponse]
@@ -69,7 +69,7 @@ class PlayerServiceAsyncStub(PlayerServiceStub):
 
     Each device has a token of its own, which begins with "fdp_". Send it as `authorization: Bearer TOKEN`, or as
     `facedown-player: TOKEN` where `authorization` has another token. A token or code that is nobody's, or has
-    ended, is WRONG_TOKEN. So is a retry that would return one.
+    ended, is WRONG_TOKEN. A retry never returns one that has ended.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -90,7 +90,7 @@ class PlayerServiceAsyncStub(PlayerServiceStub):
     ListSeats: _aio.UnaryUnaryMultiCallable[_player_service_pb2.ListSeatsRequest, _player_service_pb2.ListSeatsResponse]  # type: ignore[assignment]
     """The caller's seats at tables that have not ended. Player's token, or the admin's for any player."""
     SignOut: _aio.UnaryUnaryMultiCallable[_player_service_pb2.SignOutRequest, _player_service_pb2.SignOutResponse]  # type: ignore[assignment]
-    """Ends this device's token and link codes, or those of all the others, within 5 seconds. Player's token."""
+    """Ends this device's token and link codes, or the others' tokens and all link codes, within 5 s. Player's token."""
     ExportPlayer: _aio.UnaryUnaryMultiCallable[_player_service_pb2.ExportPlayerRequest, _player_service_pb2.ExportPlayerResponse]  # type: ignore[assignment]
     """All that the host holds about the caller, a page at a time. Player's token, or the admin's for any player."""
     DeletePlayer: _aio.UnaryUnaryMultiCallable[_player_service_pb2.DeletePlayerRequest, _player_service_pb2.DeletePlayerResponse]  # type: ignore[assignment]
@@ -103,7 +103,7 @@ class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
 
     Each device has a token of its own, which begins with "fdp_". Send it as `authorization: Bearer TOKEN`, or as
     `facedown-player: TOKEN` where `authorization` has another token. A token or code that is nobody's, or has
-    ended, is WRONG_TOKEN. So is a retry that would return one.
+    ended, is WRONG_TOKEN. A retry never returns one that has ended.
     """
 
     @_abc_1.abstractmethod
@@ -176,7 +176,7 @@ class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _player_service_pb2.SignOutRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_player_service_pb2.SignOutResponse, _abc.Awaitable[_player_service_pb2.SignOutResponse]]:
-        """Ends this device's token and link codes, or those of all the others, within 5 seconds. Player's token."""
+        """Ends this device's token and link codes, or the others' tokens and all link codes, within 5 s. Player's token."""
 
     @_abc_1.abstractmethod
     def ExportPlayer(

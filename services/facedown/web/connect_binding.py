@@ -20,7 +20,7 @@ from protobuf import wkt
 from facedown.table.refusals import Refusal
 from facedown.wire.errors import CODES, REASON_KEY, error_info
 from facedown.worker.context import WorkerContext
-from facedown.worker.credentials import Caller
+from facedown.worker.credentials import PLAYER_HEADER, Caller
 from facedown.worker.limits import LARGEST_MESSAGE
 from facedown.worker.services import Handler, Service, as_refusal
 
@@ -130,7 +130,8 @@ class Call:
     def _caller(self, context: Context) -> Caller:
         headers = context.request_headers
         forwarded = ",".join(headers.getall("x-forwarded-for"))
-        return self._worker.credentials.caller(headers.get("authorization", ""), _address(context), forwarded)
+        bearer, player = headers.get("authorization", ""), headers.get(PLAYER_HEADER, "")
+        return self._worker.credentials.caller(bearer, _address(context), forwarded, player)
 
     def _refused(self, context: Context, error: Exception) -> ConnectError:
         try:

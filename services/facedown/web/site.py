@@ -46,6 +46,7 @@ SENT_BY_CLIENTS = (
     "connect-protocol-version",
     "connect-timeout-ms",
     "content-encoding",
+    "facedown-player",
     "facedown-table",
     "grpc-timeout",
     "x-grpc-web",

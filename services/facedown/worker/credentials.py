@@ -8,15 +8,17 @@ import hashlib
 import hmac
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from facedown.settings import Settings
 from facedown.store.requests import Request
 from facedown.table.fairness import token_hash
 from facedown.table.refusals import Refusal
 from facedown.table.state import OWNER, Table
+from facedown.worker.identities import PLAYER_TOKEN_PREFIX
 
 ADMIN = "admin"
+PLAYER_HEADER = "facedown-player"
 SHORTEST_SECRET_ID, LONGEST_ID = 16, 128
 
 
@@ -28,6 +30,7 @@ class Caller:
     address: str = ""
     is_admin: bool = False
     shortcut: Callable[[bytes], bool] | None = None  # writes a response straight to its stream, if it can
+    player_token: str = field(default="", repr=False)  # from either header; not yet checked
 
     def role(self, table: Table) -> str | None:
         """A seat, OWNER, ADMIN, or None without a token."""
@@ -70,19 +73,19 @@ class Credentials:
         self._proxies = settings.proxies
         self._admin_hash = token_hash(settings.admin_token.get_secret_value()) if settings.admin_token else ""
 
-    def caller(self, authorization: str, peer: str, forwarded_for: str = "") -> Caller:
+    def caller(self, authorization: str, peer: str, forwarded_for: str = "", player: str = "") -> Caller:
         """From a call's headers, and the host that it came from."""
         scheme, _, token = authorization.partition(" ")
         if authorization and scheme.lower() != "bearer":
             raise Refusal("WRONG_TOKEN", "Send the token as 'authorization: Bearer TOKEN'.")
         hops = [*forwarded_for.replace(",", " ").split(), peer]
-        return self.bearer(token.strip(), hops[max(0, len(hops) - 1 - self._proxies)])
+        return self.bearer(token.strip(), hops[max(0, len(hops) - 1 - self._proxies)], player.strip())
 
-    def bearer(self, token: str, address: str) -> Caller:
+    def bearer(self, token: str, address: str, player: str = "") -> Caller:
         if not token:
-            return Caller(address=address)
-        hashed = token_hash(token)
-        return Caller(hashed, address, hmac.compare_digest(hashed, self._admin_hash))
+            return Caller(address=address, player_token=player)
+        hashed, player = token_hash(token), token if token.startswith(PLAYER_TOKEN_PREFIX) else player
+        return Caller(hashed, address, hmac.compare_digest(hashed, self._admin_hash), player_token=player)
 
     def request(self, scope: str, request_id: str, content: bytes) -> Request | None:
         if not request_id:

@@ -13,7 +13,7 @@ from google.protobuf.message_factory import GetMessageClass
 from facedown.table.refusals import Refusal
 from facedown.wire.errors import CODES, REASON_KEY, rpc_status
 from facedown.worker.context import WorkerContext
-from facedown.worker.credentials import Caller
+from facedown.worker.credentials import PLAYER_HEADER, Caller
 from facedown.worker.services import Handler, Service, as_refusal
 from facedown.worker.stream_writer import StreamWriter
 
@@ -80,7 +80,8 @@ class Call:
     def _caller(self, context: Context[bytes, bytes]) -> Caller:
         headers: dict[str, Any] = dict(context.invocation_metadata() or ())
         forwarded = headers.get("x-forwarded-for", "")
-        return self._worker.credentials.caller(headers.get("authorization", ""), _address(context), forwarded)
+        bearer, player = headers.get("authorization", ""), headers.get(PLAYER_HEADER, "")
+        return self._worker.credentials.caller(bearer, _address(context), forwarded, player)
 
     async def _refuse(self, context: Context[bytes, bytes], error: Exception) -> NoReturn:
         try:

@@ -17,8 +17,19 @@ MOST_SOCIAL_EVENTS = 5000  # chat lines, leavings and returns at one table
 LONGEST_CLOCK = 7 * 86400  # seconds
 SLOWEST_BOT = 60_000  # ms
 
-Rate = Literal["creates", "joins", "chats", "disputes", "replays", "refusals"]
-BY_TOKEN = ("chats", "disputes")
+Rate = Literal[
+    "creates",
+    "joins",
+    "chats",
+    "disputes",
+    "replays",
+    "refusals",
+    "guests",
+    "sign_ins",
+    "player_reads",
+    "player_writes",
+]
+BY_TOKEN = ("chats", "disputes", "player_writes")
 
 _BIDI_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
@@ -68,7 +79,8 @@ class Limits:
         counted = rate, caller.token_hash if rate in BY_TOKEN else caller.address
         self._counts[counted] += 1
         if self._counts[counted] > (most := getattr(self._settings, f"{rate}_per_minute")):
-            raise Refusal("RATE_LIMITED", f"Too many {rate}: at most {most} a minute. Wait a moment.")
+            what = rate.replace("_", " ")
+            raise Refusal("RATE_LIMITED", f"Too many {what}: at most {most} a minute. Wait a moment.")
 
     def refused(self, refusal: Refusal, caller: Caller) -> Refusal:
         """What to answer with. A client that is refused too often no longer learns why."""
