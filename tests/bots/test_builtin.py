@@ -13,7 +13,7 @@ from tests.engine.tables import TABLES, random_turns
 @pytest.mark.parametrize("game", GAMES)
 def test_strong_is_the_default(game):
     assert bot_names(game)[0] == "strong"
-    assert "random" in bot_names(game)
+    assert {"easy", "random"} <= set(bot_names(game))
     with pytest.raises(KeyError):
         bot_named(game, "weak")
 

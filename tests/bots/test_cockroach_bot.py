@@ -3,7 +3,7 @@
 import pytest
 import tomli_w
 
-from facedown.bots.cockroach import Habits, learn
+from facedown.bots.cockroach.judging import Habits, learn
 from facedown.bots.match import Match
 from facedown.bots.simulation import simulate
 from facedown.bots.standings import standings

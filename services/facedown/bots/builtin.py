@@ -11,7 +11,7 @@ def random_bot(situation: Situation) -> Move:
 
 
 _OWN: dict[str, dict[str, Bot]] = {
-    "cockroach": {"strong": cockroach.strong},
+    "cockroach": cockroach.BOTS,
     "cosmic": cosmic.BOTS,
 }
 
