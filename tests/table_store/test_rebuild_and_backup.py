@@ -190,7 +190,7 @@ async def test_a_damaged_backup_restores_nothing(api, store, log):
         (repacked({name: None}), "1 of its 2 tables"),
         (repacked({name: "hello"}), "damaged"),
         (repacked({"backup.json": None}), "no backup.json"),
-        (repacked({"backup.json": '{"format":"facedown-backup","version":2}'}), "newer version"),
+        (repacked({"backup.json": '{"format":"facedown-backup","version":3}'}), "newer version"),
     ):
         with pytest.raises(Unreadable, match=words):
             await backups.restore(log.servers, all_sections(log), Backup(io.BytesIO(damaged)))

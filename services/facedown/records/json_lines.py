@@ -65,7 +65,7 @@ def lines_of(text: str) -> Iterator[JsonLine]:
 
 
 def header_of(text: str, kind: str, version: int) -> dict[str, JsonValue]:
-    """The first line, which names the format "facedown-KIND" and its version."""
+    """The first line, which names the format "facedown-KIND" and a version up to this one."""
     try:
         header = next(lines_of(text)).value
     except StopIteration:
@@ -80,8 +80,8 @@ def header_of(text: str, kind: str, version: int) -> dict[str, JsonValue]:
     found = header.get("version")
     if type(found) is int and found > version:
         raise Unreadable(f"It is a {kind} from a newer version of Facedown. Upgrade to read it.")
-    if type(found) is not int or found != version:
-        raise Unreadable(f"The version in its first line is not the number {version}.")
+    if type(found) is not int or found < 1:
+        raise Unreadable(f"The version in its first line is not a number from 1 to {version}.")
     return header
 
 

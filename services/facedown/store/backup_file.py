@@ -17,7 +17,7 @@ from facedown.table.refusals import BrokenLog
 M = TypeVar("M", bound=BaseModel)
 
 MANIFEST = "backup.json"
-VERSION = 1
+VERSION = 2  # 1 holds only tables, all of whose events are of version 1
 
 
 class Manifest(BaseModel):

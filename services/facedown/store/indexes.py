@@ -89,6 +89,20 @@ async def members(servers: Servers, index: str) -> set[str]:
     return set(filter(is_stream_id, (each.decode(errors="replace") for reply in replies for each in reply)))
 
 
+async def with_score(servers: Servers, index: str, score: int, scored_by: str) -> list[Scored]:
+    """The streams that have exactly this score, each with its score in another index."""
+
+    async def in_shard(shard: str) -> list[Scored]:
+        find = ("ZRANGEBYSCORE", index_key(shard, index), score, score)
+        [found] = await servers.run(shard, find, confirm=False)
+        if not found:
+            return []
+        [scores] = await servers.run(shard, ("ZMSCORE", index_key(shard, scored_by), *found), confirm=False)
+        return [(int(other), each.decode()) for other, each in zip(scores, found, strict=True) if other]
+
+    return [each for found in await asyncio.gather(*map(in_shard, SHARDS)) for each in found]
+
+
 async def count(servers: Servers, index: str) -> int:
     return sum(await from_every_shard(servers, lambda shard: ("ZCARD", index_key(shard, index))))
 

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from pydantic import BaseModel, JsonValue, TypeAdapter, ValidationError
 
+from facedown.store.names import shard_of
 from facedown.store.node import unavailable
 from facedown.store.requests import Request, request_id_reused
 from facedown.store.streams import Outcome, State, Streams
@@ -17,6 +18,17 @@ from facedown.table.refusals import BrokenLog, Refusal
 Action = TypeVar("Action", bound=BaseModel)
 
 ATTEMPTS = 30
+NO_HASH = bytes(32)
+
+# The stream is written anew, since XTRIM only flags the entries of a node and keeps their bytes.
+_FORGET = """#!lua flags=allow-oom
+local log, requests = unpack(KEYS)
+local kept = redis.call('XRANGE', log, ARGV[1], '+')
+if not kept[1] or kept[1][2][2] ~= ARGV[2] then return 0 end
+redis.call('DEL', log, requests)
+for _, entry in ipairs(kept) do redis.call('XADD', log, entry[1], unpack(entry[2])) end
+return 1
+"""
 
 
 class Event(BaseModel):
@@ -25,6 +37,7 @@ class Event(BaseModel):
     at: int
     action: dict[str, JsonValue]
     request: str = ""
+    restart: bool = False  # neither its hash nor its fold depends on earlier events
 
 
 @dataclass(frozen=True)
@@ -33,7 +46,7 @@ class Folded(Generic[State]):
 
     state: State | None = None
     seq: int = 0
-    hash: bytes = bytes(32)
+    hash: bytes = NO_HASH
 
 
 class ModelStreams(Streams[State], Generic[State, Action]):
@@ -41,15 +54,20 @@ class ModelStreams(Streams[State], Generic[State, Action]):
 
     version: ClassVar[int] = 1  # raise it with any change to the actions that older code would misread
     actions: ClassVar[TypeAdapter[Any]]
+    restarts: ClassVar[tuple[type[BaseModel], ...]] = ()  # the actions that give the whole state
 
     @abstractmethod
     def apply(self, state: State | None, action: Action, at: int) -> State:
         """The state after an action. The one given must be left as it is."""
 
     def fold(self, state: State | None, entry: Entry) -> State:
+        return self.apply(state, *self.action_of(entry))
+
+    def action_of(self, entry: Entry) -> tuple[Action, int]:
+        """An entry's action and its time."""
         event = self._event(entry)
         try:
-            return self.apply(state, self.actions.validate_python(event.action), event.at)
+            return self.actions.validate_python(event.action), event.at
         except ValidationError:
             raise BrokenLog(entry.seq, "Its action cannot be read.") from None
 
@@ -59,11 +77,11 @@ class ModelStreams(Streams[State], Generic[State, Action]):
     async def load(self, stream_id: str, since: Folded[State] | None = None) -> Folded[State]:
         """The stream at its head. A `since` that the stream lost in a failover is ignored."""
         folded = since or Folded()
-        entries = [entry async for entry in self.entries(stream_id, folded.seq or 1)]
-        if folded.seq and not (entries and entries.pop(0).hash == folded.hash):
+        entries = self.entries(stream_id, folded.seq or 1)
+        if folded.seq and not ((known := await anext(entries, None)) and known.hash == folded.hash):
             return await self.load(stream_id)
-        for entry in entries:
-            if entry.hash != _link(folded.hash, entry.data):
+        async for entry in entries:
+            if entry.hash != _link(folded.hash, entry.data) and not self._is_restart(entry):
                 raise BrokenLog(entry.seq, "Its hash does not follow from the hash before it and its bytes.")
             folded = Folded(self.fold(folded.state, entry), entry.seq, entry.hash)
         return folded
@@ -98,11 +116,21 @@ class ModelStreams(Streams[State], Generic[State, Action]):
                 raise BrokenLog(entry.seq, "One of the stream's keys holds something else.")
         raise unavailable("too many are writing to the same stream")
 
+    async def forget_before(self, stream_id: str, restart: Folded[State]) -> None:
+        """Erase the events before one of `restarts`, and all request ids. Safe to do again."""
+        keys = self.key(stream_id, "log"), self.key(stream_id, "requests")
+        command = ("EVAL", _FORGET, len(keys), *keys, f"{restart.seq}-0", restart.hash.hex())
+        await self.servers.run(shard_of(stream_id), command)
+
+    def _is_restart(self, entry: Entry) -> bool:
+        return self._event(entry).restart and entry.hash == _link(NO_HASH, entry.data)
+
     def _entry_after(self, head: Folded[State], action: Action, now: int, request: Request | None) -> Entry:
         plain, stored = action.model_dump(mode="json"), request.stored if request else ""
-        event = Event(v=self.version, seq=head.seq + 1, at=now, action=plain, request=stored)
+        restart = isinstance(action, self.restarts)
+        event = Event(v=self.version, seq=head.seq + 1, at=now, action=plain, request=stored, restart=restart)
         data = event.model_dump_json(exclude_defaults=True).encode()
-        return Entry(event.seq, data, _link(head.hash, data))
+        return Entry(event.seq, data, _link(NO_HASH if restart else head.hash, data))
 
     def _event(self, entry: Entry) -> Event:
         try:

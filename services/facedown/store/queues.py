@@ -63,6 +63,11 @@ async def claim(servers: Servers, queue: str, items: Iterable[str]) -> list[str]
     return [item for each in claimed if isinstance(each, list) for item in each]
 
 
+async def release(servers: Servers, queue: str, item: str) -> None:
+    """Give up a claim, so that what is left of the work need not wait for its end."""
+    await servers.run(shard_of(item), ("DEL", _claim_key(queue, item)), confirm=False)
+
+
 async def move_on(servers: Servers, item: str, old: str, new: str, delete: Iterable[str] = ()) -> bool:
     """Move an item to another sorted set, and delete these keys with it. False if another job has done so."""
     shard = shard_of(item)
