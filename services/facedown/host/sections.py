@@ -1,9 +1,11 @@
 """Every kind of stream that a deployment stores, for backup, restore and rebuild."""
 
 from facedown.disputes.section import TablesWithDisputes
+from facedown.players.section import player_sections
 from facedown.store.sections import Section
 from facedown.table_store.log import TableLog
 
 
 def all_sections(log: TableLog) -> list[Section]:
-    return [TablesWithDisputes(log)]
+    """Players come after tables, so that a backup's players have noted all of its tables."""
+    return [TablesWithDisputes(log), *player_sections(log.servers)]

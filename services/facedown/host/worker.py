@@ -11,12 +11,15 @@ from grpc_reflection.v1alpha import reflection
 
 from facedown.archive.files import open_archive
 from facedown.disputes.calls import DisputeCalls
+from facedown.host.players import player_parts
+from facedown.players.directory import Directory
+from facedown.players.provider import BadProvider, open_provider
 from facedown.settings import Settings
 from facedown.store.host_keys import HostKeys
 from facedown.store.servers import connect
 from facedown.table_store.archive_readers import keep_announcing
 from facedown.table_store.log import TableLog
-from facedown.v1 import audit_service_pb2, table_service_pb2
+from facedown.v1 import audit_service_pb2, player_service_pb2, table_service_pb2
 from facedown.web.server import serving_http
 from facedown.worker import grpc_binding
 from facedown.worker.context import WorkerContext
@@ -64,19 +67,26 @@ def address(host: str, port: int) -> str:
 async def running_worker(settings: Settings) -> AsyncIterator[Worker]:
     """Serves inside the block, and drains at its end."""
     async with AsyncExitStack() as stack:
+        try:
+            provider = open_provider(settings)
+        except BadProvider as fault:
+            raise CannotStart(str(fault)) from None
         archive = open_archive(settings.archive)
         servers = await connect(settings.redis, settings.replicas)
         stack.push_async_callback(servers.close)
         keys = await HostKeys.load(servers)
         await warn_of_unsafe_redis(servers)
         rooms = Rooms(TableLog(servers, archive), keys, settings)
+        directory = Directory(rooms.log, keys.pepper, settings.tables_per_player)
         worker = WorkerContext(settings, rooms, Credentials(keys.pepper, settings), Limits(settings))
         streams = StreamCalls(worker)
         tables = (LobbyCalls(worker), ViewerCalls(worker), SeatCalls(worker), OwnerCalls(worker), streams)
         audits = (RecordCalls(worker), DisputeCalls(worker))
+        players, upkeep = player_parts(worker, directory, provider)
         services = [
             Service(table_service_pb2.DESCRIPTOR.services_by_name["TableService"], tables),
             Service(audit_service_pb2.DESCRIPTOR.services_by_name["AuditService"], audits),
+            Service(player_service_pb2.DESCRIPTOR.services_by_name["PlayerService"], players),
         ]
 
         server, health_service = await _grpc_server(worker, services)
@@ -95,6 +105,7 @@ async def running_worker(settings: Settings) -> AsyncIterator[Worker]:
         background = Tasks()
         for task in (
             rooms.run(),
+            upkeep.run(),
             streams.send_heartbeats(),
             watch_backlogs(servers),
             keep_announcing(servers, archive),

@@ -1,0 +1,1 @@
+"""Players: their devices, outside log-in, export and erasure."""
