@@ -1,16 +1,18 @@
 """A record in sentences: what happened in each hand, who was told, and where the chips went."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from facedown.engine import Seat
+from facedown.engine import Happening, Seat
 from facedown.table.events import Moved
 from facedown.table.fold import Change
 from facedown.table.state import Table
 
 MOVERS = {"player": "{seat} plays", "bot": "{seat}, a bot, plays", "clock": "The clock plays for {seat}"}
+QUOTING = ("chat", "joined", "left", "removed", "returned")  # the happenings that hold a name or a chat line
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +22,7 @@ class Sentence:
     at: int
     text: str
     audience: tuple[Seat, ...] | None = None  # as in a Happening: None for everyone
+    happening: Happening | None = None  # None for a move, in the notation
 
     def is_for(self, viewer: Seat | None) -> bool:
         """With no viewer, all cards are up."""
@@ -41,7 +44,25 @@ def story_of(table: Table, change: Change) -> Iterator[Sentence]:
     for happening in change.happenings:
         if happening.kind == "hand-began":
             hand = happening.amount
-        yield Sentence(hand, event.seq, event.at, happening.text, happening.audience)
+        yield Sentence(hand, event.seq, event.at, happening.text, happening.audience, happening)
+
+
+def named(table: Table, text: str, terms: Container[str] | None = None) -> str:
+    """With "Ann (p1)" for "p1", and titles for the words of the game's glossary, or those among `terms`."""
+    words = {
+        each.name: each.title for each in table.game_type.glossary if terms is None or each.name in terms
+    }
+    words |= {seat: f"{player.name} ({seat})" for seat, player in table.seating.players.items()}
+    return re.sub(r"[\w-]+", lambda word: words.get(word[0], word[0]), text)
+
+
+def named_sentence(table: Table, sentence: Sentence) -> str:
+    """What a person wrote is left as it is, and so is a plain word that is also a power's name."""
+    if (happening := sentence.happening) is None:
+        return named(table, sentence.text)
+    if happening.kind in QUOTING:
+        return sentence.text
+    return named(table, sentence.text, (*happening.cards, happening.word))
 
 
 def ledger_of(change: Change) -> list[str]:

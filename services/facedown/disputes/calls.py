@@ -8,11 +8,13 @@ import structlog
 
 from facedown.disputes.messages import dispute_message
 from facedown.disputes.people import table_at_start
+from facedown.disputes.report_store import Reports
 from facedown.disputes.reports import read_report, viewer_copy
 from facedown.disputes.rulings import History, Ruled, Rulings
 from facedown.disputes.store import Dispute, Disputes, is_dispute_id, table_of
 from facedown.table.events import is_table_id
 from facedown.table.refusals import BrokenLog, Refusal
+from facedown.table.state import Table
 from facedown.v1 import audit_service_pb2 as pb
 from facedown.worker.context import WorkerContext
 from facedown.worker.credentials import Caller
@@ -32,6 +34,7 @@ class DisputeCalls:
     def __init__(self, worker: WorkerContext) -> None:
         self._worker, self._log = worker, worker.rooms.log
         self._disputes, self._rulings = Disputes(self._log.servers), Rulings(self._log.servers)
+        self._reports = Reports(self._log.servers)
 
     async def file_dispute(self, request: pb.FileDisputeRequest, caller: Caller) -> pb.FileDisputeResponse:
         table_id, note = request.table_id, one_line(request.note, "note", LONGEST_NOTE)
@@ -65,8 +68,8 @@ class DisputeCalls:
         if dispute is None or not (caller.is_admin or dispute.seat == seat):
             raise _unknown_dispute()
         [message] = await self._messages([dispute])
-        stored = await self._disputes.report(dispute.id)
-        message.reported, report = bool(stored), read_report(stored) if stored else None
+        stored = await self._reports.get(dispute.id)
+        message.reported, report = bool(stored), read_report(stored, dispute) if stored else None
         if report and request.without_cards:
             report = viewer_copy(report, None)
         elif report and caller.is_admin:
@@ -107,8 +110,8 @@ class DisputeCalls:
         content = f"{ruled.upheld} {ruled.void_result} {note}".encode()
         asked = self._worker.credentials.request(f"ruling {dispute.id}", request.request_id, content)
         rulings = await self._rulings.rule(dispute, ruled, asked)
-        reported = await self._disputes.is_reported(dispute)
-        table = await table_at_start(self._log, dispute.table_id)
+        reported = await self._reports.has(dispute.id)
+        table = await self._table(dispute.table_id)
         return pb.RuleOnDisputeResponse(dispute=dispute_message(dispute, reported, rulings, table))
 
     async def _at_table(self, table_id: str, caller: Caller, ruled: bool | None) -> list[Dispute]:
@@ -130,12 +133,19 @@ class DisputeCalls:
 
     async def _messages(self, disputes: list[Dispute]) -> list[pb.Dispute]:
         table_ids = {each.table_id for each in disputes}
-        tables = {table_id: await table_at_start(self._log, table_id) for table_id in table_ids}
+        tables = {table_id: await self._table(table_id) for table_id in table_ids}
         rulings = await asyncio.gather(*map(self._readable_rulings, disputes))
         return [
-            dispute_message(each, await self._disputes.is_reported(each), history, tables[each.table_id])
+            dispute_message(each, await self._reports.has(each.id), history, tables[each.table_id])
             for each, history in zip(disputes, rulings, strict=True)
         ]
+
+    async def _table(self, table_id: str) -> Table | None:
+        """Disputes stay in Redis, and can be read and ruled on while the archive is out of reach."""
+        try:
+            return await table_at_start(self._log, table_id)
+        except Refusal:
+            return None
 
     async def _readable_rulings(self, dispute: Dispute) -> History:
         """One damaged stream must not keep the admin from a whole list."""

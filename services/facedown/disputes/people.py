@@ -3,7 +3,7 @@
 from contextlib import suppress
 from itertools import count
 
-from facedown.table.refusals import BrokenLog, Refusal
+from facedown.table.refusals import BrokenLog
 from facedown.table.state import Table
 from facedown.table_store.log import TableLog
 
@@ -11,9 +11,9 @@ PAGE = 32  # events; most games start within the first page
 
 
 async def table_at_start(log: TableLog, table_id: str) -> Table | None:
-    """As its game began, after which no seat changes hands. None if the log cannot be read that far."""
+    """As its game began, after which no seat changes hands. None if the log does not get that far."""
     table = None
-    with suppress(BrokenLog, Refusal):
+    with suppress(BrokenLog):
         for first in count(1, PAGE):
             if not (entries := await log.read(table_id, first, PAGE)):
                 break

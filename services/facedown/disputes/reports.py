@@ -1,54 +1,98 @@
 """The report on a disputed hand. It is stored with all cards up, and other copies are cut from that."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import TypeAlias
 
 from google.protobuf.json_format import Parse
 
 from facedown.audit.checks import Audit
-from facedown.audit.story import hand_of, ledger_of, story_of
+from facedown.audit.story import hand_of, ledger_of, named, named_sentence, story_of
+from facedown.audit.verdicts import HandSpan
 from facedown.disputes.store import Dispute
 from facedown.engine import Seat
 from facedown.table.events import Entry
-from facedown.table_store.refused import RefusedMove
+from facedown.table_store.refused import Refused
 from facedown.v1 import audit_service_pb2 as pb
 from facedown.wire.tables import timestamp
 
+Deadlines: TypeAlias = dict[tuple[Seat, str], int | None]  # by seat and prompt id
 
-def write_report(
-    dispute: Dispute, entries: Iterable[Entry], refused: list[RefusedMove], now: int
-) -> pb.Report:
-    audit, report = Audit(dispute.table_id), pb.Report(all_cards=True, create_time=timestamp(now))
-    deadlines: dict[str, int | None] = {}  # of the seat's prompts in the hand, by id
+
+def write_reports(
+    table_id: str, disputes: list[Dispute], entries: Iterable[Entry], refused: Refused, now: int
+) -> list[pb.Report]:
+    """One for each of a table's disputes, from one replay."""
+    audit, hands = Audit(table_id), {each.hand: pb.Report() for each in disputes}
+    deadlines: defaultdict[int, Deadlines] = defaultdict(dict)  # by hand
     for change in audit.walk(entries):
         table = audit.table
         for line in story_of(table, change):
-            if line.hand == dispute.hand and line.audience != ():  # in a report, no audience is everyone
-                report.story.add(
-                    seq=line.seq, time=timestamp(line.at), text=line.text, audience=line.audience
+            if line.hand in hands and line.audience != ():  # in a report, no audience is everyone
+                hands[line.hand].story.add(
+                    seq=line.seq,
+                    time=timestamp(line.at),
+                    text=line.text,
+                    named_text=named_sentence(table, line),
+                    audience=line.audience,
                 )
-        if hand_of(table, change) == dispute.hand:
-            report.ledger.extend(ledger_of(change))
-        if table.game and table.game.hand == dispute.hand and (asked := table.asked.get(dispute.seat)):
-            deadlines[asked.prompt_id] = asked.deadline
-    report.verdict.CopyFrom(audit.verdict().message())
-    hand = next((each for each in audit.hands if each.number == dispute.hand), None)
-    for move in refused:
-        if hand is None or hand.first_seq <= move.seq <= hand.last_seq or move.prompt_id in deadlines:
-            deadline = deadlines.get(move.prompt_id)
-            report.refused_moves.add(
+        if (hand := hand_of(table, change)) in hands:
+            hands[hand].ledger.extend(ledger := ledger_of(change))
+            hands[hand].named_ledger.extend(named(table, line) for line in ledger)
+        if table.game and table.game.hand in hands:
+            deadlines[table.game.hand] |= {
+                (seat, asked.prompt_id): asked.deadline for seat, asked in table.asked.items()
+            }
+    verdict, spans = audit.verdict().message(), {each.number: each for each in audit.hands}
+    return [
+        pb.Report(
+            verdict=verdict,
+            all_cards=True,
+            story=hands[each.hand].story,
+            ledger=hands[each.hand].ledger,
+            named_ledger=hands[each.hand].named_ledger,
+            refused_moves=_refused_in(spans.get(each.hand), each.seat, refused, deadlines[each.hand]),
+            create_time=timestamp(now),
+        )
+        for each in disputes
+    ]
+
+
+def _refused_in(
+    hand: HandSpan | None, seat: Seat, refused: Refused, deadlines: Deadlines
+) -> Iterator[pb.RefusedMove]:
+    for move in refused.get(seat, []):
+        prompt = seat, move.prompt_id
+        if hand is None or hand.first_seq <= move.seq <= hand.last_seq or prompt in deadlines:
+            deadline = deadlines.get(prompt)
+            yield pb.RefusedMove(
                 time=timestamp(move.at),
                 deadline=timestamp(deadline) if deadline else None,
                 **move.model_dump(include={"seq", "move", "reason", "message"}),
             )
-    return report
 
 
-def read_report(stored: str) -> pb.Report:
-    """One that version 1.0 wrote names nobody, so its sentences are shown as they are."""
-    report = Parse(stored, pb.Report(), ignore_unknown_fields=True)
-    for line in report.story:
-        line.named_text = line.named_text or line.text
-    report.named_ledger.extend(report.ledger[len(report.named_ledger) :])
+def parse_report(stored: str) -> pb.Report:
+    return Parse(stored, pb.Report(), ignore_unknown_fields=True)
+
+
+def is_named(report: pb.Report) -> bool:
+    """False of one that version 1.0 wrote."""
+    return any(line.named_text for line in report.story)
+
+
+def is_hand_in_play(report: pb.Report, hand: int) -> bool:
+    return report.verdict.status == pb.VERDICT_STATUS_UNFINISHED and len(report.verdict.hands) <= hand
+
+
+def read_report(stored: str, dispute: Dispute) -> pb.Report:
+    """As the API gives it. In one that names nobody, the sentences to show are the plain ones."""
+    report = parse_report(stored)
+    report.hand_in_play = is_hand_in_play(report, dispute.hand)
+    if not is_named(report):
+        report.named_ledger[:] = report.ledger
+        for line in report.story:
+            line.named_text = line.text
     return report
 
 

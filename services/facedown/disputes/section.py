@@ -1,11 +1,14 @@
 """Disputes in a backup, where each stands in the file of its table's extras, and in a rebuild."""
 
-from facedown.disputes.store import Dispute, Disputes
+from facedown.disputes.report_store import DRAFTS, Before, Reports
+from facedown.disputes.reporter import Reporter
+from facedown.disputes.rulings import Rulings
+from facedown.disputes.store import FILED, UNREPORTED, Dispute, Disputes
 from facedown.records.json_lines import Unreadable
 from facedown.store.backup_file import Backup
 from facedown.store.indexes import stored_ids
 from facedown.store.rebuild import clear_damaged
-from facedown.store.sections import Tally
+from facedown.store.sections import Section, Tally
 from facedown.table_store.log import TableLog
 from facedown.table_store.section import TableExtras, Tables
 
@@ -15,14 +18,20 @@ class ExtrasWithDisputes(TableExtras):
     reports: dict[str, str]  # by dispute
 
 
+def dispute_sections(log: TableLog) -> list[Section]:
+    """The rulings come first, so that a backup taken during play has the dispute of each."""
+    return [Section("rulings", Rulings(log.servers)), TablesWithDisputes(log)]
+
+
 class TablesWithDisputes(Tables):
     def __init__(self, log: TableLog) -> None:
         super().__init__(log)
-        self._disputes = Disputes(log.servers)
+        self._disputes, self._reports = Disputes(log.servers), Reports(log.servers)
+        self._reporter = Reporter(log)
 
     async def extras(self, table_id: str, tally: Tally) -> ExtrasWithDisputes:
         disputes = await self._disputes.of_table(table_id)
-        reports = {each.id: report for each in disputes if (report := await self._disputes.report(each.id))}
+        reports = (await self._reports.before(table_id, [each.id for each in disputes])).reports
         tally.counts["disputes"] += len(disputes)
         return ExtrasWithDisputes(
             **dict(await super().extras(table_id, tally)), disputes=disputes, reports=reports
@@ -38,15 +47,18 @@ class TablesWithDisputes(Tables):
         extras = _extras(stream_id, backup)
         for dispute in extras.disputes:
             if report := extras.reports.get(dispute.id):  # first, or a running job would write another
-                await self._disputes.keep_report(dispute.id, report)
+                await self._reports.keep(dispute.id, report, None, Before({}, frozenset()))
             await self._disputes.file(dispute)
         tally.counts["disputes"] += len(extras.disputes)
 
     async def rebuild(self, tally: Tally) -> None:
         await super().rebuild(tally)
-        await clear_damaged(self.streams.servers, ["disputes", "unreported"])
+        await clear_damaged(self.streams.servers, [FILED, UNREPORTED, DRAFTS])
         for table_id in await stored_ids(self.streams.servers, "disputes"):
-            tally.counts["disputes"] += await self._disputes.reindex(table_id)
+            for dispute in await self._disputes.of_table(table_id):
+                await self._disputes.reindex(dispute, await self._reporter.requeue(dispute))
+                tally.counts["disputes"] += 1
+        await self._disputes.unlist_stray_rulings()
 
 
 def _extras(table_id: str, backup: Backup) -> ExtrasWithDisputes:

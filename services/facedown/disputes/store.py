@@ -1,4 +1,4 @@
-"""Disputes and their reports. Each is written once, and stays when its table is dropped."""
+"""The disputes that seats have filed. Each stays when its table is dropped."""
 
 import re
 
@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from facedown.engine import Seat
 from facedown.store import indexes
-from facedown.store.names import index_key, shard_of, stream_key
+from facedown.store.names import SHARDS, index_key, shard_of, stream_key
 from facedown.store.node import Command
 from facedown.store.servers import Servers
 
@@ -14,10 +14,12 @@ is_dispute_id = re.compile(r"[a-z2-7]{24}-[0-9a-f]{12}").fullmatch
 
 # Sorted sets of disputes, by when they were filed. An open dispute is in the first and not in the second.
 FILED, RULED = "disputes", "ruled"
+UNREPORTED = "unreported"  # the queue of those that wait for their first report
 
 _FILE = """#!lua
-local disputes, all, unreported = unpack(KEYS)
-local id, dispute, at = unpack(ARGV)
+local disputes, all, unreported, erased = unpack(KEYS)
+local id, dispute, at, seat, without_note = unpack(ARGV)
+if redis.call('SISMEMBER', erased, seat) == 1 then dispute = without_note end
 if redis.call('HSETNX', disputes, id, dispute) == 1 then
   redis.call('ZADD', all, at, id)
   redis.call('ZADD', unreported, at, id)
@@ -54,9 +56,17 @@ class Dispute(BaseModel):
     def table_id(self) -> str:
         return table_of(self.id)
 
+    def as_stored(self, **changes: str) -> str:
+        return self.model_copy(update=changes).model_dump_json(exclude_defaults=True)
+
 
 def table_of(dispute_id: str) -> str:
     return dispute_id.partition("-")[0]
+
+
+def erased_key(table_id: str) -> str:
+    """The set of the table's seats whose players have been erased."""
+    return stream_key(table_id, "erased-seats")
 
 
 class Disputes:
@@ -69,10 +79,11 @@ class Disputes:
         keys = (
             stream_key(dispute.table_id, "disputes"),
             index_key(shard, FILED),
-            index_key(shard, "unreported"),
+            index_key(shard, UNREPORTED),
+            erased_key(dispute.table_id),
         )
-        command = ("EVAL", _FILE, len(keys), *keys, dispute.id, dispute.model_dump_json(), dispute.at)
-        [stored] = await self._servers.run(shard, command)
+        values = dispute.id, dispute.as_stored(), dispute.at, dispute.seat, dispute.as_stored(note="")
+        [stored] = await self._servers.run(shard, ("EVAL", _FILE, len(keys), *keys, *values))
         return Dispute.model_validate_json(stored)
 
     async def get(self, dispute_id: str) -> Dispute | None:
@@ -107,29 +118,22 @@ class Disputes:
         ruled = await indexes.count(self._servers, RULED)  # first, so that the difference is never negative
         return await indexes.count(self._servers, FILED) - ruled
 
-    async def report(self, dispute_id: str) -> str | None:
-        table_id = table_of(dispute_id)
-        command = ("HGET", stream_key(table_id, "reports"), dispute_id)
-        [stored] = await self._servers.run(shard_of(table_id), command)
-        return stored.decode() if stored else None
+    async def erase_seat(self, table_id: str, seat: Seat) -> None:
+        """Erase the seat's notes. From now on none of its notes is kept, nor any report that quotes it."""
+        shard, key = shard_of(table_id), stream_key(table_id, "disputes")
+        await self._servers.run(shard, ("SADD", erased_key(table_id), seat))
+        for dispute in await self.of_table(table_id):
+            if dispute.seat == seat:
+                await self._servers.run(shard, ("HSET", key, dispute.id, dispute.as_stored(note="")))
 
-    async def is_reported(self, dispute: Dispute) -> bool:
-        command = ("HEXISTS", stream_key(dispute.table_id, "reports"), dispute.id)
-        [found] = await self._servers.run(shard_of(dispute.table_id), command, confirm=False)
-        return bool(found)
+    async def reindex(self, dispute: Dispute, is_reported: bool) -> None:
+        shard = shard_of(dispute.table_id)
+        listed_in = (FILED,) if is_reported else (FILED, UNREPORTED)
+        adds = (("ZADD", index_key(shard, index), dispute.at, dispute.id) for index in listed_in)
+        await self._servers.run(shard, *adds)
 
-    async def keep_report(self, dispute_id: str, report: str) -> None:
-        table_id = table_of(dispute_id)
-        shard = shard_of(table_id)
-        await self._servers.run(shard, ("HSETNX", stream_key(table_id, "reports"), dispute_id, report))
-        await self._servers.run(shard, ("ZREM", index_key(shard, "unreported"), dispute_id))
-
-    async def reindex(self, table_id: str) -> int:
-        """Put a table's disputes back in the sorted sets, and count them."""
-        shard, disputes = shard_of(table_id), await self.of_table(table_id)
-        for dispute in disputes:
-            unreported, scored = index_key(shard, "unreported"), (dispute.at, dispute.id)
-            is_done = await self.is_reported(dispute)
-            waits: Command = ("ZREM", unreported, dispute.id) if is_done else ("ZADD", unreported, *scored)
-            await self._servers.run(shard, ("ZADD", index_key(shard, FILED), *scored), waits)
-        return len(disputes)
+    async def unlist_stray_rulings(self) -> None:
+        """A backup that had to leave a table out still holds the rulings on its disputes."""
+        for shard in SHARDS:
+            ruled, filed = index_key(shard, RULED), index_key(shard, FILED)
+            await self._servers.run(shard, ("ZINTERSTORE", ruled, 2, ruled, filed, "AGGREGATE", "MAX"))

@@ -68,6 +68,13 @@ async def release(servers: Servers, queue: str, item: str) -> None:
     await servers.run(shard_of(item), ("DEL", _claim_key(queue, item)), confirm=False)
 
 
+async def put_back(servers: Servers, queue: str, item: str) -> None:
+    """For an item that has to wait longer: it goes to the back of its queue, and any job may take it."""
+    shard = shard_of(item)
+    to_the_back = ("ZADD", index_key(shard, queue), "XX", servers.node(shard).clock.now(), item)
+    await servers.run(shard, to_the_back, ("DEL", _claim_key(queue, item)), confirm=False)
+
+
 async def move_on(servers: Servers, item: str, old: str, new: str, delete: Iterable[str] = ()) -> bool:
     """Move an item to another sorted set, and delete these keys with it. False if another job has done so."""
     shard = shard_of(item)
