@@ -83,7 +83,7 @@ async def test_i_called_in_time_has_an_answer(api, jobs, store, processes):
     assert "not written yet" in filing.stdout and filed.id in filing.stderr
     assert (late.move, late.deadline) == (prompt.default_move, prompt.deadline)
     assert late.time.ToMilliseconds() >= late.deadline.ToMilliseconds()
-    assert "s after its deadline" in shown.stdout and "p1 is out of time" in shown.stdout
+    assert "s after its deadline" in shown.stdout and "Player 1 (p1) is out of time" in shown.stdout
     assert listed.stdout.startswith(filed.id) and "reported  p1 hand 1  I was in time" in listed.stdout
 
 
