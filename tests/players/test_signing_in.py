@@ -7,17 +7,7 @@ import pytest
 
 from facedown.players import fold
 from tests.support.api import ADMIN_TOKEN, new_id, outcome, refused
-from tests.support.player_calls import new_player, player_call, second_device, stored_bytes
-
-
-def wrong(words=""):
-    return refused("UNAUTHENTICATED", "WRONG_TOKEN", words)
-
-
-async def who(api, token):
-    """The id of the token's player, or the reason of the refusal."""
-    found = await outcome(player_call(api, "GetPlayer", token))
-    return found if isinstance(found, str) else found.player.id
+from tests.support.player_calls import new_player, player_call, second_device, stored_bytes, who, wrong
 
 
 async def test_a_guest_is_known_on_every_worker_by_either_header(api, start_worker):

@@ -2,7 +2,7 @@
 
 from facedown.v1 import player_service_pb2 as pb
 from facedown.v1.player_service_pb2_grpc import PlayerServiceStub
-from tests.support.api import bearer
+from tests.support.api import bearer, outcome, refused
 
 
 def player_call(api, method, token="", player="", **fields):
@@ -20,6 +20,16 @@ async def second_device(api, token):
     """Another token of the same player."""
     code = (await player_call(api, "CreateLinkCode", token)).link_code
     return (await player_call(api, "SignIn", link_code=code)).token
+
+
+def wrong(words=""):
+    return refused("UNAUTHENTICATED", "WRONG_TOKEN", words)
+
+
+async def who(api, token):
+    """The id of the token's player, or the reason of the refusal."""
+    found = await outcome(player_call(api, "GetPlayer", token))
+    return found if isinstance(found, str) else found.player.id
 
 
 def stored_bytes(store):
