@@ -6,9 +6,9 @@ A test first plays this game with an honest host, and keeps the updates that p3 
 2. The client takes p3 as a player: with entropy and a key, and allowing a missing reveal.
 3. The client reveals, and p1 reveals `P1_ENTROPY`. The game starts, and the owner closes the table.
 
-Then the client, with its ticket and no receipt, is shown `lie.told(updates)`. For one of `LIES`, it must say that
-the host has failed a check. For one of `WARNINGS`, which an honest host can bring about too, it must tell its
-player and go on. Shown the updates as they were, it must do neither.
+Then the client, with its ticket and no receipt, is shown `lie.told(updates)`. For one of `LIES`, it must say
+that the host has failed a check. For one of `WARNINGS`, which an honest host can bring about too, it must
+tell its player and go on. Shown the updates as they were, it must do neither.
 """
 
 import copy
