@@ -186,6 +186,11 @@ def test_jokers_and_creatures_are_ranks_like_any_other():
     assert face_up(boxed)[1] == ["rat"]
 
 
+def test_as_written_all_108_cards_are_dealt():
+    seats = play_scenario('game = "cockroach"\nseats = 4\npreset = "as-written"').position()["seats"]
+    assert [len(seat["hand"]) for seat in seats] == [27] * 4
+
+
 def test_the_boxed_preset_can_be_overridden():
     expected = CockroachOptions(deck="creatures", lead="taker", empty_hand="lose", losing_count=4)
     assert Cockroach.read_options({}, "boxed") == expected

@@ -31,5 +31,6 @@ PRESETS = {
     "boxed": Preset(
         "The boxed game: creatures, the taker leads, and an empty hand loses.",
         {"deck": "creatures", "lead": "taker", "empty_hand": "lose"},
-    )
+    ),
+    "as-written": Preset("Two whole packs: all 108 cards are dealt, jokers too.", {"deck": "jokers"}),
 }
