@@ -47,7 +47,10 @@ def test_each_viewer_is_still_shown_the_same_bytes(name):
     for entry in entries:
         updates = Updates(table, fold.read(table, entry).happenings)
         for viewer in (None, *table.seating.seats):
-            digest.update(updates.message_for(viewer).view.SerializeToString(deterministic=True))
+            view = updates.message_for(viewer).view
+            for payment in view.cosmic.settlement.payments:
+                payment.ClearField("uncalled")  # added since
+            digest.update(view.SerializeToString(deterministic=True))
     assert digest.hexdigest()[:16] == RELEASED_VIEWS[name]
 
 

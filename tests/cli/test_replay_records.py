@@ -8,7 +8,7 @@ import pytest
 from facedown.engine.games import GAMES
 from facedown.engine.scenario import play_scenario
 from tests.support.commands import facedown, saved
-from tests.support.scribe import Scribe, played
+from tests.support.scribe import Scribe, played, uncalled_bet
 
 
 def replay(tmp_path, record, *arguments):
@@ -44,6 +44,17 @@ def test_a_hand_has_its_own_deal_and_not_the_next(tmp_path):
     first, second = (replay(tmp_path, played("cosmic").record, "--hand", hand).stdout for hand in (1, 2))
     assert "Hand 1 of 2" in first and "Ledger of hand 1" in first and "Hand 2 of 2" not in first
     assert "Hand 2 of 2" in second and "Ledger of hand 2" in second and "Ledger of hand 1" not in second
+
+
+def test_the_story_and_the_ledger_tell_an_uncalled_bet_from_what_is_won(tmp_path):
+    story = replay(tmp_path, uncalled_bet().record).stdout
+    assert "p1 has its uncalled 99-chip stake returned, and wins the 2-chip pot" in story
+    assert [line.strip() for line in story.partition("Ledger of hand 1:\n")[2].splitlines()[:4]] == [
+        "99 returned to p1, uncalled.",
+        "Main pot of 2, open to p1, won by p1.",
+        "2 from the pot to p1, by the rule last-seat.",
+        "Chips afterwards: p1 101, p2 99.",
+    ]
 
 
 def test_the_ledger_has_each_pot_each_claim_and_the_rule_behind_each_chip(tmp_path):

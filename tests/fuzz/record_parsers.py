@@ -36,7 +36,11 @@ def read_record(data):
         for change in audit.walk(record):
             step_of(audit.table, change, ALL_CARDS).SerializeToString()
             assert all(
-                [*story_of(audit.table, change), *ledger_of(change), *position_lines(audit.table, None)]
+                [
+                    *story_of(audit.table, change),
+                    *ledger_of(audit.table, change),
+                    *position_lines(audit.table, None),
+                ]
             )
         verdict = audit.verdict()
         assert 10 < len(verdict.message().summary) < 5000

@@ -96,7 +96,10 @@ class Scribe:
         drawn = random_move(
             staying if self.random.random() < 0.8 and staying else choices, self.random.randrange
         )
-        move = self.table.check_move(seat, drawn)
+        self.play(seat, drawn)
+
+    def play(self, seat, move):
+        move = self.table.check_move(seat, move)
         if seat == "p1":
             answer = {"text": move.text.upper()} if self.table.seq % 2 else {"move": move_fields(move)}
             self.noted.append({"sent": {"prompt_id": self.table.asked[seat].prompt_id, **answer}})
@@ -146,6 +149,15 @@ def played(game):
     scribe.write(NewEvent("player", events.Chatted(text='Schöne "Grüße" ♠'), "p2"))
     scribe.time_out()
     return scribe.play_out()
+
+
+@cache
+def uncalled_bet():
+    """One hand, in which p1 bets 99 over two antes of 1, and p2 folds. Do not change it."""
+    scribe = Scribe("cosmic", seats=2, options={"hands": 1, "powers": []})
+    for line in ("p1 pass", "p2 pass", "p1 bet 99", "p2 fold", "p1 pass"):
+        scribe.play(*line.split(" ", 1))
+    return scribe
 
 
 def json_lines(values):

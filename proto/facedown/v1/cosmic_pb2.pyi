@@ -798,6 +798,7 @@ class CosmicPayment(_message.Message):
     PAYER_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
     AMOUNT_FIELD_NUMBER: _builtins.int
+    UNCALLED_FIELD_NUMBER: _builtins.int
     rule: _builtins.str
     """"best-five", "compromise", "no-winner", "last-seat", "game-over", or the name of a power or an Edict.
     "game-over" shares out what was left when no next hand could be dealt. If that gives a second seat
@@ -811,6 +812,10 @@ class CosmicPayment(_message.Message):
     """The seat that was paid. Empty if the chips stay for the next hand."""
     amount: _builtins.int
     """How many chips."""
+    uncalled: _builtins.int
+    """The part of `amount` that is not won but returned: the seat's own stake, which nobody called. The
+    pot's `amount` includes it too.
+    """
     def __init__(
         self,
         *,
@@ -819,10 +824,11 @@ class CosmicPayment(_message.Message):
         payer: _builtins.str = ...,
         seat: _builtins.str = ...,
         amount: _builtins.int = ...,
+        uncalled: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "payer", b"payer", "pot", b"pot", "rule", b"rule", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "payer", b"payer", "pot", b"pot", "rule", b"rule", "seat", b"seat", "uncalled", b"uncalled"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -65,27 +65,40 @@ def named_sentence(table: Table, sentence: Sentence) -> str:
     return named(table, sentence.text, (*happening.cards, happening.word))
 
 
-def ledger_of(change: Change) -> list[str]:
+def ledger_of(table: Table, change: Change) -> list[str]:
     """How the hand that this event ends was paid out, if it has a pot. All of it is public."""
     result: Mapping[str, Any] = change.event.result or {}
-    if not (settlement := result.get("settlement")):
+    if table.game is None or "settlement" not in result:
         return []
+    settlement = table.game.public_view()["settlement"]  # unlike the result, it has the uncalled stakes
     lines = [
         f"{five['seat']} shows {' '.join(five['cards'])}: {five['rank']}." for five in settlement["fives"]
     ]
     if settlement["low_ball"]:
         lines.append("The lowest five wins.")
     for number, pot in enumerate(settlement["pots"]):
-        name = f"Side pot {number}" if number else "Main pot"
-        winners = " and ".join(pot["winners"]) or "nobody"
-        lines.append(f"{name} of {pot['amount']}, open to {' '.join(pot['eligible'])}, won by {winners}.")
-        lines += [f"  {claim['seat']} claims {claim['amount']} by compromise." for claim in pot["claims"]]
-        for paid in settlement["payments"]:
-            if paid["pot"] == number:
-                way = f"from {paid['payer'] or 'the pot'} to {paid['seat'] or 'the next hand'}"
-                lines.append(f"  {paid['amount']} {way}, by the rule {paid['rule']}.")
+        lines += _pot_lines(number, pot, [paid for paid in settlement["payments"] if paid["pot"] == number])
     stacks = ", ".join(f"{seat} {chips}" for seat, chips in result["chips"].items())
     return [*lines, f"Chips afterwards: {stacks}."]
+
+
+def _pot_lines(number: int, pot: Mapping[str, Any], payments: list[Mapping[str, Any]]) -> Iterator[str]:
+    """An uncalled stake is told apart, as if it had never been in the pot."""
+    amount = pot["amount"]
+    for paid in payments:
+        if paid["uncalled"]:
+            amount -= paid["uncalled"]
+            yield f"{paid['uncalled']} returned to {paid['seat']}, uncalled."
+    if number and not amount:
+        return
+    name = f"Side pot {number}" if number else "Main pot"
+    winners = " and ".join(pot["winners"]) or "nobody"
+    yield f"{name} of {amount}, open to {' '.join(pot['eligible'])}, won by {winners}."
+    yield from (f"  {claim['seat']} claims {claim['amount']} by compromise." for claim in pot["claims"])
+    for paid in payments:
+        if chips := paid["amount"] - paid["uncalled"]:
+            way = f"from {paid['payer'] or 'the pot'} to {paid['seat'] or 'the next hand'}"
+            yield f"  {chips} {way}, by the rule {paid['rule']}."
 
 
 def secret_text(text: str, audience: Sequence[Seat] | None) -> str:

@@ -106,7 +106,7 @@ def _narration(
         texts = [secret_text(each.text, each.audience) for each in story if each.hand == hand]
         if event.seat == viewer and isinstance(event.action, Moved) and texts:
             texts[1:1] = (f"  {line}" for line in offered)
-        if chosen.hand in (None, hand) and (ledger := ledger_of(change)):
+        if chosen.hand in (None, hand) and (ledger := ledger_of(table, change)):
             texts += [f"Ledger of hand {hand}:", *(f"  {line}" for line in ledger)]
         texts += [secret_text(each.text, each.audience) for each in story if each.hand > hand]
         yield from narrated(event.seq, event.at, texts)

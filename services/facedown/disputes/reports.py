@@ -37,7 +37,7 @@ def write_reports(
                     audience=line.audience,
                 )
         if (hand := hand_of(table, change)) in hands:
-            hands[hand].ledger.extend(ledger := ledger_of(change))
+            hands[hand].ledger.extend(ledger := ledger_of(table, change))
             hands[hand].named_ledger.extend(named(table, line) for line in ledger)
         if table.game and table.game.hand in hands:
             deadlines[table.game.hand] |= {

@@ -104,6 +104,9 @@ class SeatWitness:
         if self.seat not in table.seating.seats:
             raise BrokenLog(table.seq, f"The table has no seat {self.seat}.")
         due = Updates(table, change.happenings).message_for(self.seat)
+        if not any(payment.uncalled for payment in seen.view.cosmic.settlement.payments):
+            for payment in due.view.cosmic.settlement.payments:
+                payment.ClearField("uncalled")  # the first release neither sends nor keeps it
         faults = [words for part, words in PARTS.items() if getattr(seen, part) != getattr(due, part)]
         # The update that starts a stream has no happenings, and it has the table even if that is unchanged.
         lexicon = table.game_type.lexicon

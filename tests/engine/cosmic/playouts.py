@@ -110,6 +110,11 @@ def play_out(seed: int, hands: int = 3, variants: bool = False) -> Counter:
                 if each["rule"] not in leftovers and not each["payer"]
             )
             assert paid == sum(pot["amount"] for pot in settlement["pots"]), "ledger"
+            shown = game.public_view()["settlement"]
+            assert shown["hand_number"] == settlement["hand_number"], "ledger"
+            payments = shown["payments"]
+            assert all(each["uncalled"] <= each["amount"] for each in payments), "uncalled"
+            tally["uncalled stakes"] += any(each["uncalled"] for each in payments)
             tally["hands"] += 1
             tally["showdowns"] += settlement["showdown"]
             tally["seats dealt in without chips"] += sum(each.kind == "dealt-in" for each in step.happenings)

@@ -39,10 +39,12 @@ def _must_act(hand: Hand, player: Player) -> bool:
 
 
 def end_round(hand: Hand) -> None:
-    """Whatever nobody matched returns to the top bettor, if that seat is still in the hand."""
+    """Whatever nobody matched returns to the top bettor. The last seat in the hand gets it with the pot."""
     top = max(hand.live, key=lambda player: player.bet)
     unmatched = top.bet - max(player.bet for player in hand.players if player is not top)
-    if unmatched > 0 and hand.contested:
+    if not hand.contested:
+        top.unanswered = max(0, unmatched)
+    elif unmatched > 0:
         chips = top.stake.cancel(unmatched)
         top.chips += chips
         text = f"Nobody matched {unmatched} of the bet: {top} gets {counted(chips, 'chip')} back."

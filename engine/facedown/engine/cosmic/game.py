@@ -141,7 +141,7 @@ class Cosmic(Game[CosmicOptions, CosmicSetup]):
         view = views.public(self.state)
         view["asking"] = "" if self.over else self._ask.what
         if ledger := self.state.ledger or self._start.ledger:
-            view["settlement"] = ledger.as_data()
+            view["settlement"] = ledger.as_view()
         return view
 
     def private_view(self, seat: Seat) -> View:

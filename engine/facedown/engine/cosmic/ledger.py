@@ -38,12 +38,18 @@ class Ledger:
     prizes: list[Payment] = field(default_factory=list)  # the payments that went to winners as such
     losers: list[Seat] = field(default_factory=list)
     unpaid_winners: list[Seat] = field(default_factory=list)  # their prizes stay for the next hand
+    uncalled: dict[Payment, int] = field(default_factory=dict)  # the part that only returns a seat's stake
 
     @property
     def winners(self) -> list[Seat]:
         return list(dict.fromkeys(seat for pot in self.pots for seat in pot.winners))
 
+    def as_view(self) -> dict[str, Any]:
+        payments = [each._asdict() | {"uncalled": self.uncalled.get(each, 0)} for each in self.payments]
+        return self.as_data() | {"payments": payments}
+
     def as_data(self) -> dict[str, Any]:
+        """As a hand's result stores it. A replay must give the same, so it can gain no key."""
         return {
             "hand_number": self.hand_number,
             "showdown": self.showdown,

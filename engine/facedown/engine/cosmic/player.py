@@ -75,6 +75,7 @@ class Player:
     keeps_shown: Cards = ()
     claims: Cards = ()
     revealed: Cards = ()  # with `keep_any_revealed`: all that the table has seen it hold in this hand
+    unanswered: int = 0  # the top of its bet, if all others then folded
 
     def __str__(self) -> str:
         return self.seat

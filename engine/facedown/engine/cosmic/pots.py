@@ -34,6 +34,12 @@ def main_and_side_pots(hand: Hand) -> list[Pot]:
     return pots
 
 
+def uncalled(hand: Hand, player: Player) -> int:
+    """The chips of this seat's stake that nobody met: a bet that all folded to, or the top of an ante."""
+    above_all = player.stake.credit - max(each.stake.credit for each in hand.players if each is not player)
+    return player.stake.cost_of_latest(max(player.unanswered, above_all))
+
+
 def take_back(hand: Hand, player: Player, rule: str) -> None:
     """The seat's stake returns to it. It stays in the hand and keeps its credit."""
     chips = player.stake.take_all()

@@ -19,9 +19,10 @@ def settle(hand: Hand) -> Flow[None]:
     ledger = hand.ledger = plan_payout(hand) if hand.contested else _uncontested_payout(hand)
     if ledger.low_ball:
         hand.tell("low-ball", "The lowest five wins.")
+    ledger.uncalled = _uncalled_parts(hand, ledger)
     pots.take_all(hand)
     for payment in ledger.payments:
-        _move(hand, payment)
+        _move(hand, payment, ledger.uncalled.get(payment, 0))
     for rule, player in hand.in_force():
         rule.after_payout(hand, player, ledger)
     for rule, player in hand.in_force():
@@ -33,6 +34,16 @@ def _uncontested_payout(hand: Hand) -> Ledger:
     seat = hand.live[0].seat
     pot = SettledPot(hand.pot, eligible=[seat], winners=[seat])
     return Ledger(hand.number, showdown=False, pots=[pot], payments=[Payment("last-seat", seat, hand.pot)])
+
+
+def _uncalled_parts(hand: Hand, ledger: Ledger) -> dict[Payment, int]:
+    """An uncalled stake lies in the last pot, and returns if its seat is paid the whole of that."""
+    whole = len(ledger.pots) - 1, ledger.pots[-1].amount
+    return {
+        payment: pots.uncalled(hand, hand.seats[payment.seat])
+        for payment in ledger.payments
+        if payment.seat and (payment.pot, payment.amount) == whole
+    }
 
 
 def plan_payout(hand: Hand) -> Ledger:
@@ -104,21 +115,34 @@ def share_leftovers(hand: Hand, ledger: Ledger) -> None:
         pay(hand, ledger, Payment("game-over", player.seat, chips))
 
 
-def _move(hand: Hand, payment: Payment) -> None:
-    rule, seat, chips, pot, _ = payment
+def _move(hand: Hand, payment: Payment, uncalled: int = 0) -> None:
+    rule, seat, chips, _, _ = payment
     payer, taker = hand.seats.get(payment.payer), hand.seats.get(seat)
-    source = payer or (f"side pot {pot}" if pot else "the pot")
-    why = "left over and shared" if rule == "game-over" else rule.replace("-", " ")
+    text = _in_words(payment, uncalled)
     if payer:
         payer.chips -= chips
     if taker:
         taker.chips += chips
-        hand.tell(
-            "paid", f"{taker} gets {chips} from {source} ({why}).", taker, payer, amount=chips, word=rule
-        )
+        hand.tell("paid", text, taker, payer, amount=chips, word=rule)
     else:
         hand.dead_money += chips
-        hand.tell("left", f"The next hand gets {chips} from {source} ({why}).", amount=chips, word=rule)
+        hand.tell("left", text, amount=chips, word=rule)
+
+
+def _in_words(payment: Payment, uncalled: int) -> str:
+    """An audit holds a sentence's bare numbers against receipts, so each wording has the same ones."""
+    rule, seat, chips, index, payer = payment
+    pot = f"side pot {index}" if index else "pot"
+    source = payer or (pot if index else "the pot")
+    why = "left over and shared" if rule == "game-over" else rule.replace("-", " ")
+    if not uncalled:
+        return f"{seat or 'The next hand'} gets {chips} from {source} ({why})."
+    if uncalled == chips:
+        return f"{seat} has its uncalled stake of {chips} returned from {source}."
+    return (
+        f"{seat} has its uncalled {uncalled}-chip stake returned, "
+        f"and wins the {chips - uncalled}-chip {pot} ({why}): {chips} in all."
+    )
 
 
 # Released names

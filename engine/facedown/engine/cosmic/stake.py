@@ -43,10 +43,15 @@ class Stake:
     def take_all(self) -> int:
         return self.take(self.chips)
 
+    def cost_of_latest(self, credit: int) -> int:
+        """The chips still here that paid for the latest `credit`, rounded down."""
+        start = self.credit - credit
+        return sum(max(0, paid.stop - max(paid.start, start)) // paid.step for paid in self._payments)
+
     def cancel(self, credit: int) -> int:
         """Take off the latest credit. Returns the chips still here that paid for it, rounded down."""
+        back = self.cost_of_latest(credit)
         self.credit -= credit
-        back = sum(max(0, paid.stop - max(paid.start, self.credit)) // paid.step for paid in self._payments)
         self.chips -= back
         # A chip that the rounding leaves behind joins the highest credit that remains.
         left_behind = [range(self.credit - 1, self.credit)] * (self.chips - self.below(self.credit))

@@ -10,11 +10,31 @@ const RULES = {
   "no-winner": "no five won",
   "last-seat": "last one in",
   "game-over": "left over and shared",
+  uncalled: "returned, uncalled",
 };
 
+/** A settlement with any uncalled stake as a payment of its own, outside the pots. */
+export function withReturns({ pots = [], payments: all = [], ...settlement }) {
+  const paid = all.map((each) => ({ pot: 0, amount: 0, uncalled: 0, ...each }));
+  const returns = paid.filter((each) => each.uncalled);
+  const returnedFrom = (index) => returns.find((each) => each.pot === index)?.uncalled ?? 0;
+  const contested = pots
+    .map((pot, index) => ({ ...pot, amount: (pot.amount ?? 0) - returnedFrom(index) }))
+    .filter((pot, index) => pot.amount || !index);
+  return {
+    ...settlement,
+    pots: contested,
+    winners: contested.flatMap((pot) => pot.winners ?? []),
+    payments: [
+      ...returns.map(({ seat, uncalled }) => ({ rule: "uncalled", seat, amount: uncalled })),
+      ...paid.map((each) => ({ ...each, amount: each.amount - each.uncalled })).filter((each) => each.amount),
+    ],
+  };
+}
+
 /** The first `most` of these payments. */
-export function payments(scene, all = [], most = Infinity) {
-  const line = ({ rule, payer, seat, amount = 0 }) =>
+export function payments(scene, all, most = Infinity) {
+  const line = ({ rule, payer, seat, amount }) =>
     h(
       "li",
       chips(amount),
@@ -37,10 +57,11 @@ export function payments(scene, all = [], most = Infinity) {
 export function ledger(scene) {
   const { settlement } = scene.view;
   if (!settlement) return null;
-  const { handNumber, lowBall, fives = [], pots = [], payments: paid = [] } = settlement;
+  const { handNumber, lowBall, fives = [], pots, payments: paid } = settlement;
+  const returns = paid.filter(({ rule }) => rule === "uncalled");
   const five = ({ seat, cards: faces = [], rank = "" }) =>
     h("li", h("bdi", scene.name(seat)), cards(scene, faces), h("small", plain(rank)));
-  const pot = ({ amount = 0, eligible = [], claims = [] }, index) => [
+  const pot = ({ amount, eligible = [], claims = [] }, index) => [
     h(
       "h3",
       `${index ? `Side pot ${index}` : "Main pot"}: ${amount}`,
@@ -51,7 +72,7 @@ export function ledger(scene) {
     ),
     payments(
       scene,
-      paid.filter((payment) => (payment.pot ?? 0) === index),
+      paid.filter((payment) => payment.pot === index),
     ),
   ];
   return h(
@@ -61,8 +82,8 @@ export function ledger(scene) {
     h(
       ".entries",
       { tabindex: 0 },
+      returns.length > 0 && payments(scene, returns),
       pots.map(pot),
-      !pots.length && payments(scene, paid),
       h("ul.fives", fives.map(five)),
     ),
   );

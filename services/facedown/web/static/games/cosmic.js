@@ -5,15 +5,16 @@ import { capital, counted, listed, plain } from "../ui/words.js";
 import { itemsOf } from "../table/draft.js";
 import { cards, chips } from "../table/pieces.js";
 import { PHASES, banner, centre, decorate, playOf, seat, seatOf } from "./cosmic-felt.js";
-import { ledger } from "./cosmic-ledger.js";
+import { ledger, withReturns } from "./cosmic-ledger.js";
 
 const SEAT = { chips: 0, bet: 0, toCall: 0, handSize: 0, five: [], exposed: [], marks: [] };
 const VIEW = { pot: 0, pots: [], currentBet: 0, pending: [], played: [], hand: [], bestFive: [], sights: [] };
 
-const read = ({ seats = [], ...view }) => ({
+const read = ({ seats = [], settlement, ...view }) => ({
   ...VIEW,
   ...view,
   seats: seats.map((each) => ({ ...SEAT, ...each })),
+  settlement: settlement && withReturns(settlement),
 });
 
 const initials = (title) => (title.includes(" ") ? title.replace(/[^A-Z]/g, "") : title.slice(0, 2));
@@ -168,7 +169,19 @@ const SLOTS = {
   comparison: "Against your best five, theirs",
   shares: "Who pays",
 };
-const NOUNS = { card: "a card", kind: "a kind", count: "several times", number: "a number", rank: "a rank", side: "above or below", low: "two", high: "numbers", comparison: "compared with", bound: "so many", copies: "cards:" };
+const NOUNS = {
+  card: "a card",
+  kind: "a kind",
+  count: "several times",
+  number: "a number",
+  rank: "a rank",
+  side: "above or below",
+  low: "two",
+  high: "numbers",
+  comparison: "compared with",
+  bound: "so many",
+  copies: "cards:",
+};
 
 export const cosmic = {
   emblem: ["C", "cosmic-zap", "40"],
