@@ -10,11 +10,10 @@ from traceback import extract_tb
 from typing import Any, Literal, NamedTuple, cast
 
 from facedown.bots.builtin import bot_named, bot_names
-from facedown.bots.situation import MEMORY, Bot, Situation
+from facedown.bots.situation import Bot, Situation, Story
 from facedown.engine import BadSetup, Generator, IllegalMove, LegalMove, Move
 from facedown.engine.choices import shown
 from facedown.engine.games import AnyGame, game_named
-from facedown.engine.happenings import seen_by
 from facedown.engine.notation import unknown
 
 LONGEST_GAME = 5_000_000  # moves
@@ -85,7 +84,8 @@ def play(match: Match, number: int) -> Outcome:
     options = game.options.model_dump(mode="json")
     randoms = {seat: Random(generator.seed + seat.encode()) for seat in game.seats}
     race = Random(generator.seed)  # who answers first when several seats are asked
-    story = game.start().happenings
+    story = Story(game.seats)
+    story.add(game.start().happenings)
     dealt = {each["seat"]: each.get("power") for each in game.view(None)["seats"]}  # before any swap
     for _ in range(LONGEST_GAME):
         if game.over:
@@ -95,10 +95,10 @@ def play(match: Match, number: int) -> Outcome:
         if len(prompt.choices) == 1 and not prompt.choices[0].slots:
             move = game.check(seat, prompt.default)
         else:
-            seen = seen_by(seat, story[-MEMORY:])
+            seen = story.remembered_by(seat)
             situation = Situation(game.name, options, seat, game.view(seat), prompt, seen, randoms[seat])
             move = _ask(names[seat], situation, game, number)
-        story += game.play(seat, move).happenings
+        story.add(game.play(seat, move).happenings)
     raise BotFailed(f"Game {number} has not ended after {LONGEST_GAME:,} moves.")
 
 
