@@ -5,16 +5,9 @@ import asyncio
 from facedown.disputes.calls import MOST_DISPUTES
 from facedown.table_store.refused import refusals_key
 from facedown.v1 import audit_service_pb2 as pb
+from tests.disputes.steps import audiences, report
 from tests.support.api import ADMIN_TOKEN, eventually, kinds, next_update, refused
 from tests.support.audit_calls import call, command, dispute, short_game
-
-
-async def report(api, filed, token):
-    return (await call(api, "GetDispute", token, dispute_id=filed.id)).report
-
-
-def audiences(found):
-    return {seat for line in found.story for seat in line.audience}
 
 
 async def test_a_seat_s_copy_reveals_nothing_new_until_the_game_ends(api, jobs):
@@ -138,10 +131,12 @@ async def test_what_cannot_be_disputed(start_worker):
     for fields in ({"hand": 2}, {"note": "x" * 1001}, {"note": "a\x1b[2J"}):
         with refused("INVALID_ARGUMENT", "BAD_REQUEST"):
             await dispute(api, table, "p1", **fields)
-    await dispute(strict, table, "p1")
+    first = await dispute(strict, table, "p1", request_id="once")
     with refused("RESOURCE_EXHAUSTED", "RATE_LIMITED"):
         await dispute(strict, table, "p1")
+    assert await dispute(strict, table, "p1", request_id="once") == first
     for _ in range(MOST_DISPUTES - 1):
         await dispute(api, table, "p1")
     with refused("RESOURCE_EXHAUSTED", "LIMIT_REACHED"):
         await dispute(api, table, "p1")
+    assert await dispute(api, table, "p1", request_id="once") == first

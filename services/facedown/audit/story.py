@@ -1,7 +1,7 @@
 """A record in sentences: what happened in each hand, who was told, and where the chips went."""
 
 import re
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -47,22 +47,22 @@ def story_of(table: Table, change: Change) -> Iterator[Sentence]:
         yield Sentence(hand, event.seq, event.at, happening.text, happening.audience, happening)
 
 
-def named(table: Table, text: str, terms: Container[str] | None = None) -> str:
-    """With "Ann (p1)" for "p1", and titles for the words of the game's glossary, or those among `terms`."""
-    words = {
-        each.name: each.title for each in table.game_type.glossary if terms is None or each.name in terms
-    }
-    words |= {seat: f"{player.name} ({seat})" for seat, player in table.seating.players.items()}
-    return re.sub(r"[\w-]+", lambda word: words.get(word[0], word[0]), text)
+def named(table: Table, text: str, titles: bool = True) -> str:
+    """With "Ann (p1)" for "p1", and "Cosmic Zap" for "cosmic-zap" or "cosmic zap"."""
+    words = {seat: f"{player.name} ({seat})" for seat, player in table.seating.players.items()}
+    for term in table.game_type.glossary if titles else ():
+        words[term.name] = words[term.name.replace("-", " ")] = term.title
+    any_word = "|".join(map(re.escape, words))
+    return re.sub(rf"(?<![\w-])({any_word})(?![\w-])", lambda word: words[word[0]], text) if words else text
 
 
 def named_sentence(table: Table, sentence: Sentence) -> str:
-    """What a person wrote is left as it is, and so is a plain word that is also a power's name."""
+    """What a person wrote is left as it is. So is the "chosen" of "p1 has chosen", which is no power."""
     if (happening := sentence.happening) is None:
         return named(table, sentence.text)
-    if happening.kind in QUOTING:
+    if happening.kind in QUOTING and happening.seat:  # chips are also "left", for the next hand
         return sentence.text
-    return named(table, sentence.text, (*happening.cards, happening.word))
+    return named(table, sentence.text, titles=bool(happening.cards or happening.word))
 
 
 def ledger_of(table: Table, change: Change) -> list[str]:

@@ -8,13 +8,14 @@ from google.protobuf.json_format import MessageToJson
 
 from facedown.disputes.report_store import DRAFTS, Before, Reports
 from facedown.disputes.reports import is_hand_in_play, is_named, parse_report, write_reports
-from facedown.disputes.store import Dispute, Disputes
+from facedown.disputes.store import FILED, Dispute, Disputes, table_of
 from facedown.engine import Seat
 from facedown.store import queues
+from facedown.store.indexes import members
 from facedown.store.names import index_key, shard_of
 from facedown.store.node import unavailable
 from facedown.table.events import Entry, decode
-from facedown.table.refusals import BrokenLog
+from facedown.table.refusals import BrokenLog, Refusal
 from facedown.table_store.log import TableLog
 from facedown.v1 import audit_service_pb2 as pb
 
@@ -78,6 +79,16 @@ class Reporter:
         may_change = is_named(report) or await self._is_live(dispute.table_id)
         await self._reports.keep(dispute.id, stored, _draft(dispute, report) if may_change else None, before)
         return True
+
+    async def requeue_live(self) -> None:
+        """For a worker that starts: version 1.0 did not queue its drafts. A rebuild does the same."""
+        try:
+            filed = {table_of(each) for each in await members(self._log.servers, FILED)}
+            for table_id in filed & await members(self._log.servers, "live") if filed else ():
+                for dispute in await self._disputes.of_table(table_id):
+                    await self.requeue(dispute)
+        except Refusal as refusal:
+            logger.warning("reports from version 1.0 may stay unfinished", why=refusal.message)
 
     async def _keep(self, dispute: Dispute, report: pb.Report, is_live: bool, before: Before) -> bool:
         draft = _draft(dispute, report) if is_live else None

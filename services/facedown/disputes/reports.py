@@ -101,7 +101,8 @@ def viewer_copy(report: pb.Report, seat: Seat | None) -> pb.Report:
     verdict = pb.Verdict()
     verdict.CopyFrom(report.verdict)
     if verdict.failed_seq:  # the reason may name a card
-        verdict.summary = f"Event {verdict.failed_seq} fails. The reason is shown once the table has ended."
+        when = "once the table has ended" if seat else "only with the cards"
+        verdict.summary = f"Event {verdict.failed_seq} fails. The reason is shown {when}."
     return pb.Report(
         verdict=verdict,
         story=[line for line in report.story if not line.audience or seat in line.audience],

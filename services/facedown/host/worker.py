@@ -12,6 +12,7 @@ from grpc_reflection.v1alpha import reflection
 from facedown.archive.files import open_archive
 from facedown.disputes.calls import DisputeCalls
 from facedown.disputes.monitoring import watch_open_disputes
+from facedown.disputes.reporter import Reporter
 from facedown.host.players import player_parts
 from facedown.players.directory import Directory
 from facedown.players.provider import BadProvider, open_provider
@@ -110,6 +111,7 @@ async def running_worker(settings: Settings) -> AsyncIterator[Worker]:
             streams.send_heartbeats(),
             watch_backlogs(servers),
             watch_open_disputes(servers),
+            Reporter(rooms.log).requeue_live(),
             keep_announcing(servers, archive),
         ):
             background.spawn(task)
