@@ -109,7 +109,11 @@ class DisputeCalls:
         ruled = Ruled(filed_at=dispute.at, upheld=request.upheld, note=note, void_result=request.void_result)
         content = f"{ruled.upheld} {ruled.void_result} {note}".encode()
         asked = self._worker.credentials.request(f"ruling {dispute.id}", request.request_id, content)
-        rulings = await self._rulings.rule(dispute, ruled, asked)
+        try:
+            rulings = await self._rulings.rule(dispute, ruled, asked)
+        except BrokenLog as fault:
+            why = f"Ruling {fault.seq} on this dispute is damaged in the store, so none can follow it."
+            raise Refusal("WRONG_STATE", why) from None
         reported = await self._reports.has(dispute.id)
         table = await self._table(dispute.table_id)
         return pb.RuleOnDisputeResponse(dispute=dispute_message(dispute, reported, rulings, table))

@@ -124,7 +124,8 @@ class Disputes:
         await self._servers.run(shard, ("SADD", erased_key(table_id), seat))
         for dispute in await self.of_table(table_id):
             if dispute.seat == seat:
-                await self._servers.run(shard, ("HSET", key, dispute.id, dispute.as_stored(note="")))
+                blank = dispute.as_stored(note="", request="")  # the digest would confirm a guess
+                await self._servers.run(shard, ("HSET", key, dispute.id, blank))
 
     async def reindex(self, dispute: Dispute, is_reported: bool) -> None:
         shard = shard_of(dispute.table_id)
