@@ -59,6 +59,18 @@ async def test_a_whole_game_from_a_pipe_ends_in_a_record_that_passes_with_its_re
     await facedown(re.search(r"Check every move: facedown (.*)", output)[1])
 
 
+async def test_seeker_s_wider_questions_can_be_typed(facedown, api):
+    options = {"powers": {"names": ["seeker", "mind"]}, "deck": {"counts": {"6": 16}}}
+    for _ in range(40):  # until the terminal's seat is dealt Seeker
+        table = await api.table("cosmic", 2, joining=1, preset="as-written", options={"cosmic": options})
+        answers = await facedown(f"play {table.id} --hold", "seeker p1 holds exactly 8 below 7\nquit\n")
+        if (await api.now(table)).view.cosmic.seats[1].power == "seeker":
+            break
+    await api.act(table, "p1", "pass")
+    told = [each.text for update in await api.history(table) for each in update.happenings]
+    assert "Does p1 hold exactly 8 Attacks below 7? Yes." in told, answers
+
+
 async def test_refusals_are_explained_and_the_seat_outlives_the_process(facedown, client, tmp_path):
     script = "\ufeffaccept\r\nofer p2\nsay [bold]hi\x1b[2J :pig:\nrules\ndefault\n"
     output = await facedown("play cockroach --name '[red]Ada'", script)

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.staging import BYSTANDERS, Game
+from tests.web.staging import BYSTANDERS, SIXES, Game
 
 
 @pytest.fixture
@@ -68,3 +68,18 @@ def test_seeker_asks_each_wider_question(staged):
             field.fill(str(number))
         game.finish(target=[] if other == game.others[-1] else other, **picks)  # the last is picked for us
         game.tells(rf"Seeker \({other} {question}\)\.[^?]*\? {answer}")
+
+
+def test_philanthropist_gives_to_a_seat_that_has_folded(staged):
+    game = staged("philanthropist").deal(SIXES, seats=3, philanthropistGivesFreely=True)
+    game.table.play_until(lambda: "fold" in game.table.verbs(game.other))
+    game.table.act(game.other, "fold")
+    game.play(target=game.other).reach_phase("opening", 2).tells("BOB carries 1 card")
+
+
+def test_filch_takes_all_that_aura_revealed(staged):
+    game = staged("filch").deal(SIXES, seats=3, powers=["filch", "aura", "mind"], keepAnyRevealed=True)
+    aura = next(each["seat"] for each in game.table.view()["seats"] if each["power"] == "aura")
+    game.reach_phase("interval").table.act(aura, "power aura")
+    # Mind's eight cards and Aura's five, where the final fives have only ten.
+    game.play(cards=["6"] * 13).reach_phase("opening", 2).tells("ANN carries 13 cards")
