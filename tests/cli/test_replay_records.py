@@ -57,6 +57,19 @@ def test_the_story_and_the_ledger_tell_an_uncalled_bet_from_what_is_won(tmp_path
     ]
 
 
+def test_the_story_and_the_ledger_call_leftovers_what_they_are(tmp_path):
+    """Stellar Gas withholds the two antes, and no hand follows."""
+    scribe = Scribe("cosmic", seats=2, options={"hands": 1, "powers": [], "deck": {"stellar-gas": 16}})
+    while scribe.table.game.phase != "showdown":
+        seat = next(iter(scribe.table.game.waiting))
+        scribe.play(seat, scribe.table.game.prompt(seat).default)
+    for line in ("p1 edict stellar-gas", *["p1 pass", "p2 pass"] * 2):
+        scribe.play(*line.split(" ", 1))
+    story = replay(tmp_path, scribe.record).stdout
+    assert "1 from the pot to p2, left over and shared." in story
+    assert "game-over" not in story and "game over" not in story
+
+
 def test_the_ledger_has_each_pot_each_claim_and_the_rule_behind_each_chip(tmp_path):
     scribe = Scribe("cosmic", seats=6, options={"hands": 6, "powers": []}).play_out()
     settlements = [event["result"]["settlement"] for event in scribe.events if "result" in event]

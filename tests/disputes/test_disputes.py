@@ -48,6 +48,18 @@ async def test_a_report_is_of_its_hand_alone_with_the_ledger(api, jobs):
         assert found.verdict.status == pb.VERDICT_STATUS_PASSED
 
 
+async def test_a_report_tells_an_uncalled_bet_from_what_is_won(api, jobs):
+    table = await api.table("cosmic", 2, options={"cosmic": {"hands": 1, "powers": {"names": []}}})
+    for line in ("p1 pass", "p2 pass", "p1 bet 99", "p2 fold", "p1 pass"):
+        await api.act(table, *line.split(" ", 1))
+    filed = await dispute(api, table, "p2")
+    await jobs()
+
+    found = await report(api, filed, table.tokens["p2"])
+    assert found.ledger[:2] == ["99 returned to p1, uncalled.", "Main pot of 2, open to p1, won by p1."]
+    assert any("99-chip stake returned, and wins the 2-chip pot" in line.text for line in found.story)
+
+
 async def test_i_called_in_time_has_an_answer(api, jobs, store, processes):
     table = await api.table(turn_seconds=1)
     stream = api.as_seat("Watch", table, "p1", after_seq=0)

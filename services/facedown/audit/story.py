@@ -98,7 +98,9 @@ def _pot_lines(number: int, pot: Mapping[str, Any], payments: list[Mapping[str, 
     for paid in payments:
         if chips := paid["amount"] - paid["uncalled"]:
             way = f"from {paid['payer'] or 'the pot'} to {paid['seat'] or 'the next hand'}"
-            yield f"  {chips} {way}, by the rule {paid['rule']}."
+            # Play may go on after the payment that is named "game-over".
+            why = "left over and shared" if paid["rule"] == "game-over" else f"by the rule {paid['rule']}"
+            yield f"  {chips} {way}, {why}."
 
 
 def secret_text(text: str, audience: Sequence[Seat] | None) -> str:
