@@ -19,6 +19,7 @@ COMMANDS = {
     "worker": "Run one engine worker on a Redis.",
     "jobs": "Run the audit, dispute and archive jobs.",
     "tables": "List, inspect and close tables.",
+    "players": "Find, show, export and delete players.",
     "keys": "Show or rotate the host's signing key.",
     "rebuild": "Recreate the lobby, deadlines and pending audits from the logs.",
     "backup": "Write everything that a deployment stores to one file.",

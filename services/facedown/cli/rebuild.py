@@ -20,7 +20,10 @@ def command(
     """
     rebuilt = storage.with_log(hosting.settings_from(**locals()), lambda log: rebuild_all(all_sections(log)))
     tables = ", ".join(f"{rebuilt.counts[kind]:,} {kind}" for kind in ("live", "ended", "archived"))
-    print(f"Rebuilt. Tables: {tables}. {counted(rebuilt.counts['disputes'], 'dispute')}.", flush=True)
+    players = f" {counted(count, 'player')}." if (count := rebuilt.counts["players"]) else ""
+    print(
+        f"Rebuilt. Tables: {tables}. {counted(rebuilt.counts['disputes'], 'dispute')}.{players}", flush=True
+    )
     fail_if_halted(rebuilt)
 
 
@@ -30,5 +33,7 @@ def fail_if_halted(rebuilt: Tally) -> None:
         f"{section.removesuffix('s').title()} {stream_id} is halted: event {fault.seq} fails."
         for (section, stream_id), fault in rebuilt.broken.items()
     )
+    if any(section == "tables" for section, _ in rebuilt.broken):
+        lines.append("'facedown audit TABLE' with the admin token says why.")
     if lines:
-        fail("\n".join([*lines, "'facedown audit TABLE' with the admin token says why."]))
+        fail("\n".join(lines))

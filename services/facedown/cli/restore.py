@@ -28,7 +28,7 @@ def command(
     archive: hosting.Archive = None,
     replicas: hosting.Replicas = None,
 ) -> None:
-    """Load a backup into a deployment that has no tables. Play goes on there with the same tokens.
+    """Load a backup into a deployment that has no tables or players. Play goes on there with the same tokens.
 
     If it is stopped, run it again.
     """

@@ -74,5 +74,6 @@ def _private_redis_url(data: Path, may_create: bool, stack: ExitStack) -> str:
 
 def backup_summary(copied: Tally) -> str:
     """What a backup holds, in words."""
-    things = (counted(copied.counts[f"{thing}s"], thing) for thing in ("table", "dispute"))
+    kinds = ["table", "dispute"] + ["player"] * bool(copied.counts["players"])
+    things = (counted(copied.counts[f"{kind}s"], kind) for kind in kinds)
     return f"{', '.join(things)} and the keys"

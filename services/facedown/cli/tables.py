@@ -1,16 +1,14 @@
 """`facedown tables`: the host's view of its tables. It shows no hidden card."""
 
-import json
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
-from google.protobuf.json_format import MessageToDict
-from google.protobuf.message import Message
 from rich.table import Table as Grid
 from rich.text import Text
 
 from facedown.cli import connecting
 from facedown.cli.connecting import Remote, read_token
+from facedown.cli.json_output import Json, as_dict, print_json
 from facedown.cli.output import console, plain
 from facedown.client import AsyncClient
 from facedown.terminal import drawing
@@ -22,7 +20,6 @@ from facedown.wire.games import read_options
 command = typer.Typer(help="List, inspect and close tables. Without a subcommand, it lists them.")
 
 TableId = Annotated[str, typer.Argument(metavar="TABLE", help="The table's id.", show_default=False)]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON, with the API's field names.")]
 
 
 @command.callback(invoke_without_command=True)
@@ -53,8 +50,8 @@ def list_tables(
     admin = read_token(token)
     listing = Remote(server, tls, tls_ca).run(lambda client: client.list_tables(all_live=True, token=admin))
     if as_json:
-        return _print_json(
-            {"tables": [*map(_as_dict, listing.tables)], "halted_table_ids": [*listing.halted_table_ids]}
+        return print_json(
+            {"tables": [*map(as_dict, listing.tables)], "halted_table_ids": [*listing.halted_table_ids]}
         )
     grid = Grid("Table", "Game", "State", "Seats", "Bots", "Made (UTC)", box=None, pad_edge=False)
     grid.columns[0].no_wrap = True
@@ -84,7 +81,7 @@ def inspect(
         found = await client.get_table(table_id, bearer)
         if as_json:
             found.update.ClearField("table")
-            return _print_json({"table": _as_dict(found.table), "update": _as_dict(found.update)})
+            return print_json({"table": as_dict(found.table), "update": as_dict(found.update)})
         game = next(game for game in await client.describe_games() if game.name == found.table.game)
         scene = Scene(safe_message(game), safe_message(found.table), safe_message(found.update), found.seat)
         return console.print(_settings_grid(scene.table, scene.update), drawing.table(scene))
@@ -105,7 +102,7 @@ def close(
     bearer = read_token(token)
     closed = Remote(server, tls, tls_ca).run(lambda client: client.close_table(table_id, bearer))
     if as_json:
-        return _print_json({"table_id": table_id, **_as_dict(closed)})
+        return print_json({"table_id": table_id, **as_dict(closed)})
     return console.print(f"Closed {plain(table_id)} at event {closed.seq}.")
 
 
@@ -134,11 +131,3 @@ def _settings_grid(table: pb.Table, update: pb.Update) -> Grid:
 
 def _state(table: pb.Table) -> str:
     return pb.TableState.Name(table.state).removeprefix("TABLE_STATE_").lower()
-
-
-def _as_dict(message: Message) -> dict[str, Any]:
-    return MessageToDict(message, preserving_proto_field_name=True, always_print_fields_with_no_presence=True)
-
-
-def _print_json(data: dict[str, Any]) -> None:
-    print(json.dumps(data, indent=2))

@@ -56,6 +56,7 @@ class Upkeep:
 
         if len(done) == len(tables):
             await self._directory.cache.write(player_id, decide)
+            await queues.release(self._servers, ROTATIONS, player_id)
 
     async def erase(self, player_id: str) -> None:
         """One turn of an erasure. The stream keeps only the tables that are left."""
