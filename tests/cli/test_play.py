@@ -48,6 +48,7 @@ def table_in(output):
     [
         ("cockroach -o losing-count=2", "and loses."),
         ("cosmic --preset balanced -o hands=2 --pass-delay 0", " chips."),
+        ("""cosmic --preset as-written -o hands=1 -o 'handicap={"clone": 30}' --pass-delay 0""", " chips."),
     ],
 )
 async def test_a_whole_game_from_a_pipe_ends_in_a_record_that_passes_with_its_receipt(

@@ -128,6 +128,9 @@ async def test_refusals_have_a_type_a_code_a_reason_and_a_sentence(client):
         (client.create_table("cockroach", 3, options={"dek": "jokers"}), "BAD_OPTIONS"),
         (client.create_table("cosmic", 3, options={"hands": "many"}), "BAD_OPTIONS"),
         (client.create_table("cosmic", 3, options={"powers": 3}), "BAD_OPTIONS"),
+        (client.create_table("cosmic", 3, options={"hands": -1}), "BAD_OPTIONS"),
+        (client.create_table("cosmic", 3, options={"redeal_powers": 2**70}), "BAD_OPTIONS"),
+        (client.create_table("cosmic", 3, options={"handicap": "{clone=30}"}), "BAD_OPTIONS"),
     ]:
         with pytest.raises(Refused) as caught:
             await call

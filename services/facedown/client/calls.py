@@ -229,7 +229,7 @@ def _options(game: str, options: Mapping[str, Any]) -> GameOptions | None:
             options_message(game, {name: value})
         except KeyError:
             fault = f"There is no option {shown(name)}. The options: {', '.join(names)}."
-        except (ParseError, TypeError):
+        except (ParseError, TypeError, ValueError, OverflowError):
             fault = f"The option {name} cannot be {shown(str(value))}."
         else:
             continue
