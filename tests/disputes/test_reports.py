@@ -4,6 +4,7 @@ import asyncio
 import json
 import re
 
+from facedown.audit.story import named
 from facedown.disputes.report_store import Reports
 from facedown.disputes.reports import write_reports
 from facedown.disputes.store import Dispute
@@ -148,6 +149,7 @@ def test_no_sentence_is_left_with_a_bare_seat_or_the_name_of_a_power():
 
     assert [text for text in told if bare.search(text)] == []
     assert "Seat 1 (p1) has chosen." in told and any(" Cosmic Zap" in text for text in told)
+    assert named(game.table, "p2 gets C cosmic-zap unzap.") == "Seat 2 (p2) gets C Cosmic Zap, Unzap."
 
 
 async def test_a_report_from_version_1_0_is_shown_as_it_is_and_completed_if_its_table_is_live(

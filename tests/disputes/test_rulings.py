@@ -135,7 +135,7 @@ async def test_the_admin_settles_a_dispute_in_the_terminal(api, jobs, processes)
         run("show", filed.id, token=table.tokens["p2"]),
     )
 
-    assert undecided.returncode == 2 and "--uphold" in undecided.stderr
+    assert undecided.returncode == 2 and "--dismiss" in undecided.stderr
     assert json.loads(still_open.stdout)["id"] == other.id
     assert done.stdout.endswith("p2 hand 1  Rigged!  [Bo at Cockroach Poker: upheld, result void]\n")
     for shown in (ruled.stdout, blind.stdout, own.stdout):

@@ -48,10 +48,12 @@ def story_of(table: Table, change: Change) -> Iterator[Sentence]:
 
 
 def named(table: Table, text: str, titles: bool = True) -> str:
-    """With "Ann (p1)" for "p1", and "Cosmic Zap" for "cosmic-zap" or "cosmic zap"."""
+    """With "Ann (p1)" for "p1", "Cosmic Zap" for "cosmic-zap" or "cosmic zap", and commas between titles."""
     words = {seat: f"{player.name} ({seat})" for seat, player in table.seating.players.items()}
-    for term in table.game_type.glossary if titles else ():
+    for term in (terms := table.game_type.glossary if titles else ()):
         words[term.name] = words[term.name.replace("-", " ")] = term.title
+    if any_title := "|".join(re.escape(term.name) for term in terms):
+        text = re.sub(rf"\b({any_title}) (?=({any_title})\b)", r"\1, ", text)
     any_word = "|".join(map(re.escape, words))
     return re.sub(rf"(?<![\w-])({any_word})(?![\w-])", lambda word: words[word[0]], text) if words else text
 

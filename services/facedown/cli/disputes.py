@@ -102,8 +102,9 @@ def show(
 def rule(
     dispute: DisputeId,
     upheld: Annotated[
-        bool, typer.Option("--uphold/--dismiss", help="Whether the filer is right.", show_default=False)
-    ],
+        bool | None,
+        typer.Option("--uphold/--dismiss", help="Whether the filer is right.", show_default=False),
+    ] = None,
     note: Annotated[str, typer.Option(help="Why, in one line for the filer.", show_default=False)] = "",
     void_result: Annotated[bool, typer.Option("--void-result", help="The result is not to count.")] = False,
     as_json: AsJson = False,
@@ -113,6 +114,8 @@ def rule(
     tls_ca: TlsCa = None,
 ) -> None:
     """Rule on a dispute, with the admin token. A later ruling supersedes this one, and both stay."""
+    if upheld is None:
+        fail("Give --uphold if the filer is right, or else --dismiss.", 2)
 
     async def work(client: AsyncClient) -> pb.Dispute:
         return await client.rule_on_dispute(
