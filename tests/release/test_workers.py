@@ -94,7 +94,7 @@ def plain_table(worker, store, salt="", again=None):
             request_id=f"request-{next(numbers):016}{salt}", **fields
         )
         answer = call(worker, rpc, request, token)
-        assert not again or call(again, rpc, request, token) == answer
+        assert not again or as_released(call(again, rpc, request, token)) == as_released(answer)
         return answer
 
     def prompt_of(token):
@@ -118,6 +118,14 @@ def plain_table(worker, store, salt="", again=None):
     yield "playing"
     write("CloseTable", made.owner_token, **table)
     yield "closed"
+
+
+def as_released(answer):
+    """Without the fields that a dispute has gained since, which only today's worker sends."""
+    if isinstance(answer, audit.FileDisputeResponse):
+        for added in ("state", "game", "game_title", "names"):
+            answer.dispute.ClearField(added)
+    return answer
 
 
 def call(worker, rpc, request, token):
