@@ -73,9 +73,10 @@ async def test_a_dropped_table_s_id_is_never_made_again(api, start_worker, jobs,
     await jobs(archive)
     cold = await start_worker(archive=str(archive))
 
-    assert await cold.call("Rematch", table.owner, table_id=table.id) == rematch
     assert (await short_game(cold, bots=2, joining=0, request_id=request_id)).id == table.id
     assert not store.keys("*:log:*")
+    another = await cold.call("Rematch", table.owner, table_id=table.id)
+    assert another.table.id != rematch.table.id and len(store.keys("*:log:*")) == 1
 
 
 async def test_a_table_stays_for_its_retention_time(api, jobs, store, archive):

@@ -10,7 +10,7 @@ from pathlib import Path
 from facedown.engine.cosmic.plays import UNITS
 from facedown.engine.games import GAMES
 from facedown.table import events
-from facedown.table.actions import NewEvent
+from facedown.table.new_events import NewEvent
 from tests.support.scribe import Scribe, played
 
 FOLDER = Path(__file__).parent / "records"

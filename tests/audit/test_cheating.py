@@ -6,8 +6,8 @@ import pytest
 
 from facedown.engine.games import GAMES
 from facedown.table import fairness
-from facedown.table.actions import NewEvent, new_move
 from facedown.table.events import Closed, Filled, Joined, Left, Revealed
+from facedown.table.new_events import NewEvent, new_move
 from tests.support.scribe import CLOCKS, Scribe, json_lines, played, verdict_of
 
 both_games = pytest.mark.parametrize("game", GAMES)
@@ -225,12 +225,12 @@ def test_a_receipt_cannot_frame_the_host_with_a_signature_of_its_own():
 
 
 @both_games
-def test_a_seat_that_played_through_two_clients_needs_both_receipts(game):
+def test_each_client_of_a_seat_answers_for_its_own_part(game):
     scribe = played(game)
     pinned, *lines = scribe.noted
     halves = json_lines([pinned, *lines[:12]]), json_lines([pinned | {"entropy": ""}, *lines[12:]])
-    assert "another client" in verdict_of(scribe.record, halves[0]).summary
-    assert verdict_of(scribe.record, *halves).status == "passed"
+    for given in (halves[:1], halves[1:], halves):
+        assert verdict_of(scribe.record, *given).status == "passed"
 
 
 def test_a_receipt_does_not_answer_for_whoever_took_the_seat_next():

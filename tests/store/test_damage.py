@@ -110,7 +110,7 @@ async def test_an_event_of_a_newer_version_is_unavailable_and_halts_nothing(serv
     table = await api.table()
     stream, move = await watching(api, table), await next_move(api, table)
 
-    append_chained(server, stream_key(table.id, "log"), *beside, v=2, action={"type": "danced"})
+    append_chained(server, stream_key(table.id, "log"), *beside, v=3, action={"type": "danced"})
 
     for call in (move, lambda: api.now(table), lambda: next_update(stream)):
         with refused("UNAVAILABLE", "NEWER_LOG"):

@@ -15,7 +15,7 @@ from facedown.receipts.receipt import Receipt
 from facedown.receipts.witness import SeatWitness
 from facedown.records.record import Record, record_text
 from facedown.table import events, fairness, fold
-from facedown.table.actions import NewEvent, new_move
+from facedown.table.new_events import NewEvent, new_move
 from facedown.table.state import Table
 from facedown.wire.moves import move_fields
 from facedown.wire.updates import Updates
@@ -82,7 +82,8 @@ class Scribe:
         change = fold.write(self.table, new, self.now)
         if change.needs_signature:
             self.table.signature = self.sign(change.entry.seq, change.entry.hash)
-        self.entries.append(change.entry._replace(signature=self.table.signature))
+        signed = change.entry._replace(signature=self.table.signature)
+        self.entries.append(signed.with_text(new.text) if new.text else signed)
         self.noted.append({"update": MessageToDict(Updates(self.table, change.happenings).message_for("p1"))})
 
     def sign(self, seq, head):

@@ -157,7 +157,7 @@ async def test_a_reissued_token_ends_the_old_one_on_every_worker_in_public(start
     with refused("UNAUTHENTICATED", "WRONG_TOKEN"):
         await second.as_seat("Act", table, "p1", prompt_id=before.prompt.id, text=before.prompt.default_move)
     told = await next_update(old)
-    assert kinds([told]) == ["reissued"] and not told.view.cockroach.hand and not told.HasField("prompt")
+    assert kinds([told]) == ["reissued"] and (told.view, told.prompt) == (before.view, before.prompt)
     with refused("UNAUTHENTICATED", "WRONG_TOKEN"):
         await old.read()
     assert await second.call("ReissueToken", table.owner, **reissue) == reissued

@@ -31,11 +31,13 @@ ANSWERS = {
     "Chat": (MISSING, WRONG, OK),
     "LeaveTable": (MISSING, WRONG, OK),
     "ReturnToTable": (MISSING, WRONG, OK),
+    "SetKey": (MISSING, WRONG, OK),
     "FillWithBots": (MISSING, WRONG, DENIED),
     "RemovePlayer": (MISSING, WRONG, DENIED),
     "ReissueToken": (MISSING, WRONG, DENIED),
     "CloseTable": (MISSING, WRONG, DENIED),
     "Rematch": (MISSING, WRONG, "WRONG_STATE"),
+    "WatchRematch": (MISSING, WRONG, "WRONG_STATE"),
     "ExportRecord": (MISSING, WRONG, "WRONG_STATE"),
     "ReplayRecord": (MISSING, WRONG, "WRONG_STATE"),
     "GetVerdict": (MISSING, WRONG, OK),  # pending

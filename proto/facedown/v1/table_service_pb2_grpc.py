@@ -110,6 +110,11 @@ class TableServiceStub:
                 request_serializer=facedown_dot_v1_dot_table__service__pb2.ReturnToTableRequest.SerializeToString,
                 response_deserializer=facedown_dot_v1_dot_table__service__pb2.ReturnToTableResponse.FromString,
                 _registered_method=True)
+        self.SetKey = channel.unary_unary(
+                '/facedown.v1.TableService/SetKey',
+                request_serializer=facedown_dot_v1_dot_table__service__pb2.SetKeyRequest.SerializeToString,
+                response_deserializer=facedown_dot_v1_dot_table__service__pb2.SetKeyResponse.FromString,
+                _registered_method=True)
         self.FillWithBots = channel.unary_unary(
                 '/facedown.v1.TableService/FillWithBots',
                 request_serializer=facedown_dot_v1_dot_table__service__pb2.FillWithBotsRequest.SerializeToString,
@@ -134,6 +139,11 @@ class TableServiceStub:
                 '/facedown.v1.TableService/Rematch',
                 request_serializer=facedown_dot_v1_dot_table__service__pb2.RematchRequest.SerializeToString,
                 response_deserializer=facedown_dot_v1_dot_table__service__pb2.RematchResponse.FromString,
+                _registered_method=True)
+        self.WatchRematch = channel.unary_stream(
+                '/facedown.v1.TableService/WatchRematch',
+                request_serializer=facedown_dot_v1_dot_table__service__pb2.WatchRematchRequest.SerializeToString,
+                response_deserializer=facedown_dot_v1_dot_table__service__pb2.WatchRematchResponse.FromString,
                 _registered_method=True)
 
 
@@ -242,6 +252,13 @@ class TableServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SetKey(self, request, context):
+        """Changes the key that signs a seat's moves, for a device that lacks the old one. The table is told. Seat token.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def FillWithBots(self, request, context):
         """Seats a bot in every free seat, kept or not. Owner token.
         """
@@ -272,6 +289,14 @@ class TableServiceServicer:
 
     def Rematch(self, request, context):
         """A new table like one that has ended: the same for all who ask, until it ends too. Seat or owner token.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def WatchRematch(self, request, context):
+        """Tells of the rematch of a table that has ended. It ends once that has started, or after 30 minutes.
+        Seat or owner token.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -345,6 +370,11 @@ def add_TableServiceServicer_to_server(servicer, server):
                     request_deserializer=facedown_dot_v1_dot_table__service__pb2.ReturnToTableRequest.FromString,
                     response_serializer=facedown_dot_v1_dot_table__service__pb2.ReturnToTableResponse.SerializeToString,
             ),
+            'SetKey': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetKey,
+                    request_deserializer=facedown_dot_v1_dot_table__service__pb2.SetKeyRequest.FromString,
+                    response_serializer=facedown_dot_v1_dot_table__service__pb2.SetKeyResponse.SerializeToString,
+            ),
             'FillWithBots': grpc.unary_unary_rpc_method_handler(
                     servicer.FillWithBots,
                     request_deserializer=facedown_dot_v1_dot_table__service__pb2.FillWithBotsRequest.FromString,
@@ -369,6 +399,11 @@ def add_TableServiceServicer_to_server(servicer, server):
                     servicer.Rematch,
                     request_deserializer=facedown_dot_v1_dot_table__service__pb2.RematchRequest.FromString,
                     response_serializer=facedown_dot_v1_dot_table__service__pb2.RematchResponse.SerializeToString,
+            ),
+            'WatchRematch': grpc.unary_stream_rpc_method_handler(
+                    servicer.WatchRematch,
+                    request_deserializer=facedown_dot_v1_dot_table__service__pb2.WatchRematchRequest.FromString,
+                    response_serializer=facedown_dot_v1_dot_table__service__pb2.WatchRematchResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -744,6 +779,33 @@ class TableService:
             _registered_method=True)
 
     @staticmethod
+    def SetKey(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/facedown.v1.TableService/SetKey',
+            facedown_dot_v1_dot_table__service__pb2.SetKeyRequest.SerializeToString,
+            facedown_dot_v1_dot_table__service__pb2.SetKeyResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def FillWithBots(request,
             target,
             options=(),
@@ -868,6 +930,33 @@ class TableService:
             '/facedown.v1.TableService/Rematch',
             facedown_dot_v1_dot_table__service__pb2.RematchRequest.SerializeToString,
             facedown_dot_v1_dot_table__service__pb2.RematchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WatchRematch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/facedown.v1.TableService/WatchRematch',
+            facedown_dot_v1_dot_table__service__pb2.WatchRematchRequest.SerializeToString,
+            facedown_dot_v1_dot_table__service__pb2.WatchRematchResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -70,6 +70,8 @@ class TableServiceStub:
     """Frees the seat of an open table; in play, has the host play for it. Seat token."""
     ReturnToTable: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.ReturnToTableRequest, _table_service_pb2.ReturnToTableResponse]
     """Gives a seat that left, or is away, its full clock again. So does any move. Seat token."""
+    SetKey: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.SetKeyRequest, _table_service_pb2.SetKeyResponse]
+    """Changes the key that signs a seat's moves, for a device that lacks the old one. The table is told. Seat token."""
     FillWithBots: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.FillWithBotsRequest, _table_service_pb2.FillWithBotsResponse]
     """Seats a bot in every free seat, kept or not. Owner token."""
     RemovePlayer: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.RemovePlayerRequest, _table_service_pb2.RemovePlayerResponse]
@@ -80,6 +82,10 @@ class TableServiceStub:
     """Ends a table without a result. Owner or admin token."""
     Rematch: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.RematchRequest, _table_service_pb2.RematchResponse]
     """A new table like one that has ended: the same for all who ask, until it ends too. Seat or owner token."""
+    WatchRematch: _grpc.UnaryStreamMultiCallable[_table_service_pb2.WatchRematchRequest, _table_service_pb2.WatchRematchResponse]
+    """Tells of the rematch of a table that has ended. It ends once that has started, or after 30 minutes.
+    Seat or owner token.
+    """
 
 @_typing.type_check_only
 class TableServiceAsyncStub(TableServiceStub):
@@ -123,6 +129,8 @@ class TableServiceAsyncStub(TableServiceStub):
     """Frees the seat of an open table; in play, has the host play for it. Seat token."""
     ReturnToTable: _aio.UnaryUnaryMultiCallable[_table_service_pb2.ReturnToTableRequest, _table_service_pb2.ReturnToTableResponse]  # type: ignore[assignment]
     """Gives a seat that left, or is away, its full clock again. So does any move. Seat token."""
+    SetKey: _aio.UnaryUnaryMultiCallable[_table_service_pb2.SetKeyRequest, _table_service_pb2.SetKeyResponse]  # type: ignore[assignment]
+    """Changes the key that signs a seat's moves, for a device that lacks the old one. The table is told. Seat token."""
     FillWithBots: _aio.UnaryUnaryMultiCallable[_table_service_pb2.FillWithBotsRequest, _table_service_pb2.FillWithBotsResponse]  # type: ignore[assignment]
     """Seats a bot in every free seat, kept or not. Owner token."""
     RemovePlayer: _aio.UnaryUnaryMultiCallable[_table_service_pb2.RemovePlayerRequest, _table_service_pb2.RemovePlayerResponse]  # type: ignore[assignment]
@@ -133,6 +141,10 @@ class TableServiceAsyncStub(TableServiceStub):
     """Ends a table without a result. Owner or admin token."""
     Rematch: _aio.UnaryUnaryMultiCallable[_table_service_pb2.RematchRequest, _table_service_pb2.RematchResponse]  # type: ignore[assignment]
     """A new table like one that has ended: the same for all who ask, until it ends too. Seat or owner token."""
+    WatchRematch: _aio.UnaryStreamMultiCallable[_table_service_pb2.WatchRematchRequest, _table_service_pb2.WatchRematchResponse]  # type: ignore[assignment]
+    """Tells of the rematch of a table that has ended. It ends once that has started, or after 30 minutes.
+    Seat or owner token.
+    """
 
 class TableServiceServicer(metaclass=_abc_1.ABCMeta):
     """Makes, joins, plays and watches tables. Any worker serves any table.
@@ -253,6 +265,14 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         """Gives a seat that left, or is away, its full clock again. So does any move. Seat token."""
 
     @_abc_1.abstractmethod
+    def SetKey(
+        self,
+        request: _table_service_pb2.SetKeyRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_service_pb2.SetKeyResponse, _abc.Awaitable[_table_service_pb2.SetKeyResponse]]:
+        """Changes the key that signs a seat's moves, for a device that lacks the old one. The table is told. Seat token."""
+
+    @_abc_1.abstractmethod
     def FillWithBots(
         self,
         request: _table_service_pb2.FillWithBotsRequest,
@@ -291,5 +311,15 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_table_service_pb2.RematchResponse, _abc.Awaitable[_table_service_pb2.RematchResponse]]:
         """A new table like one that has ended: the same for all who ask, until it ends too. Seat or owner token."""
+
+    @_abc_1.abstractmethod
+    def WatchRematch(
+        self,
+        request: _table_service_pb2.WatchRematchRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_table_service_pb2.WatchRematchResponse], _abc.AsyncIterator[_table_service_pb2.WatchRematchResponse]]:
+        """Tells of the rematch of a table that has ended. It ends once that has started, or after 30 minutes.
+        Seat or owner token.
+        """
 
 def add_TableServiceServicer_to_server(servicer: TableServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -4,6 +4,7 @@ import asyncio
 import gzip
 import os
 import secrets
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
@@ -19,6 +20,7 @@ T = TypeVar("T")
 
 RECORD, REFUSALS = ".jsonl.gz", ".refused.json"
 TIMEOUT = 300  # seconds, so that a hung file system does not stop the jobs for good
+CACHED_FOR = 3  # seconds, after which a text that another process has erased is no longer served
 
 
 class BadArchive(ValueError):
@@ -40,7 +42,7 @@ class Archive:
         except (ValueError, ImportError, OSError, TypeError) as error:
             raise BadArchive(f"Cannot use the archive's URL: {error}") from None
         self._is_local = "file" in self._files.protocol
-        self._cached = lru_cache(maxsize=16)(self._entries)  # a log is read page by page
+        self._cached = lru_cache(maxsize=16)(lambda table_id, _: self._entries(table_id))
 
     async def identity(self) -> str:
         """A random id that is kept in the archive, so that two folders of one name can be told apart."""
@@ -54,7 +56,8 @@ class Archive:
         return await _in_thread(read_or_make)
 
     async def entries(self, table_id: str) -> list[Entry]:
-        return await _in_thread(lambda: self._cached(table_id))
+        """Cached, since a log is read page by page."""
+        return await _in_thread(lambda: self._cached(table_id, time.monotonic() // CACHED_FOR))
 
     async def intact_entries(self, table_id: str) -> list[Entry]:
         """Empty if the file is missing or damaged."""
@@ -81,17 +84,32 @@ class Archive:
             found = self._readable(table_id)
             if found != entries[: len(found)]:
                 raise OtherHistory
-            if found != entries:
-                packed = gzip.compress(record_text(table_id, entries).encode(), compresslevel=3)
-                self._write(self._path(table_id, RECORD), packed)
+            if not _holds(found, entries):
+                self._write_record(table_id, entries)
 
         await _in_thread(put)
+
+    async def erase_texts(self, table_id: str, seqs: set[int]) -> bool:
+        """False if the archive had none of them."""
+
+        def erase() -> bool:
+            found = self._readable(table_id)
+            if not any(entry.text and entry.seq in seqs for entry in found):
+                return False
+            self._write_record(
+                table_id, [each.with_text(None) if each.seq in seqs else each for each in found]
+            )
+            self._sync(self._path(table_id, RECORD))
+            self._cached.cache_clear()
+            return True
+
+        return await _in_thread(erase)
 
     async def secure(self, table_id: str, entries: list[Entry], refused: bytes) -> bool:
         """True once the record reads back as `entries`, and is on disk with any refused moves."""
 
         def secure() -> bool:
-            if not entries or self._readable(table_id) != entries:
+            if not entries or not _holds(self._readable(table_id), entries):
                 return False
             if refused:
                 self._write(self._path(table_id, REFUSALS), refused)
@@ -112,10 +130,16 @@ class Archive:
     def _entries(self, table_id: str) -> list[Entry]:
         return list(Record(text_of(self._files.cat_file(self._path(table_id, RECORD)))))
 
+    def _write_record(self, table_id: str, entries: list[Entry]) -> None:
+        packed = gzip.compress(record_text(table_id, entries).encode(), compresslevel=3)
+        self._write(self._path(table_id, RECORD), packed)
+
     def _write(self, path: str, data: bytes) -> None:
         self._files.makedirs(path.rpartition("/")[0], exist_ok=True)
         if self._is_local:  # an object store replaces a file at once by itself
             self._files.pipe_file(partial := f"{path}.{secrets.token_hex(4)}.partial", data)
+            if os.path.exists(path):  # it may be the only copy, so a crash must leave the old or the new
+                self._sync(partial)
             os.replace(partial, path)
         else:
             self._files.pipe_file(path, data)
@@ -131,6 +155,13 @@ class Archive:
 
 def open_archive(url: str) -> Archive | None:
     return Archive(url) if url else None
+
+
+def _holds(found: list[Entry], entries: list[Entry]) -> bool:
+    """The same events, and every text of theirs that has not been erased."""
+    return found == entries and all(
+        new.text in (None, old.text) for old, new in zip(found, entries, strict=True)
+    )
 
 
 async def _in_thread(work: Callable[[], T]) -> T:

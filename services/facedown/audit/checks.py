@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Protocol
 
-from cryptography.exceptions import InvalidSignature
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
-
+from facedown.audit.remarks import Remarks
 from facedown.audit.verdicts import HandSpan, Status, Verdict, counted
 from facedown.table import fairness, fold
-from facedown.table.actions import WHY_CLOSED
-from facedown.table.events import Entry
+from facedown.table.closing import WHY_CLOSED
+from facedown.table.events import Entry, Moved
 from facedown.table.fold import Change
+from facedown.table.keys import is_valid, verifies
+from facedown.table.moving import is_signed_by_seat
 from facedown.table.refusals import BrokenLog, Refusal
 from facedown.table.state import Table
 
@@ -37,6 +37,7 @@ class Audit:
         self.fault: BrokenLog | None = None
         self._table: Table | None = None
         self._witnesses, self._keys = witnesses, keys
+        self._remarks = Remarks()
         self._seq, self._hash = 0, fairness.GENESIS
 
     @property
@@ -61,7 +62,7 @@ class Audit:
     def verdict(self) -> Verdict:
         """Of the events walked so far."""
         failed_seq = self.fault.seq if self.fault else None
-        return Verdict(*self._finding(), failed_seq, self._seq, self._hash, self.hands)
+        return Verdict(*self._finding(), failed_seq, self._seq, self._hash, self.hands, self._remarks.all())
 
     def _finding(self) -> tuple[Status, str]:
         table = self._table
@@ -88,8 +89,12 @@ class Audit:
             raise BrokenLog(entry.seq, "It ends a hand or the table, but the host has not signed it.")
         if entry.signature and not is_signed(table.created.host_key, table.id, entry):
             raise BrokenLog(entry.seq, "Its signature is not the host's.")
+        action, seat = change.event.action, change.event.seat or ""
+        if isinstance(action, Moved) and action.signature and not is_signed_by_seat(table, seat, action):
+            raise BrokenLog(entry.seq, f"Its move is not signed by the key of {seat}.")
         for witness in self._witnesses:
             witness.after(table, change)
+        self._remarks.note(table, change)
         self._seq, self._hash = entry.seq, entry.hash
         if self.hands:
             self.hands[-1].last_seq = entry.seq
@@ -108,6 +113,8 @@ class Audit:
             raise BrokenLog(1, "Its hash does not follow from its bytes.") from None
         if table.id != self.table_id:
             raise BrokenLog(1, "It creates another table than the one that the record names.")
+        if not is_valid(bytes.fromhex(table.created.host_key)):
+            raise BrokenLog(1, "Its host key is of small order or not canonical, so it proves nothing.")
         if self._keys and table.created.host_key not in self._keys:
             raise BrokenLog(1, f"It names the host key {table.created.host_key}, not the one expected.")
         return table
@@ -115,11 +122,7 @@ class Audit:
 
 def is_signed(host_key: str, table_id: str, head: Entry) -> bool:
     statement = fairness.head_statement(table_id, head.seq, head.hash)
-    try:
-        Ed25519PublicKey.from_public_bytes(bytes.fromhex(host_key)).verify(head.signature, statement)
-    except InvalidSignature:
-        return False
-    return True
+    return verifies(bytes.fromhex(host_key), statement, head.signature)
 
 
 def _is_chained(first: Entry) -> bool:

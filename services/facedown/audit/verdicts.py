@@ -1,8 +1,9 @@
 """What an audit finds."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Literal, TypeAlias
 
+from facedown.audit.remarks import Remark
 from facedown.v1 import audit_service_pb2 as pb
 
 Status: TypeAlias = Literal["passed", "failed", "unfinished"]
@@ -25,6 +26,7 @@ class Verdict:
     events: int  # that are sound
     hash: bytes  # of the last of them
     hands: list[HandSpan]
+    remarks: list[Remark] = field(default_factory=list)
 
     def message(self) -> pb.Verdict:
         return pb.Verdict(
@@ -37,6 +39,7 @@ class Verdict:
                 pb.HandSpan(number=hand.number, first_seq=hand.first_seq, last_seq=hand.last_seq)
                 for hand in self.hands
             ],
+            remarks=[pb.Remark(**asdict(remark)) for remark in self.remarks],
         )
 
 

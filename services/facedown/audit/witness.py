@@ -5,7 +5,7 @@ from facedown.renamed import forwards
 __getattr__ = forwards(
     __name__,
     {
-        "PARTS": "facedown.receipts.witness:PARTS",
+        "PARTS": "facedown.receipts.updates:PARTS",
         "SeatWitness": "facedown.receipts.witness:SeatWitness",
     },
 )

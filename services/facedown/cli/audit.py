@@ -16,6 +16,7 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from facedown.audit.checks import Audit
+from facedown.audit.remarks import Remark
 from facedown.cli.connecting import Remote, Server, Tls, TlsCa, Token
 from facedown.cli.output import fail, plain
 from facedown.cli.sources import file_bytes, read_source
@@ -42,6 +43,7 @@ class Finding:
     hash: str | None = None
     host_key: str | None = None
     receipts: list[str] = field(default_factory=list)
+    remarks: list[Remark] = field(default_factory=list)
 
 
 def command(
@@ -68,7 +70,8 @@ def command(
 ) -> None:
     """Check a record: its commitment, chain, signatures, deals, moves, time-outs and results.
 
-    Exits with 0 if all pass, 1 if one fails or has no end, and 2 if one cannot be read.
+    Exits with 0 if all pass, 1 if one fails or has no end, and 2 if one cannot be read. Remarks say
+    what passed but weakens the proof, and do not change the exit status.
     """
     keys = [each.strip().lower() for each in key or ()]
     if not all(re.fullmatch(r"[0-9a-f]{64}", each) for each in keys):
@@ -142,6 +145,7 @@ def _audit(
         verdict.hash.hex() if verdict.events else None,
         audit.table.created.host_key if verdict.events else None,
         [witness.summary() for witness in witnesses if verdict.status == "passed"],
+        verdict.remarks,
     )
 
 
@@ -153,4 +157,6 @@ def _lines(finding: Finding, place: str) -> str:
     lines = [f"{place}{finding.status.upper()} {finding.source}: {finding.summary}"]
     if finding.status == "passed" and not place:
         lines.append(f"  Table {finding.table}, signed by the key {finding.host_key}.")
-    return "\n".join(map(plain, lines + [f"  {each}" for each in finding.receipts]))
+    lines += (f"  {each}" for each in finding.receipts)
+    lines += (f"  Remark ({each.kind}, event {each.seq}): {each.text}" for each in finding.remarks)
+    return "\n".join(map(plain, lines))

@@ -26,10 +26,12 @@ from facedown.web.server import serving_http
 from facedown.worker import grpc_binding
 from facedown.worker.context import WorkerContext
 from facedown.worker.credentials import Credentials
+from facedown.worker.join_calls import JoinCalls
 from facedown.worker.limits import LARGEST_MESSAGE, Limits
 from facedown.worker.lobby_calls import LobbyCalls
 from facedown.worker.monitoring import serve_metrics, warn_of_unsafe_redis, watch_backlogs
 from facedown.worker.record_calls import RecordCalls
+from facedown.worker.rematch_calls import RematchCalls
 from facedown.worker.rooms import Rooms
 from facedown.worker.services import Service
 from facedown.worker.stream_calls import StreamCalls
@@ -82,12 +84,13 @@ async def running_worker(settings: Settings) -> AsyncIterator[Worker]:
         directory = Directory(rooms.log, keys.pepper, settings.tables_per_player)
         worker = WorkerContext(settings, rooms, Credentials(keys.pepper, settings), Limits(settings))
         streams = StreamCalls(worker)
-        tables = (LobbyCalls(worker), ViewerCalls(worker), SeatCalls(worker), OwnerCalls(worker), streams)
+        lobby = (LobbyCalls(worker), JoinCalls(worker), RematchCalls(worker, streams))
+        tables = (*lobby, ViewerCalls(worker), SeatCalls(worker), OwnerCalls(worker), streams)
         audits = (RecordCalls(worker), DisputeCalls(worker))
         players, upkeep = player_parts(worker, directory, provider)
         services = [
-            Service(table_service_pb2.DESCRIPTOR.services_by_name["TableService"], tables),
-            Service(audit_service_pb2.DESCRIPTOR.services_by_name["AuditService"], audits),
+            Service(table_service_pb2.DESCRIPTOR.services_by_name["TableService"], tables, worker.identified),
+            Service(audit_service_pb2.DESCRIPTOR.services_by_name["AuditService"], audits, worker.identified),
             Service(player_service_pb2.DESCRIPTOR.services_by_name["PlayerService"], players),
         ]
 

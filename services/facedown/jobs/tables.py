@@ -36,6 +36,7 @@ class EndedTables:
         try:
             if self._archive:
                 await self._archive.put(table_id, entries)
+                await self._log.repeat_erasures(table_id)
                 reached = "archived"
         except OtherHistory:
             await self._fail(table_id, stage, "the archive holds another history of it")

@@ -10,12 +10,12 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
 
 from facedown.engine import Move, UnreadableMove
 from facedown.records.json_lines import CutOff, Unreadable, first_fault, header_of, lines_of
-from facedown.records.record import Seq, Signature
-from facedown.table.events import Digest, Entry
+from facedown.records.record import Seq
+from facedown.table.events import Digest, Entry, Signature
 from facedown.v1 import prompt_pb2, table_pb2
 from facedown.wire.moves import read_move
 
-VERSION = 1
+VERSION = 2
 
 
 class _Lenient(BaseModel):
@@ -27,11 +27,14 @@ class _Lenient(BaseModel):
 class Pinned(_Lenient):
     """What the client knew when it joined."""
 
+    version: int = 1
     table: Annotated[str, Field(pattern=r"^[a-z2-7]{24}$")]
     seat: Annotated[str, Field(pattern=r"^p[1-9][0-9]?$")]
     commitment: Digest
     host_key: Digest
     entropy: Annotated[str, Field(pattern=r"^([0-9a-f]{2}){0,64}$")] = ""
+    player_id: Annotated[str, Field(pattern=r"^([a-z2-7]{24})?$")] = ""
+    public_key: Annotated[str, Field(pattern=r"^([0-9a-f]{64})?$")] = ""
 
 
 class _Sent(_Lenient):

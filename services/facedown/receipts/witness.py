@@ -1,30 +1,23 @@
-"""Holds a record against one seat's receipts."""
+"""Holds a record against one seat's receipts, over the part of the game that they cover."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import groupby
 
 from facedown.audit.checks import is_signed
 from facedown.audit.verdicts import counted
-from facedown.engine import Lexicon, Move, UnreadableMove
+from facedown.engine import Move, Seat
 from facedown.engine.choices import shown
-from facedown.receipts.receipt import Receipt
+from facedown.receipts.receipt import Pinned, Receipt
+from facedown.receipts.updates import differences
 from facedown.table import fairness
-from facedown.table.events import Entry, Moved, decode
+from facedown.table.events import Chatted, Entry, Joined, Moved, Reissued, decode
 from facedown.table.fold import Change
 from facedown.table.refusals import BrokenLog, Refusal
 from facedown.table.state import Table
 from facedown.v1 import table_pb2 as pb
-from facedown.wire.updates import Updates
 
-# The parts of an update that are compared, and the words for one that differs.
-PARTS = {
-    "view": "other cards or chips",
-    "prompt": "another prompt",
-    "waiting": "other turns or deadlines",
-    "time": "another time",
-    "over": "another ending",
-}
+MOST_SPANS = 10  # that a summary lists
 
 
 class SeatWitness:
@@ -33,12 +26,22 @@ class SeatWitness:
     def __init__(self, receipts: Sequence[Receipt]) -> None:
         self.seat = receipts[0].pinned.seat
         self._receipts = receipts
-        entropies = (bytes.fromhex(each.pinned.entropy) for each in receipts)
-        self._entropy_hashes = {fairness.commitment(entropy) for entropy in entropies if entropy}
+        pins = [each.pinned for each in receipts]
+        self._entropy_hashes = {
+            fairness.commitment(bytes.fromhex(pin.entropy)) for pin in pins if pin.entropy
+        }
+        self._player_ids = {pin.player_id for pin in pins if pin.player_id}
+        self._keys = {""}  # that the seat has had
+        self._erased: set[Seat] = set()  # seats whose name or chat the record lacks
         self._has_joined = False
         self._is_seated = False  # a seat that is given up before the start goes to somebody else
+        self._was_reissued = False
+        self._is_only_client = bool(self._entropy_hashes)  # until the record gives a sign of another
+        self._answers: set[str | None] = set()  # sent for the seat's prompt, as the rules spell them
         self._was_sent = False  # of the event that is being folded
-        self._moves = 0
+        self._events = self._moves = 0
+        self._covered: set[int] = set()  # events whose update the seat was shown
+        self._unsent: list[int] = []
         self._overruled: list[int] = []
 
     def summary(self) -> str:
@@ -47,83 +50,113 @@ class SeatWitness:
         heads = sum(len(each) for receipt in self._receipts for each in receipt.heads.values())
         held = counted(self._moves, "move"), counted(updates, "update"), counted(heads, "signed head")
         text = "The receipt of {} agrees: {}, {} and {}.".format(self.seat, *held)
+        if self._covered:
+            text += f" It covers {_events(self._covered)} of {self._events}."
+        if self._unsent:
+            text += (
+                f" It does not have the seat's moves at {_events(self._unsent)}, so they were not checked."
+            )
         if self._overruled:
             events = ", ".join(map(str, self._overruled))
             text += f" It did send a move for the time-out at event {events}; a dispute shows when it came."
         return text
 
     def before(self, table: Table, entry: Entry) -> None:
-        self._was_sent = False
+        self._was_sent, self._answers = False, set()
         if asked := table.asked.get(self.seat):
             sent = [move for each in self._receipts for move in each.sent.get(asked.prompt_id, ())]
-            legal = {self._spelled(table, move) for move in sent} - {None}
+            self._answers = {self._spelled(table, move) for move in sent} - {None}
             with suppress(BrokenLog, Refusal):  # the fold will say what is wrong with it
                 event = decode(entry)
-                if legal and event.seat == self.seat and isinstance(event.action, Moved):
-                    self._was_sent = self._spelled(table, event.action.move) in legal
-                    if event.cause == "clock":
+                if self._answers and event.seat == self.seat and isinstance(event.action, Moved):
+                    self._was_sent = self._spelled(table, event.action.move) in self._answers
+                    if event.cause != "player":
                         self._overruled.append(entry.seq)
 
     def after(self, table: Table, change: Change) -> None:
+        event = change.event
+        self._note(change)
         for receipt in self._receipts:
             if table.seq == 1:
-                _check_pins(table, receipt)
+                _check_pins(table, receipt.pinned)
             _check_heads(table, receipt)
             for update in receipt.updates.get(table.seq, ()):
-                self._check_update(table, change, update)
+                self._check_update(table, change, update, receipt.pinned.version)
             if table.over and (last := max([0, *receipt.updates, *receipt.heads])) > table.seq:
                 raise BrokenLog(table.seq, f"The table ends here, but {self.seat} was shown event {last}.")
         self._check_seat(table)
-        event = change.event
-        is_own_move = (event.seat, event.cause) == (self.seat, "player")
-        if self._is_seated and is_own_move and isinstance(event.action, Moved):
-            self._moves += 1
-            if not self._was_sent:
-                move = shown(event.action.move, 200)
-                raise BrokenLog(
-                    table.seq,
-                    f"It has {self.seat} play {move}, which its receipt does not have. "
-                    "If the seat also played through another client, give that receipt too.",
-                )
+        is_own = self._is_seated and (event.seat, event.cause) == (self.seat, "player")
+        if is_own and isinstance(event.action, Moved):
+            self._check_move(table.seq, event.action)
+
+    def _note(self, change: Change) -> None:
+        action, seat, self._events = change.event.action, change.event.seat or "", change.event.seq
+        if isinstance(action, Joined):
+            self._erased.discard(seat)
+        if isinstance(action, Joined | Chatted) and action.text_hash and not change.entry.text:
+            self._erased.add(seat)
+        self._was_reissued |= isinstance(action, Reissued) and seat == self.seat
 
     def _spelled(self, table: Table, move: Move | str) -> str | None:
         with suppress(Refusal):
             return table.check_move(self.seat, move).text
         return None
 
+    def _check_move(self, seq: int, moved: Moved) -> None:
+        """A move that no receipt has fails the record only if no other client can account for it."""
+        if self._was_sent:
+            self._moves += 1
+            return
+        notes_updates = any(each.updates for each in self._receipts)
+        was_there = self._answers or {seq - 1, seq} <= self._covered or not notes_updates
+        if was_there and self._is_only_client and not self._was_reissued:
+            raise BrokenLog(
+                seq,
+                f"It has {self.seat} play {shown(moved.move, 200)}, which its receipt does not have. "
+                "If the seat also played through another client, give that receipt too.",
+            )
+        self._is_only_client = False
+        self._unsent.append(seq)
+
     def _check_seat(self, table: Table) -> None:
         player = table.seating.players.get(self.seat)
-        self._is_seated = player is not None and not player.bot
-        if player and self._entropy_hashes:
-            self._is_seated = player.entropy_hash in self._entropy_hashes
-        self._has_joined |= self._is_seated
-        if table.state != "open" and not self._has_joined:
-            raise BrokenLog(table.seq, f"{self.seat} has not joined with the entropy in its receipt.")
+        self._is_seated = (
+            player is not None
+            and not player.bot
+            and (not self._entropy_hashes or player.entropy_hash in self._entropy_hashes)
+            and (not self._player_ids or player.player_id in self._player_ids)
+        )
+        if player and self._is_seated:
+            self._has_joined = True
+            self._keys.add(player.public_key.hex())
+            self._is_only_client &= not player.player_id and not player.public_key
+        if table.state == "open":
+            return
+        if not self._has_joined:
+            pinned = "player and entropy" if self._player_ids else "entropy"
+            raise BrokenLog(table.seq, f"{self.seat} has not joined with the {pinned} in its receipt.")
+        for receipt in self._receipts:
+            # The client that joined brought its key. Any other sets one before its first move.
+            is_due = receipt.pinned.entropy or (receipt.sent and table.over)
+            if is_due and receipt.pinned.public_key not in self._keys:
+                raise BrokenLog(table.seq, f"{self.seat} has not been given the key in its receipt.")
 
-    def _check_update(self, table: Table, change: Change, seen: pb.Update) -> None:
+    def _check_update(self, table: Table, change: Change, seen: pb.Update, version: int) -> None:
         if self.seat not in table.seating.seats:
             raise BrokenLog(table.seq, f"The table has no seat {self.seat}.")
-        due = Updates(table, change.happenings).message_for(self.seat)
-        if not any(payment.uncalled for payment in seen.view.cosmic.settlement.payments):
-            for payment in due.view.cosmic.settlement.payments:
-                payment.ClearField("uncalled")  # the first release neither sends nor keeps it
-        faults = [words for part, words in PARTS.items() if getattr(seen, part) != getattr(due, part)]
-        # The update that starts a stream has no happenings, and it has the table even if that is unchanged.
-        lexicon = table.game_type.lexicon
-        if seen.happenings and _gist(seen, lexicon) != _gist(due, lexicon):
-            faults.append("other happenings")
-        if seen.HasField("table") and seen.table != Updates(table).message_for(None).table:
-            faults.append("other players or options")
-        if seen.hash != due.hash:
-            faults.append("another hash")
-        if faults:
+        if not (faults := differences(seen, table, change, self.seat, version, self._erased)):
+            self._covered.add(table.seq)
+            return
+        # The first release went on with a spectator's updates once a stream's token had ended.
+        has_lost_seat = self._was_reissued or (self._has_joined and not self._is_seated)
+        if not has_lost_seat or differences(seen, table, change, None, version, self._erased):
             raise BrokenLog(table.seq, f"{self.seat} was shown {', '.join(faults)} than the record gives.")
 
 
-def _check_pins(table: Table, receipt: Receipt) -> None:
+def _check_pins(table: Table, pinned: Pinned) -> None:
     for part, words in (("commitment", "commitment"), ("host_key", "host key")):
-        if getattr(table.created, part) != getattr(receipt.pinned, part):
-            raise BrokenLog(1, f"Its {words} is not the one that {receipt.pinned.seat} joined under.")
+        if getattr(table.created, part) != getattr(pinned, part):
+            raise BrokenLog(1, f"Its {words} is not the one that {pinned.seat} joined under.")
 
 
 def _check_heads(table: Table, receipt: Receipt) -> None:
@@ -139,15 +172,9 @@ def _check_heads(table: Table, receipt: Receipt) -> None:
             )
 
 
-def _gist(update: pb.Update, lexicon: Lexicon) -> list[pb.Happening]:
-    """The happenings, with only the seats, numbers and cards of each sentence: a release may reword it."""
-
-    def is_fact(word: str) -> bool:
-        with suppress(UnreadableMove):
-            return word[-1].isdigit() or lexicon.name(word.lower()) == word
-        return False
-
-    gist = [pb.Happening.FromString(happening.SerializeToString()) for happening in update.happenings]
-    for happening in gist:
-        happening.text = " ".join(sorted(filter(is_fact, re.findall(r"[\w-]+", happening.text))))
-    return gist
+def _events(seqs: Iterable[int]) -> str:
+    """As in "events 3 to 7, 9"."""
+    runs = [[seq for _, seq in run] for _, run in groupby(enumerate(sorted(seqs)), lambda at: at[1] - at[0])]
+    spans = [f"{run[0]} to {run[-1]}" if run[1:] else str(run[0]) for run in runs[:MOST_SPANS]]
+    more = f" and {sum(map(len, runs[MOST_SPANS:])):,} more" if runs[MOST_SPANS:] else ""
+    return f"event{'s' * bool(runs[1:] or runs[0][1:])} {', '.join(spans)}{more}"

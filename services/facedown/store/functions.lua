@@ -2,7 +2,7 @@
 -- An item begins with its number of keys, which follow keys[at]. `library` is set by the loader.
 
 local APPENDED, CONFLICT, REPEATED, MISTIMED, DAMAGED = 0, 1, 2, 3, 4
-local OWN_KEYS, FIXED_FIELDS = 3, 9 -- of an append; after them come its indexes, and their scores
+local OWN_KEYS, FIXED_FIELDS = 3, 10 -- of an append; after them come its indexes, and their scores
 local MAX_AHEAD, MAX_BEHIND = 50, 5000 -- ms between the writer's clock and ours
 
 local function head(log)
@@ -17,7 +17,7 @@ end
 
 -- Scripts do not roll back, so nothing is written until all is checked.
 local function append(item, keys, at, now, hints)
-  local key_count, id, seq, before, hash, event, signature, request, clock = unpack(item)
+  local key_count, id, seq, before, hash, event, signature, request, text, clock = unpack(item)
   local log, requests, followers = keys[at + 1], keys[at + 2], keys[at + 3]
   local indexes = #item - FIXED_FIELDS
   if clock > now + MAX_AHEAD or clock < now - MAX_BEHIND then return MISTIMED end
@@ -28,7 +28,8 @@ local function append(item, keys, at, now, hints)
   elseif head(log) ~= before then
     return CONFLICT
   end
-  local workers = redis.call('SMEMBERS', followers)
+  local workers, texts = redis.call('SMEMBERS', followers), keys[at + OWN_KEYS + indexes + 1]
+  if text ~= '' and not is(texts, 'hash') then return DAMAGED end
   for i = 1, indexes do
     if not is(keys[at + OWN_KEYS + i], 'zset') then return DAMAGED end
   end
@@ -38,6 +39,7 @@ local function append(item, keys, at, now, hints)
   else
     redis.call('XADD', log, seq .. '-0', 'hash', hash, 'event', event, 'signature', signature)
   end
+  if text ~= '' then redis.call('HSET', texts, seq, text) end
   if request ~= '' then redis.call('HSET', requests, request, seq) end
   for i = 1, indexes do
     local index, score = keys[at + OWN_KEYS + i], item[FIXED_FIELDS + i]

@@ -4,7 +4,7 @@ import asyncio
 import secrets
 from abc import ABC, abstractmethod
 from binascii import unhexlify
-from collections.abc import AsyncIterator, Awaitable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Collection, Mapping
 from enum import IntEnum
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -14,14 +14,14 @@ from facedown.store.indexes import stored_ids
 from facedown.store.names import shard_of, stream_key
 from facedown.store.node import Clock, Command
 from facedown.store.servers import Servers, is_wrong_type
-from facedown.table.entries import Entry
+from facedown.table.entries import Entry, Text
 from facedown.table.refusals import BrokenLog, Refusal
 
 State = TypeVar("State")
 
 PAGE = 500  # entries a read
 CHECKPOINT_LASTS = 30 * 86400  # seconds
-PARTS = ("log", "requests", "followers", "checkpoint")  # the keys of one stream
+PARTS = ("log", "requests", "followers", "checkpoint", "texts")  # the keys of one stream
 
 
 class Outcome(IntEnum):
@@ -61,6 +61,10 @@ class Streams(ABC, Generic[State]):
         """The stream's score in each of `indexes`, or None to be out of it. One left out stays as it is."""
         return dict.fromkeys(self.indexes)
 
+    def has_text(self, entry: Entry) -> bool:
+        """Whether the entry was appended with a text, which is kept beside the stream and can be erased."""
+        return False
+
     def key(self, stream_id: str, part: str) -> str:
         return stream_key(stream_id, self.prefix + part)
 
@@ -83,7 +87,8 @@ class Streams(ABC, Generic[State]):
         """This is where an event becomes durable. Gives the value of an Outcome.
 
         In one atomic step (`append` in functions.lua), and only if the head's hash is `before`, it appends
-        the entry, notes its request, and sets the stream's score in each index given. None removes a score.
+        the entry with its text, notes its request, and sets the stream's score in each index given. None
+        removes a score.
         """
         seq, data, head, signature = entry
         shard = shard_of(stream_id)
@@ -92,9 +97,19 @@ class Streams(ABC, Generic[State]):
         keys = [f"{own}log:{stream_id}", f"{own}requests:{stream_id}", f"{own}followers:{stream_id}"]
         for index in scores:
             keys.append(tag + index)
+        if text := entry.text:
+            keys.append(f"{own}texts:{stream_id}")
         if seq == 1:
             keys.append(own + "dropped")
-        stored = (str(seq), before.hex(), head.hex(), data, signature.hex(), request_key)
+        stored = (
+            str(seq),
+            before.hex(),
+            head.hex(),
+            data,
+            signature.hex(),
+            request_key,
+            _packed(text) if text else "",
+        )
         return self._batches.submit("append", shard, keys, stream_id, *stored, now, *scores.values())
 
     async def read(self, stream_id: str, first: int, count: int = PAGE) -> list[Entry]:
@@ -105,7 +120,7 @@ class Streams(ABC, Generic[State]):
         else:
             stored = await self._batches.submit("read", shard_of(stream_id), (log,), first, count)
         try:
-            return [_entry(*each) for each in stored]
+            return await self._with_texts(stream_id, [_entry(*each) for each in stored])
         except (TypeError, ValueError, KeyError):
             raise BrokenLog(first, "The stream holds something other than events.") from None
 
@@ -136,6 +151,8 @@ class Streams(ABC, Generic[State]):
             signature: Command = ("signature", entry.signature.hex()) if entry.signature else ()
             fields: Command = ("hash", entry.hash.hex(), "event", entry.data, *signature)
             commands.append(("XADD", partial, f"{entry.seq}-0", *fields))
+            if entry.text:
+                commands.append(("HSET", self.key(stream_id, "texts"), entry.seq, _packed(entry.text)))
         commands += ("RENAMENX", partial, self.key(stream_id, "log")), ("DEL", partial)
         for start in range(0, len(commands), PAGE):
             await self.servers.run(shard_of(stream_id), *commands[start : start + PAGE])
@@ -160,6 +177,19 @@ class Streams(ABC, Generic[State]):
         command = ("SET", self.key(stream_id, "checkpoint"), checkpoint, "EX", CHECKPOINT_LASTS)
         await self.servers.run(shard_of(stream_id), command, confirm=False)
 
+    async def erase_texts(self, stream_id: str, seqs: Collection[int]) -> None:
+        """The checkpoint goes too, since it may quote them."""
+        texts, checkpoint = self.key(stream_id, "texts"), self.key(stream_id, "checkpoint")
+        await self.servers.run(shard_of(stream_id), ("HDEL", texts, *seqs), ("DEL", checkpoint))
+
+    async def _with_texts(self, stream_id: str, entries: list[Entry]) -> list[Entry]:
+        if not (seqs := [entry.seq for entry in entries if self.has_text(entry)]):
+            return entries
+        command: Command = ("HMGET", self.key(stream_id, "texts"), *seqs)
+        [stored] = await self.servers.run(shard_of(stream_id), command, confirm=False)
+        texts = {seq: _unpacked(each) for seq, each in zip(seqs, stored, strict=True) if each}
+        return [entry.with_text(texts[entry.seq]) if entry.seq in texts else entry for entry in entries]
+
     async def _first_page(self, stream_id: str, count: int) -> Any:
         """Not in a batch: Lua would copy every entry twice."""
         command = ("XRANGE", self.key(stream_id, "log"), "1-0", "+", "COUNT", count)
@@ -169,6 +199,15 @@ class Streams(ABC, Generic[State]):
             if is_wrong_type(refusal.__cause__):
                 return Outcome.DAMAGED
             raise
+
+
+def _packed(text: Text) -> str:
+    return f"{text.salt.hex()} {text.words}"
+
+
+def _unpacked(stored: bytes) -> Text:
+    salt, _, words = stored.partition(b" ")
+    return Text(words.decode(), unhexlify(salt))
 
 
 def _entry(redis_id: bytes, fields: list[Any]) -> Entry:

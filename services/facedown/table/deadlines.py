@@ -16,6 +16,7 @@ class Asked:
     prompt_id: str
     since: int
     deadline: int | None
+    hash: bytes = b""  # of the event that asked
 
 
 def deadline(clocks: Clocks, player: Player, turn: Turn, since: int) -> int | None:

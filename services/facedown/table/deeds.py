@@ -7,10 +7,10 @@ __getattr__ = forwards(
     {
         "CAUSES": "facedown.table.actions:CAUSES",
         "SEATLESS": "facedown.table.actions:SEATLESS",
-        "LAPSED": "facedown.table.actions:LAPSED",
-        "WHY_CLOSED": "facedown.table.actions:WHY_CLOSED",
-        "Deed": "facedown.table.actions:NewEvent",
-        "move_deed": "facedown.table.actions:new_move",
+        "LAPSED": "facedown.table.closing:LAPSED",
+        "WHY_CLOSED": "facedown.table.closing:WHY_CLOSED",
+        "Deed": "facedown.table.new_events:NewEvent",
+        "move_deed": "facedown.table.new_events:new_move",
         "carry_out": "facedown.table.actions:carry_out",
     },
 )

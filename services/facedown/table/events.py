@@ -1,4 +1,7 @@
-"""The stored format: one JSON object an event. Times are milliseconds since 1970, and bytes are hex."""
+"""The stored format: one JSON object an event. Times are milliseconds since 1970, and bytes are hex.
+
+Format 2 only adds kinds of action and optional keys. An event that uses none of them is written in format 1.
+"""
 
 import json
 import re
@@ -10,10 +13,10 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue, TypeAdapter, Valid
 from facedown.table.entries import Entry as Entry
 from facedown.table.refusals import BrokenLog, Refusal
 
-VERSION = 1  # raise it with any change that an older worker would misread
-LONGEST_NAME, LONGEST_LINE = 40, 500
+VERSION = 2  # raise it with any change that an older worker would misread
+LONGEST_NAME, LONGEST_LINE, LONGEST_SIGNED_MOVE = 40, 500, 1000
 
-is_table_id = re.compile(r"[a-z2-7]{24}").fullmatch
+is_table_id = is_player_id = re.compile(r"[a-z2-7]{24}").fullmatch
 
 Cause: TypeAlias = Literal["player", "owner", "admin", "clock", "bot"]
 CloseReason: TypeAlias = Literal["owner", "admin", "unfilled", "unrevealed", "deserted", "idle"]
@@ -21,6 +24,10 @@ Digest: TypeAlias = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 Millis: TypeAlias = Annotated[int, Field(ge=0, lt=10**14)]
 Span: TypeAlias = Annotated[int, Field(ge=0, le=10**11)]
 BotName: TypeAlias = Annotated[str, Field(min_length=1, max_length=40)]
+PlayerId: TypeAlias = Annotated[str, Field(pattern=r"^[a-z2-7]{24}$")]
+Generation: TypeAlias = Annotated[int, Field(ge=0)]  # how often a player has signed its other devices out
+Signature: TypeAlias = Annotated[str, Field(pattern=r"^[0-9a-f]{128}$")]
+Flag: TypeAlias = Literal[True] | None  # left out unless it is set
 
 
 class Stored(BaseModel):
@@ -56,13 +63,24 @@ class Created(Stored):
     commitment: Digest
     host_key: Digest
     owner_token_hash: Digest
+    owner: PlayerId | None = None
+    generation: Generation | None = None  # of the owner's token
+    reserved_for: Annotated[list[PlayerId], Field(min_length=1)] | None = None
+    reserved_millis: Span | None = None
+    strict_deal: Flag = None
+    stand_in: Flag = None
 
 
 class Joined(Stored):
     type: Literal["joined"] = "joined"
-    name: str = Field(max_length=LONGEST_NAME)
+    name: str = Field(max_length=LONGEST_NAME)  # empty for a player, which has `text_hash`
     token_hash: Digest
     entropy_hash: Digest | None = None
+    player_id: PlayerId | None = None
+    generation: Generation | None = None
+    text_hash: Digest | None = None
+    public_key: Digest | None = None
+    allow_missing_reveal: Flag = None
 
 
 class Revealed(Stored):
@@ -75,11 +93,17 @@ class Moved(Stored):
 
     type: Literal["moved"] = "moved"
     move: str = Field(repr=False)
+    sent: str | None = Field(None, repr=False, max_length=LONGEST_SIGNED_MOVE)  # if spelled otherwise
+    asked_hash: Digest | None = None
+    signature: Signature | None = Field(None, repr=False)
+    stand_in: Flag = None  # a bot played it for a person who is away or has left
+    excused: Flag = None  # a lapsed window that does not count towards being away
 
 
 class Chatted(Stored):
     type: Literal["chatted"] = "chatted"
-    text: str = Field(max_length=LONGEST_LINE)
+    text: str = Field(max_length=LONGEST_LINE)  # empty for a player, which has `text_hash`
+    text_hash: Digest | None = None
 
 
 class Left(Stored):
@@ -121,6 +145,36 @@ class Closed(Stored):
     reason: CloseReason
 
 
+class Rekeyed(Stored):
+    """The seat signs with another key from now on, or with none."""
+
+    type: Literal["rekeyed"] = "rekeyed"
+    public_key: Digest | None = None
+
+
+class Rotated(Stored):
+    """A player has signed its other devices out, which replaces the tokens of its seat and of its table."""
+
+    type: Literal["rotated"] = "rotated"
+    player_id: PlayerId
+    generation: Generation
+    token_hash: Digest
+    owner_token_hash: Digest
+
+
+class Erased(Stored):
+    """A player has been deleted. Its tokens end, and its name and chat are forgotten."""
+
+    type: Literal["erased"] = "erased"
+    player_id: PlayerId
+
+
+class EntropyLeftOut(Stored):
+    """The game starts without the entropy that is still owed."""
+
+    type: Literal["entropy-left-out"] = "entropy-left-out"
+
+
 Action: TypeAlias = (
     Created
     | Joined
@@ -135,7 +189,20 @@ Action: TypeAlias = (
     | Extended
     | Inspected
     | Closed
+    | Rekeyed
+    | Rotated
+    | Erased
+    | EntropyLeftOut
 )
+
+# The keys that format 2 has added to each kind of action. A new kind has "type" among them.
+FORMAT_2: dict[str, tuple[str, ...]] = {
+    "created": ("owner", "generation", "reserved_for", "reserved_millis", "strict_deal", "stand_in"),
+    "joined": ("player_id", "generation", "text_hash", "public_key", "allow_missing_reveal"),
+    "moved": ("signature", "sent", "asked_hash", "stand_in", "excused"),
+    "chatted": ("text_hash",),
+    **dict.fromkeys(("rekeyed", "rotated", "erased", "entropy-left-out"), ("type",)),
+}
 
 
 @with_config(Stored.model_config)
@@ -143,7 +210,7 @@ Action: TypeAlias = (
 class Event:
     """A dataclass, as a pydantic model is too slow to make for every move. `decode` validates it."""
 
-    v: Literal[1] = 1
+    v: Literal[1, 2] = 1
     seq: int
     at: Millis
     cause: Cause
@@ -154,6 +221,25 @@ class Event:
 
 
 _EVENT = TypeAdapter(Event)
+
+
+def version_for(cause: Cause, action: Action) -> Literal[1, 2]:
+    """The oldest format that can hold the event."""
+    keys = action.__dict__
+    for key in FORMAT_2.get(action.type, ()):
+        if keys[key] is not None:
+            return 2
+    return 2 if cause == "admin" and action.type == "removed" else 1
+
+
+def version_of(entry: Entry) -> int:
+    """Of a sound event, without decoding it."""
+    return 2 if entry.data.startswith(b'{"v":2,') else 1
+
+
+def has_text_hash(entry: Entry) -> bool:
+    """Whether a text belongs beside it, without decoding it. Inside a string, quotes would be escaped."""
+    return b',"text_hash":"' in entry.data
 
 
 def encode(event: Event) -> bytes:
@@ -170,6 +256,8 @@ def decode(entry: Entry) -> Event:
         fault = error.errors()[0]
         where = ".".join(map(str, fault["loc"])) or "the event"
         raise BrokenLog(entry.seq, f"It cannot be read: {where!r}: {fault['type']}.") from None
+    if event.v != version_for(event.cause, event.action):
+        raise BrokenLog(entry.seq, f"It names format {event.v}, which is not the one that its keys call for.")
     return event
 
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from facedown.engine import BadSetup, Happening, Step
 from facedown.renamed import renamed_parameters
 from facedown.table import fairness
-from facedown.table.actions import NewEvent, carry_out
+from facedown.table.actions import carry_out
 from facedown.table.deadlines import Asked, deadline, prompt_id
-from facedown.table.events import Created, Entry, Event, decode, encode
+from facedown.table.events import Created, Entry, Event, decode, encode, version_for
+from facedown.table.new_events import NewEvent
 from facedown.table.refusals import BrokenLog, Refusal
 from facedown.table.state import Table
 
@@ -28,6 +29,7 @@ def write(table: Table, new: NewEvent, now: int, request: str | None = None) -> 
     at = max(now, table.at)
     step = carry_out(table, new, at)
     event = Event(
+        v=version_for(new.cause, new.action),
         seq=table.seq + 1,
         at=at,
         cause=new.cause,
@@ -37,9 +39,8 @@ def write(table: Table, new: NewEvent, now: int, request: str | None = None) -> 
         result=step.result,
     )
     data = encode(event)
-    return _advance_head(
-        table, event, Entry(event.seq, data, fairness.link(table.secret, table.hash, data)), step
-    )
+    entry = Entry(event.seq, data, fairness.link(table.secret, table.hash, data))
+    return _advance_head(table, event, entry.with_text(new.text) if new.text else entry, step)
 
 
 def table_of(first: Entry) -> Table:
@@ -54,7 +55,7 @@ def table_of(first: Entry) -> Table:
 
 
 def read(table: Table, entry: Entry) -> Change:
-    """Fold in a stored event, checking all of it but its signature. After BrokenLog, drop the table."""
+    """Fold in a stored event, checking all of it but signatures. After BrokenLog, drop the table."""
     seq = table.seq + 1
     if entry.seq != seq:
         raise BrokenLog(seq, f"It is missing: event {entry.seq} stands in its place.")
@@ -66,7 +67,9 @@ def read(table: Table, entry: Entry) -> Change:
     if event.at < table.at:
         raise BrokenLog(seq, "Its time is before that of the event before it.")
     try:
-        step = carry_out(table, NewEvent(event.cause, event.action, event.seat or ""), event.at)
+        step = carry_out(
+            table, NewEvent(event.cause, event.action, event.seat or "", None, entry.text), event.at
+        )
     except Refusal as refusal:
         raise BrokenLog(seq, refusal.message) from None
     if step.result != event.result:
@@ -76,6 +79,8 @@ def read(table: Table, entry: Entry) -> Change:
 
 def _advance_head(table: Table, event: Event, entry: Entry, step: Step) -> Change:
     table.seq, table.hash, table.signature, table.at = entry.seq, entry.hash, entry.signature, event.at
+    if event.v > table.version:
+        table.version = event.v
     if table.has_bots:
         table.story.extend(step.happenings)
     over = table.over
@@ -85,7 +90,7 @@ def _advance_head(table: Table, event: Event, entry: Entry, step: Step) -> Chang
         asked = before.get(seat)
         if asked is None or asked.turn != turn:
             due = deadline(table.created.clocks, table.seating.players[seat], turn, event.at)
-            asked = Asked(turn, prompt_id(entry.hash, seat), event.at, due)
+            asked = Asked(turn, prompt_id(entry.hash, seat), event.at, due, entry.hash)
         table.asked[seat] = asked
     table.due = table.next_due()
     return Change(event, entry, step.happenings, over or step.result is not None)

@@ -13,6 +13,15 @@ Presence: TypeAlias = Literal["here", "away", "left"]
 LAPSES = 3  # time-outs in a row that make a seat away
 
 
+def unnamed(seat: Seat) -> str:
+    """The name of someone who gave none, or whose name has been erased."""
+    return f"Player {seat[1:]}"
+
+
+def bot_name(seat: Seat) -> str:
+    return f"Bot {seat[1:]}"
+
+
 @dataclass(slots=True)
 class Player:
     name: str
@@ -22,10 +31,19 @@ class Player:
     entropy: bytes = b""
     presence: Presence = "here"
     lapses: int = 0
+    missed_a_turn: bool = False  # one of those lapses was a turn, and not a window
+    has_stand_in: bool = False  # a bot has played for it since it was last here
+    player_id: str = ""
+    generation: int = 0  # of a player's token
+    public_key: bytes = b""
+    rekeys: int = 0
+    former_token_hashes: tuple[str, ...] = ()  # ended by a reissue
+    allow_missing_reveal: bool = False
+    entropy_left_out: bool = False
 
     @property
     def owes_entropy(self) -> bool:
-        return bool(self.entropy_hash) and not self.entropy
+        return bool(self.entropy_hash) and not self.entropy and not self.entropy_left_out
 
     @property
     def is_present_person(self) -> bool:
@@ -36,6 +54,9 @@ class Seating:
     def __init__(self, count: int) -> None:
         self.seats = seat_names(count)
         self.players: dict[Seat, Player] = {}
+        self.reserved: list[str] = []  # the ids of players who have yet to take a seat that is kept
+        self.removed: set[str] = set()  # and of those who may not come back
+        self.erased: set[str] = set()
 
     @property
     def free(self) -> list[Seat]:
@@ -47,9 +68,12 @@ class Seating:
         presences = {player.presence for player in self.players.values() if not player.bot}
         return presences == {"left"}
 
+    def seat_of(self, player_id: str) -> Seat | None:
+        return next((seat for seat, each in self.players.items() if each.player_id == player_id), None)
+
     def seat_bots(self, seats: list[Seat], bot: str) -> None:
         for seat in seats:
-            self.players[seat] = Player(f"Bot {seat[1:]}", bot=bot)
+            self.players[seat] = Player(bot_name(seat), bot=bot)
 
     def player(self, seat: Seat) -> Player:
         if seat not in self.players:

@@ -39,6 +39,8 @@ class Table:
         self.options = self.game_type.read_options(created.options)
         self.game_type.check_table(created.seats, self.options)
         self.seating = Seating(created.seats)
+        self.owner_token_hash, self.owner_generation = created.owner_token_hash, created.generation or 0
+        self.version = 1  # the highest format of its events
         self.state: State = "open"
         self.over = False  # finished or closed
         self.close_reason: CloseReason | None = None
@@ -57,11 +59,22 @@ class Table:
         self.state, self.over = state, True
 
     def holder(self, token_hash: str) -> str | None:
-        """The seat whose token this is, or OWNER."""
+        """The seat whose token this is, or OWNER. One ended by a reissue counts again after the end."""
         for seat, player in self.seating.players.items():
             if hmac.compare_digest(player.token_hash, token_hash):
                 return seat
-        return OWNER if hmac.compare_digest(self.created.owner_token_hash, token_hash) else None
+            if self.over and token_hash in player.former_token_hashes:
+                return seat
+        return OWNER if hmac.compare_digest(self.owner_token_hash, token_hash) else None
+
+    @property
+    def reserved_until(self) -> int:
+        return self.created_at + (self.created.reserved_millis or 0)
+
+    @property
+    def allows_missing_reveal(self) -> bool:
+        senders = [player for player in self.seating.players.values() if player.entropy_hash]
+        return not self.created.strict_deal and all(player.allow_missing_reveal for player in senders)
 
     def next_due(self) -> tuple[int, Seat | None]:
         clocks = self.created.clocks
@@ -84,6 +97,10 @@ class Table:
         if was == self.state:
             return {"deadlines": self.due[0]}
         return dict.fromkeys(self.indexes(was) if was else ()) | self.indexes()
+
+    def require_open(self) -> None:
+        if self.state != "open":
+            raise Refusal("TABLE_FULL", "Every seat is taken, and seats no longer change hands.")
 
     def require_live(self) -> None:
         if self.over:

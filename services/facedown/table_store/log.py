@@ -1,6 +1,6 @@
 """The tables' logs: streams of the store, which are read from the archive once Redis has dropped them."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import ClassVar, Literal, TypeAlias
 
 from facedown.archive.files import Archive
@@ -10,7 +10,7 @@ from facedown.store.node import unavailable
 from facedown.store.servers import Servers
 from facedown.store.streams import PAGE, PARTS, Streams
 from facedown.table import fold
-from facedown.table.events import Entry, decode
+from facedown.table.events import Entry, decode, has_text_hash
 from facedown.table.refusals import BrokenLog
 from facedown.table.state import Table
 from facedown.table_store.refused import REFUSED, SEATS, Refused, all_refused, refusals_key
@@ -19,6 +19,7 @@ from facedown.table_store.refused import REFUSED, SEATS, Refused, all_refused, r
 Stage: TypeAlias = Literal["audits", "failed", "passed", "archived", "dropped"]
 
 HALTED_PAUSE = 60_000  # ms until a halted table's clock is tried again
+ERASURE_NOTED = 86400  # seconds; far longer than any job takes to write a record that it has read
 
 
 class TableLog(Streams[Table]):
@@ -46,9 +47,14 @@ class TableLog(Streams[Table]):
                 del scores["failed"]
         return scores
 
+    def has_text(self, entry: Entry) -> bool:
+        return has_text_hash(entry)
+
     async def read(self, stream_id: str, first: int, count: int = PAGE) -> list[Entry]:
         entries = await super().read(stream_id, first, count)
-        if not entries and await self.is_dropped(stream_id):
+        # A log can be dropped between the reading of its events and of their texts.
+        is_whole = entries and all(entry.text for entry in entries if has_text_hash(entry))
+        if not is_whole and await self.is_dropped(stream_id):
             return (await self._archived(stream_id))[first - 1 : first - 1 + count]
         return entries
 
@@ -58,6 +64,31 @@ class TableLog(Streams[Table]):
             likely = (each for each in await self._archived(stream_id) if request_key.encode() in each.data)
             return next((each for each in likely if self.request_key_of(each) == request_key), None)
         return entry
+
+    async def erase_texts(self, stream_id: str, seqs: Collection[int]) -> None:
+        """In Redis and in the archive. Safe to do again."""
+        noted = self.key(stream_id, "erased")
+        await self.servers.run(shard_of(stream_id), ("SADD", noted, *seqs), ("EXPIRE", noted, ERASURE_NOTED))
+        await super().erase_texts(stream_id, seqs)
+        await self.repeat_erasures(stream_id)
+
+    async def repeat_erasures(self, table_id: str) -> None:
+        """Call after writing to the archive: what was written may have been read before an erasure."""
+        while self.archive:
+            [noted] = await self.servers.run(shard_of(table_id), ("SMEMBERS", self.key(table_id, "erased")))
+            if not noted or not await self.archive.erase_texts(table_id, set(map(int, noted))):
+                return
+
+    async def life_of(self, table_id: str) -> Literal["unmade", "live", "ended"]:
+        """Without folding it."""
+        shard = shard_of(table_id)
+        exists, live, dropped = await self.servers.run(
+            shard,
+            ("EXISTS", self.key(table_id, "log")),
+            *(("ZSCORE", index_key(shard, index), table_id) for index in ("live", "dropped")),
+            confirm=False,
+        )
+        return "live" if live is not None else "ended" if exists or dropped is not None else "unmade"
 
     async def readable_entries(self, table_id: str) -> tuple[list[Entry], bool]:
         """The log as far as it can be read, and whether that is all of it."""

@@ -33,6 +33,11 @@ def table_message(table: Table) -> pb.Table:
         rules_version=created.rules,
         create_time=timestamp(table.created_at),
         close_reason=table.close_reason or "",
+        owner_player_id=created.owner or "",
+        strict_deal=bool(created.strict_deal),
+        stand_in=bool(created.stand_in),
+        reserved_for=table.seating.reserved,
+        reserved_until=timestamp(table.reserved_until) if table.seating.reserved else None,
     )
 
 
@@ -46,6 +51,10 @@ def _player_message(seat: Seat, player: Player | None) -> pb.Player:
         bot=player.bot,
         entropy_hash=player.entropy_hash,
         entropy=player.entropy,
+        player_id=player.player_id,
+        public_key=player.public_key,
+        allow_missing_reveal=player.allow_missing_reveal,
+        entropy_left_out=player.entropy_left_out,
     )
 
 

@@ -5,6 +5,8 @@ from functools import lru_cache
 
 from facedown.engine import Happening, Seat
 from facedown.table.state import Table
+from facedown.table.texts import QUOTING
+from facedown.v1 import prompt_pb2
 from facedown.v1 import table_pb2 as pb
 from facedown.wire.encoding import heading, timestamp_field, writers
 from facedown.wire.moves import happening_message
@@ -13,10 +15,13 @@ from facedown.wire.tables import table_message
 from facedown.wire.views import Views
 
 # The happenings that come with a change to the Table message.
-TABLE_NEWS = frozenset(("created", "joined", "revealed", "started", "left", "away", "returned", "removed"))
+TABLE_NEWS = frozenset(
+    ("created", "joined", "revealed", "started", "left", "away", "returned", "removed")
+) | {"entropy-left-out", "rekeyed", "erased"}
 
 HASH = heading(pb.Update.HASH_FIELD_NUMBER)
 PROMPT = heading(pb.Update.PROMPT_FIELD_NUMBER)
+ASKED_HASH = heading(prompt_pb2.Prompt.ASKED_HASH_FIELD_NUMBER)
 WAITING = heading(pb.Update.WAITING_FIELD_NUMBER)
 
 _seq = writers(pb.Update.DESCRIPTOR)["seq"]
@@ -63,6 +68,8 @@ class Updates:
             private = views.private(viewer, game.private_view(viewer))
             if asked := self._table.asked.get(viewer):
                 prompt = prompt_bytes(game.prompt(viewer), asked)
+                if self._table.seating.players[viewer].public_key:
+                    prompt += ASKED_HASH(len(asked.hash)) + asked.hash
                 prompt = PROMPT(len(prompt)) + prompt
         before = views.heading(len(self._public) + len(private))
         return b"".join((told, self._shared, before, self._public, private, prompt))
@@ -71,7 +78,8 @@ class Updates:
         return pb.Update.FromString(self.bytes_for(viewer))
 
     def _tell(self, happening: Happening) -> None:
-        message, told = _happening(happening), self._told
+        encode = _happening.__wrapped__ if happening.kind in QUOTING else _happening  # a text may be erased
+        message, told = encode(happening), self._told
         if happening.audience is None:
             self._told_to_all += message
             for viewer in told:

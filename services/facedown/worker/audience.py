@@ -1,13 +1,12 @@
 """The watchers of one table, and how far they have been told."""
 
+from facedown.table.access import ENDS_A_TOKEN
 from facedown.table.fold import Change
 from facedown.table.refusals import Refusal
 from facedown.table.state import Table
 from facedown.wire.updates import Updates
 from facedown.wire.views import Views
 from facedown.worker.watchers import Watcher
-
-ENDS_A_TOKEN = ("left", "removed", "reissued")
 
 
 def history_lost() -> Refusal:
@@ -38,11 +37,9 @@ class Audience:
         updates = Updates(table, change.happenings, self._views)
         tokens_changed = change.event.action.type in ENDS_A_TOKEN
         for watcher in list(self.watchers):
-            if tokens_changed and watcher.seat and table.holder(watcher.caller.token_hash) != watcher.seat:
-                watcher.send(updates.bytes_for(None))
+            watcher.send(updates.bytes_for(watcher.seat))
+            if tokens_changed and watcher.seat and not watcher.caller.holds(table, watcher.seat):
                 watcher.end(Refusal("WRONG_TOKEN", f"Your token no longer holds {watcher.seat}."))
-            else:
-                watcher.send(updates.bytes_for(watcher.seat))
         if table.over:
             self.dismiss()
         return None

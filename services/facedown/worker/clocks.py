@@ -1,4 +1,4 @@
-"""Decides what follows a table's deadline: a time-out, a bot's move, an extension or a close."""
+"""Decides what follows a table's deadline: a time-out, a bot's move, an extension, a start or a close."""
 
 from random import Random
 
@@ -7,8 +7,10 @@ import structlog
 from facedown.bots import Situation, bot_named
 from facedown.engine import LegalMove, Seat
 from facedown.engine.happenings import seen_by
-from facedown.table.actions import LAPSED, NewEvent, new_move
-from facedown.table.events import Closed, Extended
+from facedown.table.closing import LAPSED
+from facedown.table.events import Closed, EntropyLeftOut, Extended, Moved
+from facedown.table.moving import needs_excuse
+from facedown.table.new_events import NewEvent, new_move
 from facedown.table.state import Table
 from facedown.worker import metrics
 
@@ -35,8 +37,14 @@ def when_due(table: Table, now: int, steady_since: int) -> NewEvent | None:
         if now > due + grace or (started < steady_since and due < steady_since + grace):
             return NewEvent("clock", Extended())
     if seat is None:
+        if table.state == "revealing" and table.allows_missing_reveal:
+            return NewEvent("clock", EntropyLeftOut())
         return NewEvent("clock", Closed(reason=LAPSED[table.state]))
-    return new_move("clock", seat, _default_move(table, seat))
+    if table.created.stand_in and not table.seating.players[seat].is_present_person:
+        move = _bot_move(table, seat, table.created.bot)
+        return NewEvent("bot", Moved(move=move.text, stand_in=True), seat, move)
+    move = _default_move(table, seat)
+    return NewEvent("clock", Moved(move=move.text, excused=needs_excuse(table, seat) or None), seat, move)
 
 
 def _default_move(table: Table, seat: Seat) -> LegalMove:

@@ -8,14 +8,16 @@ import hashlib
 import hmac
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from facedown.settings import Settings
 from facedown.store.requests import Request
 from facedown.table.fairness import token_hash
 from facedown.table.refusals import Refusal
 from facedown.table.state import OWNER, Table
-from facedown.worker.identities import PLAYER_TOKEN_PREFIX
+from facedown.worker.identities import PLAYER_TOKEN_PREFIX, Identity
 
 ADMIN = "admin"
 PLAYER_HEADER = "facedown-player"
@@ -31,29 +33,36 @@ class Caller:
     is_admin: bool = False
     shortcut: Callable[[bytes], bool] | None = None  # writes a response straight to its stream, if it can
     player_token: str = field(default="", repr=False)  # from either header; not yet checked
+    identity: Identity | None = None  # the player of `player_token`, in calls that look it up
 
-    def role(self, table: Table) -> str | None:
-        """A seat, OWNER, ADMIN, or None without a token."""
-        if self.is_admin:
-            return ADMIN
-        if not self.token_hash:
-            return None
-        if (holder := table.holder(self.token_hash)) is None:
-            raise Refusal("WRONG_TOKEN", "That token is not one of this table's.")
-        return holder
+    def roles(self, table: Table) -> list[str]:
+        """Of ADMIN, OWNER and the seats: the role of its token, and then those of its player."""
+        roles = [ADMIN] if self.is_admin else []
+        if self.token_hash and not self.is_admin and not self._bears_player_token():
+            if (holder := table.holder(self.token_hash)) is None:
+                raise self._wrong_token()
+            roles.append(holder)
+        if self.identity:
+            roles += filter(None, [table.seating.seat_of(self.identity.player_id)])
+            roles += [OWNER] * (table.created.owner == self.identity.player_id)
+        return roles
 
     def viewer(self, table: Table) -> str | None:
         """The seat whose cards it may see. The owner and the admin watch as spectators."""
-        role = self.role(table)
-        return None if role in (OWNER, ADMIN) else role
+        return next((role for role in self.roles(table) if role not in (OWNER, ADMIN)), None)
+
+    def holds(self, table: Table, seat: str) -> bool:
+        with suppress(Refusal):
+            return self.viewer(table) == seat
+        return False
 
     def require(self, table: Table, *roles: str) -> str:
-        """Its role, if that is among `roles`, where "seat" stands for any seat."""
-        role = self.role(table)
-        if role and (role if role in (OWNER, ADMIN) else "seat") in roles:
-            return role
+        """Its first role that is among `roles`, where "seat" stands for any seat."""
+        for role in self.roles(table):
+            if (role if role in (OWNER, ADMIN) else "seat") in roles:
+                return role
         needed = " or ".join("a seat's" if each == "seat" else f"the {each}" for each in roles)
-        if role is None:
+        if not self.token_hash and not self.identity:
             raise Refusal(
                 "MISSING_TOKEN", f"This needs {needed} token, sent as 'authorization: Bearer TOKEN'."
             )
@@ -64,6 +73,25 @@ class Caller:
             raise Refusal(
                 "NOT_ALLOWED" if self.token_hash else "MISSING_TOKEN", "This needs the admin token."
             )
+
+    @property
+    def scope(self) -> str:
+        """Whose request ids and rates these are: its player's, unless it sent another token."""
+        is_player = not self.token_hash or self._bears_player_token()
+        return self.identity.player_id if self.identity and is_player else self.token_hash
+
+    def _bears_player_token(self) -> bool:
+        return self.identity is not None and self.token_hash == token_hash(self.player_token)
+
+    def _wrong_token(self) -> Refusal:
+        if self.player_token and self.token_hash == token_hash(self.player_token):
+            return Refusal("WRONG_TOKEN", "A move needs the seat's token, which JoinTable gives its player.")
+        return Refusal("WRONG_TOKEN", "That token is not one of this table's.")
+
+
+class PlayerTokens(NamedTuple):
+    seat: str
+    owner: str
 
 
 class Credentials:
@@ -103,6 +131,11 @@ class Credentials:
     def token(self, scope: str, request_id: str) -> str:
         """Never starts with a hyphen, which a command line would take for a flag."""
         return "fd_" + base64.urlsafe_b64encode(self._derive(f"token {scope}", request_id)[:24]).decode()
+
+    def player_tokens(self, table_id: str, player_id: str, generation: int) -> PlayerTokens:
+        """The same on every device, until the player signs its other devices out."""
+        origin = f"{table_id} {player_id} {generation}"
+        return PlayerTokens(self.token("player's seat", origin), self.token("player's table", origin))
 
     def _derive(self, purpose: str, origin: str) -> bytes:
         return hmac.digest(self._pepper, f"{purpose}\0{origin}".encode(), "sha256")

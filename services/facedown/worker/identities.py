@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Protocol
 
+from facedown.table.refusals import Refusal
+
 PLAYER_TOKEN_PREFIX = "fdp_"
 
 
@@ -25,3 +27,16 @@ class Players(Protocol):
 
     async def generation(self, player_id: str) -> int | None:
         """Read from the store, never from a cache. None if the player has been deleted."""
+
+
+class NoPlayers:
+    """For a worker that serves tables alone."""
+
+    async def identify(self, token: str) -> Identity:
+        raise Refusal("WRONG_TOKEN", "This host has no players.")
+
+    async def note_table(self, player_id: str, table_id: str) -> None:
+        raise Refusal("WRONG_TOKEN", "This host has no players.")
+
+    async def generation(self, player_id: str) -> int | None:
+        return None

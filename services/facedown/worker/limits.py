@@ -1,11 +1,13 @@
 """Limits on what one client may ask. None of them refuses a legal move, a time-out or a game's ending."""
 
+import re
 import time
 import unicodedata
 from collections import Counter
 from typing import Literal
 
 from facedown.settings import Settings
+from facedown.table import keys
 from facedown.table.refusals import Refusal
 from facedown.wire.errors import is_retryable
 from facedown.worker import metrics
@@ -14,6 +16,7 @@ from facedown.worker.credentials import Caller
 LARGEST_MESSAGE = 4 * 1024 * 1024  # bytes
 LARGEST_BATCH = 5000  # subscriptions, moves and unsubscriptions in one PlayRequest
 MOST_SOCIAL_EVENTS = 5000  # chat lines, leavings and returns at one table
+MOST_REKEYS = 1000  # of one seat
 LONGEST_CLOCK = 7 * 86400  # seconds
 SLOWEST_BOT = 60_000  # ms
 
@@ -32,16 +35,27 @@ Rate = Literal[
 BY_TOKEN = ("chats", "disputes", "player_writes")
 
 _BIDI_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+_BLANK = r"\s\u115f\u1160\u2800\u3164\uffa0"  # white space, and letters that are drawn as such
+_GAP = re.compile(rf"[{_BLANK}][{_BLANK}\u200b-\u200f\u2060-\u2064\ufeff]+")
 
 
 def one_line(text: str, what: str, longest: int) -> str:
-    """A name, note or chat line that is safe to show: no line breaks, escapes or reversed text."""
+    """A name, note or chat line that is safe to show: no line breaks, escapes, reversed text or gaps."""
     text = text.strip()
     if len(text) > longest:
         raise Refusal("BAD_REQUEST", f"A {what} has at most {longest} characters, not {len(text)}.")
     if any(unicodedata.category(char) in ("Cc", "Zl", "Zp") or char in _BIDI_OVERRIDES for char in text):
         raise Refusal("BAD_REQUEST", f"A {what} is one line of text, with no control characters.")
-    return text
+    return _GAP.sub(" ", text)
+
+
+def checked_key(key: bytes) -> str | None:
+    """A seat's public key as an event holds it."""
+    if key and not keys.is_valid(key):
+        raise Refusal(
+            "BAD_REQUEST", "A public key is the 32 bytes of an Ed25519 key, canonical and of prime order."
+        )
+    return key.hex() or None
 
 
 class Quota:
@@ -76,7 +90,7 @@ class Limits:
             return
         if (now := time.monotonic()) >= self._minute_ends:
             self._counts, self._minute_ends = Counter(), now + 60
-        counted = rate, caller.token_hash if rate in BY_TOKEN else caller.address
+        counted = rate, caller.scope if rate in BY_TOKEN else caller.address
         self._counts[counted] += 1
         if self._counts[counted] > (most := getattr(self._settings, f"{rate}_per_minute")):
             what = rate.replace("_", " ")

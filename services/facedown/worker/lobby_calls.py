@@ -1,29 +1,27 @@
-"""The RPCs that make, find and join tables."""
+"""The RPCs that make and find tables."""
 
 import asyncio
-import secrets
 from contextlib import suppress
-from typing import Any
 
 from facedown.bots import bot_names
 from facedown.engine import BadSetup
 from facedown.engine.choices import shown
 from facedown.engine.games import GAMES, game_named
 from facedown.store import indexes
-from facedown.store.requests import Request
-from facedown.table import fairness, fold
-from facedown.table.actions import NewEvent
-from facedown.table.events import LONGEST_NAME, Clocks, Created, Entry, Joined, decode
+from facedown.table import fold
+from facedown.table.events import Clocks, Created, is_player_id
+from facedown.table.new_events import NewEvent
 from facedown.table.refusals import Refusal
-from facedown.table.state import OWNER, Table
+from facedown.table.state import Table
 from facedown.v1 import table_pb2
 from facedown.v1 import table_service_pb2 as pb
 from facedown.wire.games import read_options
 from facedown.wire.tables import game_message, table_message
-from facedown.worker.cache_states import Ready
 from facedown.worker.context import WorkerContext
 from facedown.worker.credentials import Caller, secret_id
-from facedown.worker.limits import LONGEST_CLOCK, SLOWEST_BOT, one_line
+from facedown.worker.limits import LONGEST_CLOCK, SLOWEST_BOT
+from facedown.worker.new_tables import open_table, own_keys, reserving
+from facedown.worker.player_tables import PlayerTables
 
 TURN_SECONDS, WINDOW_SECONDS = 60, 15
 PAGE, LARGEST_PAGE = 50, 200
@@ -51,8 +49,11 @@ class LobbyCalls:
     async def create_table(self, request: pb.CreateTableRequest, caller: Caller) -> pb.CreateTableResponse:
         if self._worker.settings.create_needs_admin:
             caller.require_admin()
-        self._worker.limits.count("creates", caller)
         request_id, credentials = secret_id(request.request_id), self._worker.credentials
+        owner = await self._worker.current_identity(caller)
+        table_id = credentials.table_id(f"create{' by ' + owner.player_id if owner else ''} {request_id}")
+        retry = credentials.request("create", request_id, request.SerializeToString(deterministic=True))
+        await self._worker.count_unless_retry("creates", caller, table_id, retry)
         try:
             game = game_named(request.game)
             options = game.read_options(read_options(game.name, request.options), request.preset)
@@ -67,36 +68,22 @@ class LobbyCalls:
             options=options.model_dump(mode="json"),
             bots=request.bots,
             bot=chosen_bot(game.name, request.bot),
-            clocks=self._clocks(request),
             listed=request.listed,
             open_record=request.open_record,
-            **await self._identity(credentials.table_id(f"create {request_id}"), token),
+            strict_deal=request.strict_deal or None,
+            stand_in=request.stand_in or None,
+            **reserving(await self._reserved(request), request.reserved_seconds, self._clocks(request)),
+            **await own_keys(self._worker, table_id, token, owner),
         )
-        retry = credentials.request("create", request_id, request.SerializeToString(deterministic=True))
-        return pb.CreateTableResponse(table=await self._open(created, retry), owner_token=token)
-
-    async def rematch(self, request: pb.RematchRequest, caller: Caller) -> pb.RematchResponse:
-        with self._rooms.enter(request.table_id) as room:
-            async with room.present() as old:
-                role = caller.require(old, "seat", OWNER, "admin")
-                if not old.over:
-                    raise Refusal("WRONG_STATE", "A rematch has to wait until this table has ended.")
-        if self._worker.settings.create_needs_admin:
-            caller.require_admin()
-        self._worker.limits.count("creates", caller)
-        origin, credentials = f"rematch {old.id}", self._worker.credentials
-        token = credentials.token("rematch", old.id)
-        bots = [player.bot for player in old.seating.players.values() if player.bot]
-        changes = {
-            "rules": old.game_type.rules_for(old.options),
-            "bots": len(bots),
-            "bot": bots[0] if bots else old.created.bot,
-        }
-        created = old.created.model_copy(
-            update=changes | await self._identity(credentials.table_id(origin), token)
-        )
-        table = await self._open(created, credentials.request("create", origin, b""))
-        return pb.RematchResponse(table=table, owner_token=token if role == OWNER else "")
+        if owner:
+            fold.write(Table(created), NewEvent("owner", created), 0)  # so that a refused table is not noted
+            await self._worker.players.note_table(owner.player_id, table_id)
+        table = await open_table(self._worker, created, retry, owner)
+        if owner:
+            if table.owner_generation < owner.generation:  # a retry after a sign-out
+                await PlayerTables(self._worker).rotate(table_id, owner.player_id, owner.generation)
+            token = credentials.player_tokens(table_id, owner.player_id, owner.generation).owner
+        return pb.CreateTableResponse(table=table_message(table), owner_token=token)
 
     async def list_tables(self, request: pb.ListTablesRequest, caller: Caller) -> pb.ListTablesResponse:
         if request.all_live:
@@ -117,33 +104,15 @@ class LobbyCalls:
             tables=filter(None, tables), next_page_token=more, halted_table_ids=[each for _, each in halted]
         )
 
-    async def join_table(self, request: pb.JoinTableRequest, caller: Caller) -> pb.JoinTableResponse:
-        self._worker.limits.count("joins", caller)
-        request_id = secret_id(request.request_id)
-        name = one_line(request.name, "name", LONGEST_NAME)
-        if len(request.entropy_hash) not in (0, 32):
-            raise Refusal("BAD_REQUEST", "An entropy hash is the 32 bytes of a SHA-256.")
-        token = self._worker.credentials.token(f"seat {request.table_id}", request_id)
-
-        def decide(table: Table, now: int) -> NewEvent:
-            table.require_live()
-            if request.commitment and request.commitment.hex() != table.created.commitment:
-                raise Refusal("WRONG_COMMITMENT", "That is not this table's commitment.")
-            seat = next(iter(table.seating.free), "")
-            entropy_hash = request.entropy_hash.hex() or None
-            joined = Joined(
-                name=name or f"Player {seat[1:]}",
-                token_hash=fairness.token_hash(token),
-                entropy_hash=entropy_hash,
-            )
-            return NewEvent("player", joined, seat)
-
-        # A join has no token yet, so its id is scoped to the table.
-        entry = await self._worker.write(
-            request.table_id, request_id, request, Caller(request.table_id), decide
-        )
-        table = await self._table(request.table_id, since=entry)
-        return pb.JoinTableResponse(seat=decode(entry).seat or "", token=token, table=table)
+    async def _reserved(self, request: pb.CreateTableRequest) -> list[str]:
+        if len(request.reserved_for) > request.seats:
+            raise Refusal("BAD_OPTIONS", f"No more than the table's {request.seats} seats can be kept.")
+        if request.reserved_seconds > LONGEST_CLOCK:
+            raise Refusal("BAD_OPTIONS", f"A seat is kept for at most {LONGEST_CLOCK} seconds.")
+        for player_id in request.reserved_for:
+            if not is_player_id(player_id) or await self._worker.players.generation(player_id) is None:
+                raise Refusal("BAD_OPTIONS", f"There is no player {shown(player_id)} to keep a seat for.")
+        return list(request.reserved_for)
 
     def _clocks(self, request: pb.CreateTableRequest) -> Clocks:
         settings = self._worker.settings
@@ -165,32 +134,8 @@ class LobbyCalls:
             grace=settings.grace_seconds * 1000,
         )
 
-    async def _identity(self, table_id: str, owner_token: str) -> dict[str, Any]:
-        secret = secrets.token_bytes(32)
-        return {
-            "table": table_id,
-            "secret": secret.hex(),
-            "commitment": fairness.commitment(secret).hex(),
-            "host_key": await self._rooms.keys.current(),
-            "owner_token_hash": fairness.token_hash(owner_token),
-        }
-
-    async def _open(self, created: Created, request: Request | None) -> table_pb2.Table:
-        """The table as it was made, whether by this call or by an earlier try."""
-        first = await asyncio.shield(self._rooms.tasks.spawn(self._rooms.create(created, request)))
-        table = fold.table_of(first)
-        fold.read(table, first)
-        return table_message(table)
-
-    async def _table(self, table_id: str, since: Entry | None = None) -> table_pb2.Table:
-        """At present, or as it was when this worker had just written `since`."""
-        with self._rooms.enter(table_id) as room:
-            if since and isinstance(room.cache, Ready) and room.written == room.cache.table.seq == since.seq:
-                return table_message(room.cache.table)
+    async def _listing(self, table_id: str) -> table_pb2.Table | None:
+        with suppress(Refusal), self._rooms.enter(table_id) as room:  # a halted table must not hide the rest
             async with room.present() as table:
                 return table_message(table)
-
-    async def _listing(self, table_id: str) -> table_pb2.Table | None:
-        with suppress(Refusal):  # one halted table must not hide the rest
-            return await self._table(table_id)
         return None

@@ -3,9 +3,11 @@
 import time
 from functools import lru_cache
 
-from facedown.engine import Move, UnreadableMove
-from facedown.table.actions import NewEvent, new_move
-from facedown.table.events import Entry
+from facedown.engine import Move, Seat, UnreadableMove
+from facedown.table.events import LONGEST_SIGNED_MOVE, Entry, Moved
+from facedown.table.keys import SIGNATURE_BYTES
+from facedown.table.moving import is_signed_by_seat
+from facedown.table.new_events import NewEvent, new_move
 from facedown.table.refusals import Refusal
 from facedown.table.state import Table
 from facedown.table_store.refused import RefusedMove, keep_refused
@@ -32,9 +34,12 @@ async def play_move(
         nonlocal seat, seq
         seat, seq = caller.require(table, "seat"), table.seq
         table.check_prompt(seat, answer.prompt_id)
+        if answer.signature or table.seating.players[seat].public_key:
+            return _signed_move(table, seat, move, answer.signature)
         return new_move("player", seat, table.check_move(seat, _read(move)))
 
     # The same for Act and Play, so that a move sent on one may be retried on the other.
+    # Without the signature, since a browser may sign the same move otherwise on a retry.
     content = f"move {answer.prompt_id} ".encode() + (move.encode() if isinstance(move, str) else move)
     request = worker.credentials.request(caller.token_hash, answer.request_id, content)
     try:
@@ -45,6 +50,25 @@ async def play_move(
         raise
     metrics.MOVE_SECONDS.observe(time.perf_counter() - started)
     return entry
+
+
+def _signed_move(table: Table, seat: Seat, text: bytes | str, signature: bytes) -> NewEvent:
+    if not table.seating.players[seat].public_key:
+        raise Refusal("WRONG_SIGNATURE", f"The move is signed, but {seat} has no key. SetKey gives it one.")
+    if not isinstance(text, str) or len(signature) != SIGNATURE_BYTES:
+        raise Refusal("WRONG_SIGNATURE", f"{seat} has a key, so its moves must be sent as text, and signed.")
+    if len(text) > LONGEST_SIGNED_MOVE:
+        raise Refusal("MALFORMED_MOVE", f"A signed move has at most {LONGEST_SIGNED_MOVE} characters.")
+    legal = table.check_move(seat, text)
+    moved = Moved(
+        move=legal.text,
+        sent=None if text == legal.text else text,
+        asked_hash=table.asked[seat].hash.hex(),
+        signature=signature.hex(),
+    )
+    if not is_signed_by_seat(table, seat, moved):
+        raise Refusal("WRONG_SIGNATURE", f"The move is not signed, for this prompt, by the key of {seat}.")
+    return NewEvent("player", moved, seat, legal)
 
 
 def _read(move: bytes | str) -> Move | str:

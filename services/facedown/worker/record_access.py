@@ -2,8 +2,8 @@
 
 import structlog
 
-from facedown.table.actions import NewEvent
 from facedown.table.events import Inspected
+from facedown.table.new_events import NewEvent
 from facedown.table.refusals import Refusal
 from facedown.table.state import Table
 from facedown.worker.context import WorkerContext

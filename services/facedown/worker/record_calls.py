@@ -9,7 +9,7 @@ from facedown.audit.checks import Audit
 from facedown.engine.choices import shown
 from facedown.records.json_lines import Unreadable, text_of
 from facedown.records.record import Record, entry_line, header_line
-from facedown.table.events import Entry
+from facedown.table.events import Entry, version_of
 from facedown.table.fold import Change
 from facedown.table.refusals import BrokenLog, Refusal
 from facedown.v1 import audit_service_pb2 as pb
@@ -35,7 +35,7 @@ class RecordCalls:
     async def export_record(self, request: pb.ExportRecordRequest, caller: Caller) -> AsyncIterator[bytes]:
         with self._reading(caller):
             last = await open_record(self._worker, request.table_id, caller)
-            lines = header_line(request.table_id)
+            lines = header_line(request.table_id, await self._version(request.table_id))
             async for entry in self._entries(request.table_id, last):
                 if len(lines) > PAGE:
                     yield pb.ExportRecordResponse(lines=lines).SerializeToString()
@@ -95,6 +95,17 @@ class RecordCalls:
             raise Refusal("TABLE_HALTED", f"The table's log cannot be read. {fault}") from None
         finally:
             self._replays.give_back(caller.address)
+
+    async def _version(self, table_id: str) -> int:
+        try:
+            with self._worker.rooms.enter(table_id) as room:
+                async with room.present() as table:
+                    return table.version
+        except Refusal as refusal:
+            if refusal.reason != "TABLE_HALTED":
+                raise
+        entries, _ = await self._log.readable_entries(table_id)
+        return max(map(version_of, entries), default=1)
 
     async def _has_ended(self, table_id: str, caller: Caller) -> bool:
         try:

@@ -13,8 +13,8 @@ from facedown.store.node import unavailable
 from facedown.store.requests import Request, request_id_reused
 from facedown.store.streams import Outcome
 from facedown.table import fold
-from facedown.table.actions import NewEvent
 from facedown.table.events import Created, Entry, decode
+from facedown.table.new_events import NewEvent
 from facedown.table.refusals import BrokenLog, Refusal
 from facedown.table.state import Table
 from facedown.table_store.log import TableLog
@@ -124,6 +124,12 @@ class Room:
     def _now(self) -> int:
         return self._log.clock(self.id).now()
 
+    def _publish(self, table: Table, change: fold.Change) -> None:
+        """Call for every durable event that is folded."""
+        if change.event.action.type == "erased":
+            self.snapshots.forget()  # they hold what has been erased
+        self.audience.show(table, change)
+
     def _end_change(self) -> None:
         if isinstance(self.cache, Changing):
             self.cache = Spoiled()
@@ -158,7 +164,7 @@ class Room:
         if new.action.type == "moved":
             metrics.moves(table.created.game, new.cause).inc()
         try:
-            self.audience.show(table, change)
+            self._publish(table, change)
             self.audience.check(table)
             self.snapshots.after_append(table)
         except Exception as error:
@@ -208,7 +214,7 @@ class Room:
         if not first:
             return None
         table = fold.table_of(first[0])
-        self.audience.show(table, fold.read(table, first[0]))
+        self._publish(table, fold.read(table, first[0]))
         return table if await self._fold_on(table) else None
 
     async def _fold_on(self, table: Table) -> bool:
@@ -216,7 +222,7 @@ class Room:
         found = False
         async for entry in self._log.entries(self.id, table.seq):
             if found:
-                self.audience.show(table, fold.read(table, entry))
+                self._publish(table, fold.read(table, entry))
             elif entry.hash == table.hash:
                 found = True
             else:

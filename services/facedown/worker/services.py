@@ -1,7 +1,8 @@
 """A service, whatever carries it: gRPC and Connect both bind these handlers."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import aclosing
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,12 +10,17 @@ import structlog
 from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
 
 from facedown.table.refusals import Refusal
+from facedown.worker.credentials import Caller
 
 logger = structlog.get_logger()
 
 # Takes the request (for a two-way stream, an async iterator of them) and the Caller. A unary handler is a
 # coroutine that returns the response; a streaming one is an async generator of serialized responses.
 Handler = Callable[..., Any]
+Identify = Callable[[Caller], Awaitable[Caller]]
+
+# A move must not wait for a look-up, and the lobby is the same for everybody.
+NEVER_IDENTIFIED = ("Act", "Play", "DescribeGames", "ListTables")
 
 
 @dataclass(frozen=True)
@@ -23,12 +29,30 @@ class Service:
 
     descriptor: ServiceDescriptor
     parts: tuple[object, ...]
+    identify: Identify | None = None  # looks up the caller's player before each handler
 
     def handlers(self) -> Iterator[tuple[MethodDescriptor, Handler]]:
         for method in self.descriptor.methods:
             name = re.sub(r"(?<!^)(?=[A-Z])", "_", method.name).lower()
             [handler] = [getattr(part, name) for part in self.parts if hasattr(part, name)]
+            if self.identify and method.name not in NEVER_IDENTIFIED:
+                handler = _identifying(self.identify, handler, method.server_streaming)
             yield method, handler
+
+
+def _identifying(identify: Identify, handler: Handler, is_stream: bool) -> Handler:
+    async def unary(request: object, caller: Caller) -> Any:
+        return await handler(request, await identify(caller))
+
+    async def stream(request: object, caller: Caller) -> AsyncIterator[bytes]:
+        async with aclosing(handler(request, await identify(caller))) as responses:
+            async for response in responses:
+                yield response
+
+    def choose(request: object, caller: Caller) -> Any:
+        return (handler if not caller.player_token else stream if is_stream else unary)(request, caller)
+
+    return choose
 
 
 def as_refusal(error: Exception) -> Refusal:

@@ -22,9 +22,10 @@ from facedown.worker.tasks import Tasks
 from facedown.worker.watchers import Watcher
 
 FRAMES_A_BATCH = 500
+RECHECK = 2  # seconds between looks at whether a stream's player is still signed in
 MOST_ENDED = 1000  # ended subscriptions of a stream whose late moves still get the table's own answer
 
-Response = type[pb.WatchResponse] | type[pb.PlayResponse]
+Response = type[pb.WatchResponse] | type[pb.PlayResponse] | type[pb.WatchRematchResponse]
 
 
 class StreamCalls:
@@ -37,14 +38,14 @@ class StreamCalls:
         metrics.STREAMS.set_function(lambda: len(self._open))
 
     async def watch(self, request: pb.WatchRequest, caller: Caller) -> AsyncGenerator[bytes]:
-        with self._opened(caller, pb.WatchResponse, joined=1) as outbox:
+        with self.opened(caller, pb.WatchResponse, joined=1) as outbox:
             _start(self._worker, request, Watcher(outbox, caller, lambda _, refusal: outbox.close(refusal)))
             while messages := await outbox.take():
                 for message in messages:
                     yield message
 
     async def play(self, requests: AsyncIterator[pb.PlayRequest], caller: Caller) -> AsyncGenerator[bytes]:
-        with self._opened(caller, pb.PlayResponse, joined=FRAMES_A_BATCH) as outbox:
+        with self.opened(caller, pb.PlayResponse, joined=FRAMES_A_BATCH) as outbox:
             session = PlaySession(self._worker, outbox, caller, self._moves)
             reader = asyncio.create_task(session.read(requests))
             try:
@@ -75,18 +76,30 @@ class StreamCalls:
             outbox.close(draining())
 
     @contextmanager
-    def _opened(self, caller: Caller, kind: Response, joined: int) -> Iterator[Outbox]:
+    def opened(self, caller: Caller, kind: Response, joined: int) -> Iterator[Outbox]:
+        """A stream's outbox, with its quota, heartbeats and draining."""
         if self._draining:
             raise draining()
         self._worker.limits.streams.take(caller.address)
         outbox = Outbox(self._flusher, joined, caller.shortcut)
         self._open[outbox] = kind
+        recheck = asyncio.create_task(self._end_on_sign_out(caller, outbox)) if caller.identity else None
         try:
             yield outbox
         finally:
+            if recheck:
+                recheck.cancel()
             outbox.close()
             del self._open[outbox]
             self._worker.limits.streams.give_back(caller.address)
+
+    async def _end_on_sign_out(self, caller: Caller, outbox: Outbox) -> None:
+        try:
+            while True:
+                await asyncio.sleep(RECHECK)
+                await self._worker.players.identify(caller.player_token)
+        except Exception as error:
+            outbox.close(as_refusal(error))
 
 
 def _start(worker: WorkerContext, request: pb.WatchRequest | pb.Subscription, watcher: Watcher) -> None:

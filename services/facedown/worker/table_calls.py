@@ -3,7 +3,7 @@
 import asyncio
 
 from facedown.table import events, fairness
-from facedown.table.actions import NewEvent
+from facedown.table.new_events import NewEvent
 from facedown.table.refusals import Refusal
 from facedown.table.state import OWNER, Table
 from facedown.v1 import table_service_pb2 as pb
@@ -11,9 +11,11 @@ from facedown.wire.updates import Updates
 from facedown.worker.context import WorkerContext
 from facedown.worker.credentials import ADMIN, Caller, secret_id
 from facedown.worker.history import Replay
-from facedown.worker.limits import MOST_SOCIAL_EVENTS, one_line
+from facedown.worker.limits import MOST_REKEYS, MOST_SOCIAL_EVENTS, checked_key, one_line
 from facedown.worker.lobby_calls import chosen_bot
 from facedown.worker.moves import play_move
+from facedown.worker.rematches import next_rematch
+from facedown.worker.texts import salted
 
 PAGE, LARGEST_PAGE = 200, 1000
 PAGE_BYTES = 1 << 20  # well within the 4 MiB that gRPC clients take by default
@@ -28,7 +30,11 @@ class ViewerCalls:
             async with room.present() as table:
                 seat = caller.viewer(table)
                 update = Updates(table).message_for(seat)
-        return pb.GetTableResponse(table=update.table, update=update, seat=seat or "")
+                may_rematch = table.over and caller.roles(table)
+        response = pb.GetTableResponse(table=update.table, update=update, seat=seat or "")
+        if may_rematch and (rematch := await next_rematch(self._worker, table.id)) and rematch.is_live:
+            response.rematch_table_id = rematch.table_id
+        return response
 
     async def get_history(self, request: pb.GetHistoryRequest, caller: Caller) -> pb.GetHistoryResponse:
         self._worker.limits.count("replays", caller)
@@ -73,11 +79,17 @@ class SeatCalls:
             if not (text := one_line(request.text, "chat line", events.LONGEST_LINE)):
                 raise Refusal("BAD_REQUEST", "The chat line is empty.")
             _check_social_events(table, "This table has had all the chat that it may have.")
-            return NewEvent("player", events.Chatted(text=text), seat)
+            player = table.seating.players[seat]
+            if player.presence == "left" and not table.over:
+                raise Refusal("NOT_ALLOWED", "You have left this table. Return to it to chat.")
+            if not player.player_id:
+                return NewEvent("player", events.Chatted(text=text), seat)
+            beside, text_hash = salted(text)
+            return NewEvent("player", events.Chatted(text="", text_hash=text_hash), seat, text=beside)
 
-        if caller.token_hash:
-            self._worker.limits.count("chats", caller)
-        entry = await self._worker.write(request.table_id, request.request_id, request, caller, decide)
+        entry = await self._worker.write(
+            request.table_id, request.request_id, request, caller, decide, "chats"
+        )
         return pb.ChatResponse(seq=entry.seq, hash=entry.hash)
 
     async def leave_table(self, request: pb.LeaveTableRequest, caller: Caller) -> pb.LeaveTableResponse:
@@ -105,10 +117,26 @@ class SeatCalls:
             )
             return NewEvent("player", events.Returned(), seat)
 
-        if caller.token_hash:
-            self._worker.limits.count("chats", caller)
-        entry = await self._worker.write(request.table_id, request.request_id, request, caller, decide)
+        entry = await self._worker.write(
+            request.table_id, request.request_id, request, caller, decide, "chats"
+        )
         return pb.ReturnToTableResponse(seq=entry.seq, hash=entry.hash)
+
+    async def set_key(self, request: pb.SetKeyRequest, caller: Caller) -> pb.SetKeyResponse:
+        def decide(table: Table, now: int) -> NewEvent | None:
+            seat = caller.require(table, "seat")
+            table.require_live()
+            player, key = table.seating.players[seat], checked_key(request.public_key)
+            if player.public_key == request.public_key:
+                return None
+            if player.rekeys >= MOST_REKEYS:
+                raise Refusal("LIMIT_REACHED", f"A seat may change its key {MOST_REKEYS} times.")
+            return NewEvent("player", events.Rekeyed(public_key=key), seat)
+
+        entry = await self._worker.write(
+            request.table_id, request.request_id, request, caller, decide, "chats"
+        )
+        return pb.SetKeyResponse(seq=entry.seq, hash=entry.hash)
 
 
 def _check_social_events(table: Table, message: str) -> None:
@@ -134,23 +162,21 @@ class OwnerCalls:
 
     async def remove_player(self, request: pb.RemovePlayerRequest, caller: Caller) -> pb.RemovePlayerResponse:
         def decide(table: Table, now: int) -> NewEvent:
-            caller.require(table, OWNER)
-            return NewEvent("owner", events.Removed(), request.seat)
+            is_owner = caller.require(table, OWNER, ADMIN) == OWNER
+            return NewEvent("owner" if is_owner else "admin", events.Removed(), request.seat)
 
         entry = await self._worker.write(request.table_id, request.request_id, request, caller, decide)
         return pb.RemovePlayerResponse(seq=entry.seq, hash=entry.hash)
 
     async def reissue_token(self, request: pb.ReissueTokenRequest, caller: Caller) -> pb.ReissueTokenResponse:
         request_id = secret_id(request.request_id)
-        token = self._worker.credentials.token(f"reissue {caller.token_hash}", request_id)
+        token = self._worker.credentials.token(f"reissue {caller.scope}", request_id)
 
         def decide(table: Table, now: int) -> NewEvent:
             caller.require(table, OWNER)
             return NewEvent("owner", events.Reissued(token_hash=fairness.token_hash(token)), request.seat)
 
-        if caller.token_hash:
-            self._worker.limits.count("chats", caller)
-        entry = await self._worker.write(request.table_id, request_id, request, caller, decide)
+        entry = await self._worker.write(request.table_id, request_id, request, caller, decide, "chats")
         return pb.ReissueTokenResponse(seq=entry.seq, hash=entry.hash, token=token)
 
     async def close_table(self, request: pb.CloseTableRequest, caller: Caller) -> pb.CloseTableResponse:
