@@ -37,7 +37,9 @@ def test_the_vectors():
     first = fairness.link(secret, fairness.GENESIS, b'{"seq":1}')
     second = fairness.link(secret, first, b'{"seq":2}')
     words, numbers, shuffle = (Generator(seed).dice("deal") for _ in range(3))
-    statement = fairness.head_statement(given.pop("table"), 2, second)
+    table, seat_key = given.pop("table"), bytes.fromhex(given.pop("private key of p1"))
+    statement, seat_key = fairness.head_statement(table, 2, second), Ed25519PrivateKey.from_private_bytes(seat_key)
+    move, salt = fairness.move_statement(table, "p1", second, given.pop("move")), bytes.fromhex(given.pop("salt"))
 
     assert given == {
         "commitment": fairness.commitment(secret).hex(),
@@ -52,6 +54,9 @@ def test_the_vectors():
         'then of {"seq":2}': second.hex(),
         "host key": key.public_key().public_bytes_raw().hex(),
         "signature of that head": key.sign(statement).hex(),
+        "public key of p1": seat_key.public_key().public_bytes_raw().hex(),
+        "signature of that move": seat_key.sign(move).hex(),
+        'text hash of "Zoë"': fairness.text_hash("Zoë", salt),
     }
 
 
