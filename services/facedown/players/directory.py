@@ -1,6 +1,5 @@
 """Who holds a token, and which tables a player has. It answers the worker's `Players`."""
 
-import asyncio
 from typing import get_args
 
 from facedown.players import events
@@ -54,8 +53,8 @@ class Directory:
     async def live_tables(self, player: Player) -> list[str]:
         """Those that it has noted and that have not ended, the latest first."""
         noted = list(player.tables.items())[::-1]
-        ended = await asyncio.gather(*(self._has_ended(*each) for each in noted))
-        return [table_id for (table_id, _), has_ended in zip(noted, ended, strict=True) if not has_ended]
+        # One at a time, since each read that overlaps another would open a connection.
+        return [table_id for table_id, at in noted if not await self._has_ended(table_id, at)]
 
     async def subject(self, player_id: str, caller: Caller) -> tuple[str, State]:
         """The player that a call is about: the caller, or any that the admin names."""

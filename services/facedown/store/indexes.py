@@ -14,6 +14,15 @@ from facedown.table.refusals import Refusal
 
 Scored = tuple[int, str]  # a score and a stream's id
 
+_WITH_SCORE = """#!lua flags=no-writes
+local found = {}
+for _, id in ipairs(redis.call('ZRANGEBYSCORE', KEYS[1], ARGV[1], ARGV[1])) do
+  local other = redis.call('ZSCORE', KEYS[2], id)
+  if other then table.insert(found, id) table.insert(found, other) end
+end
+return found
+"""
+
 
 async def from_every_shard(
     servers: Servers, command: Callable[[str], Command], partial: bool = False
@@ -92,15 +101,10 @@ async def members(servers: Servers, index: str) -> set[str]:
 async def with_score(servers: Servers, index: str, score: int, scored_by: str) -> list[Scored]:
     """The streams that have exactly this score, each with its score in another index."""
 
-    async def in_shard(shard: str) -> list[Scored]:
-        find = ("ZRANGEBYSCORE", index_key(shard, index), score, score)
-        [found] = await servers.run(shard, find, confirm=False)
-        if not found:
-            return []
-        [scores] = await servers.run(shard, ("ZMSCORE", index_key(shard, scored_by), *found), confirm=False)
-        return [(int(other), each.decode()) for other, each in zip(scores, found, strict=True) if other]
+    def command(shard: str) -> Command:
+        return "EVAL", _WITH_SCORE, 2, index_key(shard, index), index_key(shard, scored_by), score
 
-    return [each for found in await asyncio.gather(*map(in_shard, SHARDS)) for each in found]
+    return _scored(await from_every_shard(servers, command))
 
 
 async def count(servers: Servers, index: str) -> int:
