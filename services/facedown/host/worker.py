@@ -82,7 +82,9 @@ async def running_worker(settings: Settings) -> AsyncIterator[Worker]:
         await warn_of_unsafe_redis(servers)
         rooms = Rooms(TableLog(servers, archive), keys, settings)
         directory = Directory(rooms.log, keys.pepper, settings.tables_per_player)
-        worker = WorkerContext(settings, rooms, Credentials(keys.pepper, settings), Limits(settings))
+        worker = WorkerContext(
+            settings, rooms, Credentials(keys.pepper, settings), Limits(settings), directory
+        )
         streams = StreamCalls(worker)
         lobby = (LobbyCalls(worker), JoinCalls(worker), RematchCalls(worker, streams))
         tables = (*lobby, ViewerCalls(worker), SeatCalls(worker), OwnerCalls(worker), streams)

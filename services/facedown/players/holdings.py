@@ -1,22 +1,64 @@
-"""What other parts of the host hold of a player. Every method is safe to call again."""
+"""What the host holds of a player at one table, to export or to erase."""
 
 from collections.abc import Iterable
-from typing import Any, Protocol
+from contextlib import suppress
+from typing import Protocol
 
 from pydantic import JsonValue
 
+from facedown.engine import Seat
+from facedown.players.messages import json_time
+from facedown.table.events import Moved, decode
+from facedown.table.refusals import BrokenLog
+from facedown.worker.context import WorkerContext
+from facedown.worker.player_tables import PlayerTables
 
-class Tables(Protocol):
-    async def rotate(self, table_id: str, player_id: str, generation: int) -> None: ...
+Item = dict[str, JsonValue]  # a line of an export
 
-    async def erase(self, table_id: str, player_id: str) -> None: ...
-
-    async def seat(self, table_id: str, player_id: str) -> Any: ...
-
-    async def texts(self, table_id: str, player_id: str) -> Any: ...
+TEXT_KINDS = {"joined": "name", "chatted": "chat"}
 
 
 class Disputes(Protocol):
     async def erase_player(self, player_id: str, table_ids: Iterable[str]) -> None: ...
 
-    async def export_player(self, player_id: str, table_ids: Iterable[str]) -> list[dict[str, JsonValue]]: ...
+    async def export_player(self, player_id: str, table_ids: Iterable[str]) -> list[Item]: ...
+
+
+class Holdings:
+    def __init__(self, worker: WorkerContext, disputes: Disputes) -> None:
+        self.tables = PlayerTables(worker)
+        self._log, self._disputes = worker.rooms.log, disputes
+
+    async def erase(self, table_id: str, player_id: str) -> None:
+        """Safe to do again."""
+        await self.tables.erase(table_id, player_id)
+        await self._disputes.erase_player(player_id, [table_id])
+
+    async def export(self, table_id: str, player_id: str, for_admin: bool) -> list[Item]:
+        """The admin gets nothing that shows a card of a live table, since the table would not be told."""
+        items: list[Item] = []
+        if held := await self.tables.seat(table_id, player_id):
+            items.append({"kind": "seat", "seat": held.seat, "game": held.game, "state": held.state})
+        for seq, kind, words in await self.tables.texts(table_id, player_id):
+            items.append({"kind": TEXT_KINDS[kind], "seq": seq, "text": words})
+        shows_cards = not for_admin or (held and held.state in ("finished", "closed"))
+        if held and shows_cards:
+            items += await self._moves(table_id, held.seat)
+        for dispute in await self._disputes.export_player(player_id, [table_id]):
+            items.append({"kind": "dispute", **(dispute if shows_cards else {"dispute": dispute["dispute"]})})
+        return [{"kind": item["kind"], "table": table_id} | item for item in items]
+
+    async def _moves(self, table_id: str, seat: Seat) -> list[Item]:
+        items: list[Item] = []
+        with suppress(BrokenLog):
+            async for entry in self._log.entries(table_id):
+                event = decode(entry)
+                if isinstance(event.action, Moved) and (event.seat, event.cause) == (seat, "player"):
+                    items.append(_move("move", event.seq, event.at, event.action.move))
+        for each in (await self._log.refused(table_id)).get(seat, []):
+            items.append(_move("refused_move", each.seq, each.at, each.move) | {"reason": each.reason})
+        return items
+
+
+def _move(kind: str, seq: int, at: int, move: str) -> Item:
+    return {"kind": kind, "seq": seq, "time": json_time(at), "move": move}

@@ -1,12 +1,10 @@
 """The RPCs that look players and their seats up."""
 
-import asyncio
 import re
 
 from facedown.players.codes import player_of_token
 from facedown.players.directory import Directory, known
 from facedown.players.fold import Player
-from facedown.players.holdings import Tables
 from facedown.players.messages import details, profile
 from facedown.players.names import checked_name
 from facedown.table.refusals import Refusal
@@ -14,12 +12,13 @@ from facedown.v1 import player_service_pb2 as pb
 from facedown.wire.tables import timestamp
 from facedown.worker.context import WorkerContext
 from facedown.worker.credentials import Caller
+from facedown.worker.player_tables import PlayerTables
 
 PAGE, LARGEST_PAGE = 50, 200
 
 
 class LookupCalls:
-    def __init__(self, worker: WorkerContext, directory: Directory, tables: Tables) -> None:
+    def __init__(self, worker: WorkerContext, directory: Directory, tables: PlayerTables) -> None:
         self._worker, self._directory, self._tables = worker, directory, tables
 
     async def get_player(self, request: pb.GetPlayerRequest, caller: Caller) -> pb.GetPlayerResponse:
@@ -40,9 +39,9 @@ class LookupCalls:
             return response
         for table_id in await self._directory.live_tables(player):
             if seat := await self._tables.seat(table_id, player_id):
-                joined = timestamp(player.tables[table_id])
+                state, joined = f"TABLE_STATE_{seat.state.upper()}", timestamp(player.tables[table_id])
                 response.seats.add(
-                    table_id=table_id, seat=seat.seat, game=seat.game, state=seat.state, join_time=joined
+                    table_id=table_id, seat=seat.seat, game=seat.game, state=state, join_time=joined
                 )
         return response
 
@@ -55,13 +54,8 @@ class LookupCalls:
         found = await self._directory.streams.newest(
             name, size + 1, (int(token[1]), token[2]) if token else None
         )
-        ids = [player_id for _, player_id in found[:size]]
-        states = await asyncio.gather(*map(self._directory.cache.read, ids))
+        states = {player_id: await self._directory.cache.read(player_id) for _, player_id in found[:size]}
         return pb.ListPlayersResponse(
-            players=[
-                profile(player_id, state)
-                for player_id, state in zip(ids, states, strict=True)
-                if isinstance(state, Player)
-            ],
+            players=[profile(each, state) for each, state in states.items() if isinstance(state, Player)],
             next_page_token="{}.{}".format(*found[size - 1]) if len(found) > size else "",
         )

@@ -24,3 +24,7 @@ def details(state: State, token_hash: str) -> pb.PlayerDetails:
         for device in state.devices
     )
     return pb.PlayerDetails(linked=bool(state.account), devices=devices)
+
+
+def json_time(at: int) -> str:
+    return timestamp(at).ToJsonString()

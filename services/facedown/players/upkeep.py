@@ -13,7 +13,7 @@ import structlog
 from facedown.players import events, metrics
 from facedown.players.directory import TRUSTED_FOR, Directory
 from facedown.players.fold import Player, State, Tombstone
-from facedown.players.holdings import Disputes, Tables
+from facedown.players.holdings import Holdings
 from facedown.players.store import BY_AGE, ERASURES, ROTATIONS
 from facedown.store import indexes, queues
 from facedown.store.model_streams import Folded
@@ -28,10 +28,8 @@ logger = structlog.get_logger()
 
 
 class Upkeep:
-    def __init__(
-        self, directory: Directory, tables: Tables, disputes: Disputes, cache_seconds: float
-    ) -> None:
-        self._directory, self._tables, self._disputes = directory, tables, disputes
+    def __init__(self, directory: Directory, holdings: Holdings, cache_seconds: float) -> None:
+        self._directory, self._holdings, self._tables = directory, holdings, holdings.tables
         self._streams, self._servers = directory.streams, directory.streams.servers
         self._cache_seconds = cache_seconds
 
@@ -67,13 +65,9 @@ class Upkeep:
             await self._directory.accounts.assign(tombstone.account, player_id, "")
         noted = await self._streams.all_tables(player_id) if tombstone.tables is None else []
         left = await self._strike_off(player_id, set(), noted)
-
-        async def erase_at(table_id: str) -> None:
-            await self._tables.erase(table_id, player_id)
-            await self._disputes.erase_player(player_id, [table_id])
-
         turn_ends = time.monotonic() + TURN_SECONDS
-        done = await _each((each for each in left if time.monotonic() < turn_ends), erase_at)
+        in_time = (table_id for table_id in left if time.monotonic() < turn_ends)
+        done = await _each(in_time, lambda table_id: self._holdings.erase(table_id, player_id))
         if not await self._strike_off(player_id, done, []):
             await self._directory.cache.write(player_id, lambda state, _: _erased(state))
         elif done:

@@ -8,6 +8,7 @@ from facedown.store.backup_file import Backup, BackupWriter
 from facedown.store.indexes import members
 from facedown.store.rebuild import clear_damaged, rebuild
 from facedown.store.sections import CannotCopy, Section, Tally
+from facedown.table.events import version_of
 from facedown.table.refusals import BrokenLog
 from facedown.table_store.log import TableLog
 from facedown.table_store.refused import Refused, put_refused, refused_json
@@ -45,6 +46,7 @@ class Tables(Section):
         if not entries:
             raise BrokenLog(1, "It is missing.")
         backup.writestr(f"tables/{stream_id}.jsonl", record_text(stream_id, entries))
+        backup.version = max(backup.version, *map(version_of, entries))
         backup.writestr(f"tables/{stream_id}.json", (await self.extras(stream_id, tally)).model_dump_json())
 
     async def extras(self, table_id: str, tally: Tally) -> TableExtras:
