@@ -125,7 +125,7 @@ async def test_without_cards_the_admin_reads_what_a_spectator_saw_and_nobody_is_
 
 
 async def test_names_are_put_in_but_what_people_wrote_is_left_alone(api, jobs):
-    table = await seated(api, "cosmic", "p2", "loser")
+    table = await seated(api, "cosmic", "Team p2", "loser")
     await api.as_seat("Chat", table, "p1", text="p2 has the cosmic-zap")
     filed = await dispute(api, table, "p1")
     await jobs()
@@ -133,8 +133,10 @@ async def test_names_are_put_in_but_what_people_wrote_is_left_alone(api, jobs):
     told = [line.named_text for line in (await report(api, filed, table.tokens["p1"])).story]
 
     assert (filed.game, filed.game_title) == ("cosmic", "Cosmic Poker")
-    assert filed.names == {"p1": "p2", "p2": "loser"}
-    assert {"p2 (p1) antes 1.", "loser (p2) antes 1.", "p2 (p1): p2 has the cosmic-zap"} <= set(told)
+    assert filed.names == {"p1": "Team p2", "p2": "loser"}
+    assert {"Team p2 (p1) antes 1.", "loser (p2) antes 1.", "Team p2 (p1): p2 has the cosmic-zap"} <= set(
+        told
+    )
 
 
 def test_no_sentence_is_left_with_a_bare_seat_or_the_name_of_a_power():

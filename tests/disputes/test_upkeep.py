@@ -1,28 +1,13 @@
 """Rulings and drafts in a backup and a rebuild."""
 
-import io
-
 from facedown.disputes.store import Disputes
 from facedown.host.sections import all_sections
 from facedown.store import backup as backups
-from facedown.store.backup_file import Backup
 from facedown.store.names import stream_key
 from facedown.v1.audit_service_pb2 import DISPUTE_STATE_OPEN, DISPUTE_STATE_RULED, VERDICT_STATUS_PASSED
-from tests.disputes.steps import listed, read, report, rule
+from tests.disputes.steps import backed_up, listed, read, report, restore, rule
 from tests.support.api import ADMIN_TOKEN
 from tests.support.audit_calls import dispute
-
-
-async def backed_up(log):
-    await backups.back_up(log.servers, all_sections(log), file := io.BytesIO())
-    return Backup(file)
-
-
-async def restore(log, store, backup):
-    store.flushall()
-    await backups.restore(log.servers, all_sections(log), backup)
-    await backups.rebuild_all(all_sections(log))
-    await backups.finish_restore(log.servers)
 
 
 async def test_a_backup_has_version_2_once_it_holds_a_ruling_and_gives_all_back(api, jobs, store, log):

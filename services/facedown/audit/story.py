@@ -10,9 +10,9 @@ from facedown.engine import Happening, Seat
 from facedown.table.events import Moved
 from facedown.table.fold import Change
 from facedown.table.state import Table
+from facedown.table.texts import QUOTING
 
 MOVERS = {"player": "{seat} plays", "bot": "{seat}, a bot, plays", "clock": "The clock plays for {seat}"}
-QUOTING = ("chat", "joined", "left", "removed", "returned")  # the happenings that hold a name or a chat line
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ import secrets
 
 import structlog
 
+from facedown.disputes.filers import Filer
 from facedown.disputes.messages import dispute_message
 from facedown.disputes.people import table_at_start
 from facedown.disputes.report_store import Reports
@@ -38,20 +39,23 @@ class DisputeCalls:
 
     async def file_dispute(self, request: pb.FileDisputeRequest, caller: Caller) -> pb.FileDisputeResponse:
         table_id, note = request.table_id, one_line(request.note, "note", LONGEST_NOTE)
-        seat, hands, _ = await self._seat_at(table_id, caller)
+        filer, hands, _ = await self._filer_at(table_id, caller)
         asked = self._worker.credentials.request(
-            f"dispute {table_id} {seat}",
+            f"dispute {table_id} {filer.scope}",
             request.request_id or secrets.token_hex(16),
             f"{request.hand} {note}".encode(),
         )
         assert asked is not None
         dispute_id = f"{table_id}-{asked.key[:12]}"
-        earlier = {each.id: each for each in await self._disputes.of_table(table_id) if each.seat == seat}
+        at_table = await self._disputes.of_table(table_id)
+        earlier = {each.id: each for each in at_table if filer.is_charged_for(each)}
         if (dispute := earlier.get(dispute_id)) is None:
             _check_new(request.hand, hands, len(earlier))
             self._worker.limits.count("disputes", caller)
             now, hand = self._log.clock(table_id).now(), request.hand or hands
-            new = Dispute(id=dispute_id, seat=seat, hand=hand, note=note, at=now, request=asked.content)
+            new = Dispute(
+                id=dispute_id, hand=hand, note=note, at=now, request=asked.content, **filer._asdict()
+            )
             dispute = await self._disputes.file(new)
         if dispute.request != asked.content:
             raise Refusal("REQUEST_ID_REUSED", "That request id was already used for another dispute.")
@@ -63,9 +67,9 @@ class DisputeCalls:
             raise _unknown_dispute()
         self._worker.limits.count("replays", caller)
         table_id = table_of(request.dispute_id)
-        seat, _, has_ended = ("", 0, False) if caller.is_admin else await self._seat_at(table_id, caller)
+        filer, _, has_ended = (None, 0, False) if caller.is_admin else await self._filer_at(table_id, caller)
         dispute = await self._disputes.get(request.dispute_id)
-        if dispute is None or not (caller.is_admin or dispute.seat == seat):
+        if dispute is None or (filer and not filer.may_read(dispute)):
             raise _unknown_dispute()
         [message] = await self._messages([dispute])
         stored = await self._reports.get(dispute.id)
@@ -75,7 +79,7 @@ class DisputeCalls:
         elif report and caller.is_admin:
             await inspect(self._worker, table_id)
         elif report and not has_ended:
-            report = viewer_copy(report, seat)
+            report = viewer_copy(report, dispute.seat)
         return pb.GetDisputeResponse(dispute=message, report=report)
 
     async def list_disputes(self, request: pb.ListDisputesRequest, caller: Caller) -> pb.ListDisputesResponse:
@@ -122,18 +126,20 @@ class DisputeCalls:
         if not is_table_id(table_id):
             raise unknown_table()
         self._worker.limits.count("replays", caller)
-        seat = None if caller.is_admin else (await self._seat_at(table_id, caller))[0]
-        found = [each for each in await self._disputes.of_table(table_id) if seat in (None, each.seat)]
+        filer = None if caller.is_admin else (await self._filer_at(table_id, caller))[0]
+        found = [
+            each for each in await self._disputes.of_table(table_id) if not filer or filer.may_read(each)
+        ]
         if ruled is not None:
             ruled_ids = await self._disputes.ruled_among(table_id, found)
             found = [each for each in found if (each.id in ruled_ids) == ruled]
         return sorted(found, key=lambda dispute: (dispute.at, dispute.id), reverse=True)
 
-    async def _seat_at(self, table_id: str, caller: Caller) -> tuple[str, int, bool]:
-        """The caller's seat, how many hands have been dealt, and whether the table has ended."""
+    async def _filer_at(self, table_id: str, caller: Caller) -> tuple[Filer, int, bool]:
+        """Who the caller is, how many hands have been dealt, and whether the table has ended."""
         with self._worker.rooms.enter(table_id) as room:
             async with room.present() as table:
-                return caller.require(table, "seat"), table.game.hand if table.game else 0, table.over
+                return Filer.at(table, caller), table.game.hand if table.game else 0, table.over
 
     async def _messages(self, disputes: list[Dispute]) -> list[pb.Dispute]:
         table_ids = {each.table_id for each in disputes}

@@ -12,6 +12,7 @@ def dispute_message(dispute: Dispute, reported: bool, rulings: History, table: T
         table_id=dispute.table_id,
         create_time=timestamp(dispute.at),
         reported=reported,
+        by_replaced_token=bool(dispute.replaced_token),
         state=pb.DISPUTE_STATE_RULED if rulings else pb.DISPUTE_STATE_OPEN,
         ruling=_ruling_message(rulings[-1]) if rulings else None,
         earlier_rulings=map(_ruling_message, rulings[:-1]),

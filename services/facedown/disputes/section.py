@@ -5,7 +5,7 @@ from facedown.disputes.reporter import Reporter
 from facedown.disputes.rulings import Rulings
 from facedown.disputes.store import FILED, UNREPORTED, Dispute, Disputes
 from facedown.records.json_lines import Unreadable
-from facedown.store.backup_file import Backup
+from facedown.store.backup_file import VERSION, Backup, BackupWriter
 from facedown.store.indexes import stored_ids
 from facedown.store.rebuild import clear_damaged
 from facedown.store.sections import Section, Tally
@@ -28,6 +28,11 @@ class TablesWithDisputes(Tables):
         super().__init__(log)
         self._disputes, self._reports = Disputes(log.servers), Reports(log.servers)
         self._reporter = Reporter(log)
+
+    async def back_up(self, stream_id: str, backup: BackupWriter, tally: Tally) -> None:
+        await super().back_up(stream_id, backup, tally)
+        if any(dispute.replaced_token for dispute in await self._disputes.of_table(stream_id)):
+            backup.version = VERSION  # version 1.0 would show it to the seat's new token
 
     async def extras(self, table_id: str, tally: Tally) -> ExtrasWithDisputes:
         disputes = await self._disputes.of_table(table_id)

@@ -2,7 +2,7 @@
 
 import re
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from facedown.engine import Seat
 from facedown.store import indexes
@@ -51,13 +51,15 @@ class Dispute(BaseModel):
     note: str
     at: int
     request: str  # a digest of the request's content
+    # Filed with a token that the owner had replaced: 1 for the seat's first token, and so on.
+    replaced_token: int = Field(default=0, exclude_if=lambda number: not number)
 
     @property
     def table_id(self) -> str:
         return table_of(self.id)
 
     def as_stored(self, **changes: str) -> str:
-        return self.model_copy(update=changes).model_dump_json(exclude_defaults=True)
+        return self.model_copy(update=changes).model_dump_json()
 
 
 def table_of(dispute_id: str) -> str:
