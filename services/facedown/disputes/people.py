@@ -3,6 +3,8 @@
 from contextlib import suppress
 from itertools import count
 
+from facedown.engine import Seat
+from facedown.table.events import Joined, Moved, decode
 from facedown.table.refusals import BrokenLog
 from facedown.table.state import Table
 from facedown.table_store.log import TableLog
@@ -21,3 +23,17 @@ async def table_at_start(log: TableLog, table_id: str) -> Table | None:
                 if (table := log.fold(table, entry)).game:
                     return table
     return None
+
+
+async def seat_of(log: TableLog, table_id: str, player_id: str) -> Seat | None:
+    """At a table whose game has begun. It folds nothing, so it serves a damaged log too."""
+    holders = {}
+    with suppress(BrokenLog):
+        async for entry in log.entries(table_id):
+            with suppress(BrokenLog):
+                event = decode(entry)
+                if isinstance(event.action, Moved):
+                    break
+                if isinstance(event.action, Joined):
+                    holders[event.seat] = event.action.player_id
+    return next((seat for seat, holder in holders.items() if holder == player_id), None)

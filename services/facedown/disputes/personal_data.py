@@ -6,17 +6,14 @@ from google.protobuf.json_format import MessageToDict
 from pydantic import JsonValue
 
 from facedown.disputes.messages import dispute_message
-from facedown.disputes.people import table_at_start
+from facedown.disputes.people import seat_of, table_at_start
 from facedown.disputes.report_store import Reports
 from facedown.disputes.reporter import Reporter
 from facedown.disputes.reports import read_report, viewer_copy
 from facedown.disputes.rulings import Rulings
 from facedown.disputes.store import Disputes
-from facedown.engine import Seat
-from facedown.table.state import Table
 from facedown.table_store.log import TableLog
 from facedown.v1 import audit_service_pb2 as pb
-from facedown.wire.tables import table_message
 
 
 class DisputesOfPlayers:
@@ -33,7 +30,9 @@ class DisputesOfPlayers:
         Safe to do again, and before or after the tables' own texts are erased. After a Refusal, do it again.
         """
         for table_id in table_ids:
-            if seat := _seat_of(player_id, await table_at_start(self._log, table_id)):
+            # Until a game begins, the seat may go to somebody else.
+            has_begun = await self._disputes.of_table(table_id) or await table_at_start(self._log, table_id)
+            if has_begun and (seat := await seat_of(self._log, table_id, player_id)):
                 await self._disputes.erase_seat(table_id, seat)
                 if disputes := await self._disputes.of_table(table_id):
                     await self._reporter.write(table_id, disputes)
@@ -45,9 +44,10 @@ class DisputesOfPlayers:
         """
         exported = []
         for table_id in table_ids:
-            disputes = await self._disputes.of_table(table_id)
-            table = await table_at_start(self._log, table_id) if disputes else None
-            seat = _seat_of(player_id, table)
+            if not (disputes := await self._disputes.of_table(table_id)):
+                continue
+            table = await table_at_start(self._log, table_id)
+            seat = await seat_of(self._log, table_id, player_id)
             for dispute in sorted((each for each in disputes if each.seat == seat), key=lambda each: each.at):
                 stored = await self._reports.get(dispute.id)
                 report = read_report(stored, dispute) if stored else None
@@ -56,8 +56,3 @@ class DisputesOfPlayers:
                 message = dispute_message(dispute, bool(stored), await self._rulings.on(dispute), table)
                 exported.append(MessageToDict(pb.GetDisputeResponse(dispute=message, report=report)))
         return exported
-
-
-def _seat_of(player_id: str, table: Table | None) -> Seat | None:
-    players = table_message(table).players if table and player_id else ()
-    return next((player.seat for player in players if player.player_id == player_id), None)
