@@ -12,8 +12,10 @@ from facedown.engine.games import GAMES
 from facedown.table import events
 from facedown.table.new_events import NewEvent
 from tests.support.scribe import Scribe, played
+from tests.support.signers import PLAYER_IDS, Signers
 
 FOLDER = Path(__file__).parent / "records"
+WITH_RECEIPTS = ("cockroach", "cosmic", "cockroach-players")
 PASSIVE = {unit.verb for unit in UNITS.values() if unit.usage is None}
 VERBS = {verb for game in GAMES.values() for verb in game.lexicon.verbs} - PASSIVE
 
@@ -35,6 +37,27 @@ def every_event():
         scribe.time_out()
     scribe.write(NewEvent("player", events.Returned(), "p2"))
     return scribe.play_out()
+
+
+def every_event_of_format_2():
+    scribe = Signers(owner=PLAYER_IDS["p1"], generation=0, stand_in=True).stop_waiting()
+    scribe.move(spell=str.upper)
+    scribe.chat("p2", "Schöne Grüße")
+    scribe.write(NewEvent("player", events.Rekeyed(public_key=scribe.new_key("p2")), "p2"))
+    hashes = {"token_hash": "ab" * 32, "owner_token_hash": "cd" * 32}
+    scribe.write(NewEvent("player", events.Rotated(player_id=PLAYER_IDS["p1"], generation=1, **hashes)))
+    scribe.write(NewEvent("player", events.Left(), "p3"))
+    scribe.write(NewEvent("player", events.Erased(player_id=PLAYER_IDS["p3"])))
+    scribe.entries[3] = scribe.entries[3].with_text(None)
+    while not scribe.table.over:
+        if "p3" in scribe.table.asked:
+            move = scribe.table.check_move("p3", scribe.table.game.prompt("p3").default)
+            scribe.write(
+                NewEvent("bot", events.Moved(move=move.text, stand_in=True), "p3"), scribe.table.due[0]
+            )
+        else:
+            scribe.move()
+    return scribe
 
 
 def closed():
@@ -68,6 +91,7 @@ def main():
     games = {f"{game}.jsonl": played(game) for game in GAMES}
     games |= {
         "cockroach-every-event.jsonl": every_event(),
+        "cockroach-players.jsonl": every_event_of_format_2(),
         "cosmic-closed.jsonl": closed(),
         **dict(every_effect()),
     }
@@ -75,9 +99,9 @@ def main():
         if not (file := FOLDER / name).exists():
             data = scribe.record.encode()
             file.write_bytes(gzip.compress(data, mtime=0) if name.endswith(".gz") else data)
-    for game in GAMES:
-        if not (file := FOLDER / f"{game}.receipt.gz").exists():
-            file.write_bytes(gzip.compress(played(game).receipt.encode(), mtime=0))
+    for name in WITH_RECEIPTS:
+        if not (file := FOLDER / f"{name}.receipt.gz").exists():
+            file.write_bytes(gzip.compress(games[f"{name}.jsonl"].receipt.encode(), mtime=0))
 
 
 if __name__ == "__main__":

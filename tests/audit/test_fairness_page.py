@@ -38,8 +38,14 @@ def test_the_vectors():
     second = fairness.link(secret, first, b'{"seq":2}')
     words, numbers, shuffle = (Generator(seed).dice("deal") for _ in range(3))
     table, seat_key = given.pop("table"), bytes.fromhex(given.pop("private key of p1"))
-    statement, seat_key = fairness.head_statement(table, 2, second), Ed25519PrivateKey.from_private_bytes(seat_key)
-    move, salt = fairness.move_statement(table, "p1", second, given.pop("move")), bytes.fromhex(given.pop("salt"))
+    statement, seat_key = (
+        fairness.head_statement(table, 2, second),
+        Ed25519PrivateKey.from_private_bytes(seat_key),
+    )
+    move, salt = (
+        fairness.move_statement(table, "p1", second, given.pop("move")),
+        bytes.fromhex(given.pop("salt")),
+    )
 
     assert given == {
         "commitment": fairness.commitment(secret).hex(),

@@ -1,17 +1,16 @@
-"""Records from the first release. If one fails here, so would the games that hosts have stored."""
+"""Records of each format. If one fails here, so would the games that hosts have stored."""
 
 import hashlib
 import json
 
 import pytest
 
-from facedown.engine.games import GAMES
 from facedown.records.json_lines import text_of
 from facedown.records.record import Record
 from facedown.table import fold
 from facedown.table.events import Action
 from facedown.wire.updates import Updates
-from tests.audit.make_records import FOLDER, VERBS
+from tests.audit.make_records import FOLDER, VERBS, WITH_RECEIPTS
 from tests.support.scribe import verdict_of
 
 RECORDS = {file.name: text_of(file.read_bytes()) for file in sorted(FOLDER.glob("*.jsonl*"))}
@@ -34,7 +33,7 @@ def test_it_still_passes(name):
     assert verdict.status == "passed", verdict.summary
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", WITH_RECEIPTS)
 def test_its_receipt_still_agrees(game):
     verdict = verdict_of(RECORDS[f"{game}.jsonl"], text_of((FOLDER / f"{game}.receipt.gz").read_bytes()))
     assert verdict.status == "passed", verdict.summary

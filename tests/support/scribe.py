@@ -37,7 +37,7 @@ SHORT = {"cockroach": {"losing_count": 2}, "cosmic": {"hands": 2, "chips": 500, 
 class Scribe:
     """All is drawn from `seed`. The people join and reveal at once; p1 keeps a receipt."""
 
-    def __init__(self, game, seed=0, seats=3, bots=0, options=None, joining=True):
+    def __init__(self, game, seed=0, seats=3, bots=0, options=None, joining=True, **created_keys):
         self.random = random = Random(f"{game} {seed}")
         self.key = Ed25519PrivateKey.from_private_bytes(random.randbytes(32))
         secret = random.randbytes(32)
@@ -57,6 +57,7 @@ class Scribe:
             commitment=fairness.commitment(secret).hex(),
             host_key=self.key.public_key().public_bytes_raw().hex(),
             owner_token_hash=random.randbytes(32).hex(),
+            **created_keys,
         )
         self.table, self.entries, self.now = Table(created), [], START
         entropies = {seat: random.randbytes(32) for seat in self.table.seating.seats[: seats - bots]}
@@ -130,6 +131,11 @@ class Scribe:
     @property
     def events(self):
         return [json.loads(entry.data) for entry in self.entries]
+
+    def judged(self):
+        """The verdict on the record with p1's receipt, and what it says of that."""
+        witness = SeatWitness([Receipt(self.receipt)])
+        return Audit(self.table.id, [witness]).run(self.entries), witness.summary()
 
     def forged(self, stored):
         """A record of these events, with a valid chain and the host's own signatures."""

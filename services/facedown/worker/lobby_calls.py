@@ -111,7 +111,7 @@ class LobbyCalls:
             raise Refusal("BAD_OPTIONS", f"A seat is kept for at most {LONGEST_CLOCK} seconds.")
         for player_id in request.reserved_for:
             if not is_player_id(player_id) or await self._worker.players.generation(player_id) is None:
-                raise Refusal("BAD_OPTIONS", f"There is no player {shown(player_id)} to keep a seat for.")
+                raise Refusal("UNKNOWN_PLAYER", f"There is no player {shown(player_id)} to keep a seat for.")
         return list(request.reserved_for)
 
     def _clocks(self, request: pb.CreateTableRequest) -> Clocks:
