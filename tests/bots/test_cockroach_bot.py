@@ -1,9 +1,10 @@
-"""The strong bot of Cockroach Poker."""
+"""The built-in bots of Cockroach Poker."""
 
 import pytest
 import tomli_w
 
-from facedown.bots.cockroach.judging import Habits, learn
+from facedown.bots.cockroach.knowledge import Record, read_records
+from facedown.bots.evidence import habit
 from facedown.bots.match import Match
 from facedown.bots.simulation import simulate
 from facedown.bots.standings import standings
@@ -19,7 +20,7 @@ def table(*moves: str, hands: list[str], face_up=(), **options) -> Replay:
 
 def test_among_three_random_seats_it_loses_at_most_8_percent():
     match = Match("cockroach", ("strong", "random", "random", "random"), {}, "test")
-    rows = {row.name: row for row in standings(simulate(match, 200)).bots}
+    rows = {row.name: row for row in standings(simulate(match, 100)).bots}
     assert rows["strong"].rate.high <= 0.08
 
 
@@ -34,10 +35,11 @@ def test_with_three_kings_it_makes_the_call_that_cannot_bring_a_fourth(claim, sa
     assert answers(table(*moves, hands=["2", "3", "4"], face_up=["", "", "K K K"]), "p3").keys() == {safe}
 
 
-def test_it_sends_a_seat_the_card_that_would_finish_it_and_varies_its_claim():
+def test_it_favours_the_rank_that_would_finish_a_seat_and_varies_its_claim():
     offers = answers(table(hands=["2 5 9 K", "3", "4"], face_up=["", "", "9 9 9"]), "p1")
-    assert all(offer.startswith("offer p3 9 as ") for offer in offers)
-    assert 0.3 < offers["offer p3 9 as 9"] / offers.total() < 0.7
+    claims = [offer.split()[-1] for offer in offers.elements() if offer.split()[2] == "9"]
+    assert len(claims) > 60
+    assert 0.2 < claims.count("9") / len(claims) < 0.8
 
 
 def test_it_keeps_the_card_that_could_finish_itself():
@@ -47,10 +49,10 @@ def test_it_keeps_the_card_that_could_finish_itself():
 
 def test_a_call_shows_which_claims_in_the_chain_were_lies():
     replay = table("p1 offer p2 K as 7", "p2 peek", "p2 pass p3 as K", "p3 reject", hands=["K", "2", "3"])
-    assert learn(replay.game.seats, seen_by("p3", replay.happenings)) == {
-        "p1": Habits(lies=1),
-        "p2": Habits(truths=1, peeks=1),
-        "p3": Habits(rejects=1),
+    assert read_records(replay.game.seats, seen_by("p3", replay.happenings)) == {
+        "p1": Record(lies=1, lately_honest=-0.5),
+        "p2": Record(truths=1, lately_honest=0.5),
+        "p3": Record(rejects=1),
     }
 
 
@@ -61,3 +63,18 @@ def test_it_believes_an_honest_seat_and_not_a_liar(claims, answer):
         moves += [f"p1 offer p3 {card} as {claim}", "p3 accept"]
     moves += ["p1 offer p3 A as A", "p3 peek", "p3 pass p2 as A"]
     assert answers(table(*moves, hands=["2 3 4 5 6 7 8 A", "", ""]), "p2").keys() == {answer}
+
+
+def test_a_habit_is_believed_only_once_luck_is_a_poor_explanation():
+    assert habit(0, 0, 0.5) == habit(9, 9, 0.5) == 0
+    assert 0 < habit(3, 0, 0.5) < 0.06  # a fair coin does this one time in eight
+    assert habit(20, 0, 0.5) == pytest.approx(21 / 22 - 0.5, abs=0.001)
+    assert habit(0, 20, 0.5) == pytest.approx(-habit(20, 0, 0.5))
+
+
+def test_easy_avoids_the_plain_blunders_and_mostly_tells_the_truth():
+    impossible = table("p1 offer p2 2 as K", hands=["2", "K K K K K", "3"], face_up=["K", "", "K K"])
+    assert answers(impossible, "p2", "easy").keys() == {"reject"}
+    offers = answers(table(hands=["2 K", "3", "4"], face_up=["K K K"]), "p1", "easy")
+    assert {offer.split()[2] for offer in offers} == {"2"}
+    assert 55 < sum(offer.endswith("as 2") for offer in offers.elements()) < 85

@@ -1,4 +1,4 @@
-"""The strong bot of Cosmic Poker, and its two yardsticks."""
+"""The built-in bots of Cosmic Poker."""
 
 from collections import Counter
 from random import Random
@@ -6,13 +6,15 @@ from random import Random
 import pytest
 import tomli_w
 
-from facedown.bots.cosmic.hands import discards, ending
-from facedown.bots.cosmic.strong import TACTICS
+from facedown.bots.cosmic.hands import discards, standing
+from facedown.bots.cosmic.moves import TACTICS
 from facedown.bots.match import Match
 from facedown.bots.simulation import simulate
 from facedown.bots.standings import standings
 from facedown.engine.cosmic.cards import DECK, in_order, without
+from facedown.engine.cosmic.options import PRESETS
 from facedown.engine.cosmic.plays import UNITS
+from facedown.engine.cosmic.ranking import default_five, strength
 from facedown.engine.scenario import Replay, play_scenario
 from tests.bots.situations import answers
 
@@ -20,14 +22,16 @@ JUNK = "1 4 7 9 11 13 15"  # one card short, so that a test can add the one that
 SIXES = "6 6 6 6 6 17 19"
 TENS = "10 10 10 12 12 14 16 18"
 EIGHTS = "8 8 8 8 5 20 30 40"
+REFUNDS = "1 4 7 C C C C"  # also one short
 BETS = "goto bet2", "p1 bet 20", "p2 call"
 
 
-def table(mine: str, *moves: str, theirs: str = TENS, powers=("none", "none"), third: str = "") -> Replay:
+def table(mine: str, *moves: str, theirs=TENS, powers=("none", "none"), third="", **options) -> Replay:
     """The bot is p1."""
     hands = [mine, theirs, third] if third else [mine, theirs]
     powers = [*powers, "none"][: len(hands)]
-    return play_scenario(tomli_w.dumps({"game": "cosmic", "hands": hands, "powers": powers, "moves": moves}))
+    keys = {"game": "cosmic", "hands": hands, "powers": powers, "moves": moves, "options": options}
+    return play_scenario(tomli_w.dumps(keys))
 
 
 def verbs(replay: Replay, bot: str = "strong") -> Counter[str]:
@@ -51,10 +55,12 @@ def test_a_standing_is_the_share_of_drawn_hands_that_a_five_beats(low_ball):
     for _ in range(2000):
         cards = random.sample(deck, 16)
         thrown = discards(in_order(cards[:8]), low_ball)
-        ends.append(ending(in_order(without(cards[: 8 + len(thrown)], thrown)), low_ball))
-    for end in ends[:100]:
-        beaten = sum((other.strength < end.strength) + (other.strength == end.strength) / 2 for other in ends)
-        assert end.standing == pytest.approx(beaten / len(ends), abs=0.1)
+        ends.append(in_order(without(cards[: 8 + len(thrown)], thrown)))
+    fives = [default_five(cards, low_ball) for cards in ends]
+    strengths = [() if "C" in five else strength(five, low_ball) for five in fives]
+    for cards, mine in zip(ends[:100], strengths, strict=False):
+        beaten = sum((other < mine) + (other == mine) / 2 for other in strengths)
+        assert standing(cards, low_ball) == pytest.approx(beaten / len(ends), abs=0.1)
 
 
 @pytest.mark.parametrize(
@@ -65,26 +71,70 @@ def test_a_standing_is_the_share_of_drawn_hands_that_a_five_beats(low_ball):
         ("1 4 6 6 8 19 30 40", "anti-matter", "draw 6 19 30 40"),
     ],
 )
-def test_it_draws_to_what_it_has_made(hand, power, draw):
-    assert answers(table(hand, "goto draw", powers=(power, "none")), "p1").keys() == {draw}
+def test_it_draws_to_what_it_has_made_or_else_for_compromises_alone(hand, power, draw):
+    replay = table(hand, "goto draw", powers=(power, "none"))
+    hunt = " ".join(["draw", *(card for card in hand.split() if card.isdigit())])
+    assert answers(replay, "p1", "easy").keys() == {draw}
+    assert answers(replay, "p1").keys() <= {draw, hunt}
 
 
-def test_it_bets_a_good_hand_and_sometimes_a_bad_one():
-    assert verbs(table(f"{SIXES} 20", "goto bet2")).keys() == {"bet"}
-    assert 5 <= verbs(table(f"{JUNK} 20", "goto bet2"))["bet"] <= 35
+def test_it_mixes_its_bets_and_bets_more_often_with_more_compromises():
+    hands = f"{JUNK} 20", "6 6 6 6 6 17 C C", f"{REFUNDS} 20"
+    none, two, four = (verbs(table(hand, "goto bet2"))["bet"] for hand in hands)
+    assert none < two < four
+    assert 10 <= two <= 90
 
 
+@pytest.mark.parametrize(("hand", "folds"), [(f"{JUNK} 20", 100), (f"{REFUNDS} 20", 0)])
+def test_it_folds_to_a_large_bet_with_nothing_and_never_with_a_claim_to_twice_its_stake(hand, folds):
+    assert verbs(table(hand, "goto bet2", "p1 check", "p2 bet 30"))["fold"] == folds
+
+
+SEEING = {"mind": ("goto bet2", "p1 power mind p2"), "aura": ("goto interval", "p1 power aura", "goto bet2")}
+
+
+@pytest.mark.parametrize("power", SEEING)
 @pytest.mark.parametrize(
-    ("hand", "folds"), [(f"{JUNK} 20", True), (f"{SIXES} 20", False), ("1 4 7 9 11 C C C", False)]
+    ("theirs", "answer"), [(EIGHTS, "fold"), (f"{REFUNDS} 20", "fold"), (f"{JUNK} 20", "raise")]
 )
-def test_it_folds_to_a_bet_unless_it_is_likely_to_win_or_to_be_refunded(hand, folds):
-    assert ("fold" in verbs(table(hand, "goto bet2", "p1 check", "p2 bet 30"))) == folds
+def test_it_bets_by_what_it_has_seen(power, theirs, answer):
+    """Its full house loses to four eights, and wins nothing from four Compromises."""
+    moves = *SEEING[power], "p1 check", "p2 bet 30"
+    assert verbs(table(TENS, *moves, theirs=theirs, powers=(power, "none"))).keys() == {answer}
 
 
-@pytest.mark.parametrize(("theirs", "folds"), [(EIGHTS, True), (f"{JUNK} 20", False)])
-def test_it_bets_by_what_it_has_seen(theirs, folds):
-    moves = "goto bet2", "p1 power mind p2", "p1 check", "p2 bet 30"
-    assert ("fold" in verbs(table(TENS, *moves, theirs=theirs, powers=("mind", "none")))) == folds
+def test_it_folds_more_often_when_seeker_hears_of_three_compromises():
+    moves = "goto bet2", "p1 power seeker p2 holds C 3", "p1 check", "p2 bet 6"
+    if_no, if_yes = (
+        verbs(table("6 6 6 6 6 17 C C", *moves, theirs=f"{theirs} 20", powers=("seeker", "none")))["fold"]
+        for theirs in (JUNK, REFUNDS)
+    )
+    assert if_yes > if_no + 20
+
+
+def test_with_no_compromises_in_the_deck_it_plays_its_five_and_sometimes_bluffs():
+    deck = {**DECK, "C": 0}
+    assert answers(table(f"{SIXES} 20", "goto draw", deck=deck), "p1").keys() == {"draw 17 19 20"}
+    assert verbs(table(f"{SIXES} 20", "goto bet2", deck=deck)).keys() == {"bet"}
+    assert 5 <= verbs(table(f"{JUNK} 20", "goto bet2", deck=deck))["bet"] <= 35
+    for hand, folds in ((JUNK, 100), (SIXES, 0)):
+        assert verbs(table(f"{hand} 20", "goto bet2", "p1 check", "p2 bet 30", deck=deck))["fold"] == folds
+
+
+def test_easy_bets_only_a_good_five_never_raises_and_plays_no_edict():
+    assert verbs(table(f"{SIXES} 20", "goto bet2"), "easy").keys() == {"bet"}
+    assert verbs(table(f"{JUNK} 20", "goto bet2"), "easy").keys() == {"check"}
+    for hand, answer in ((JUNK, "fold"), (SIXES, "call")):
+        assert verbs(table(f"{hand} 20", "goto bet2", "p1 check", "p2 bet 9"), "easy").keys() == {answer}
+    assert verbs(table(f"{JUNK} rebirth", *BETS), "easy").keys() == {"pass"}
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_the_bots_play_whole_games_under_every_preset(preset):
+    """`simulate` raises at an illegal move."""
+    match = Match("cosmic", ("strong", "easy") * 3, {**PRESETS[preset].options, "hands": 5}, "test")
+    for outcome in simulate(match, 4):
+        assert sum(finish.score for finish in outcome.finishes) == pytest.approx(1)
 
 
 def test_when_beaten_it_shows_its_compromises_and_otherwise_stands():
@@ -125,17 +175,23 @@ def test_it_plays_an_edict_when_that_helps(hand, moves, expected):
     ("power", "hand", "moves", "expected"),
     [
         ("trader", f"{JUNK} 20", BETS, "power trader p2"),
-        ("trader", f"{SIXES} 20", BETS, "pass"),
+        ("trader", f"{REFUNDS} 20", BETS, "pass"),
         ("loser", "1 4 5 6 7 19 30 40", [], "power loser"),
         ("loser", f"{SIXES} 20", [], "pass"),
-        ("chosen", f"{SIXES} C", [], "power chosen 17 19"),
+        ("chosen", "17 19 C C C C C C", [], "power chosen 17 19"),
         ("magnet", f"{JUNK} 20", ["goto interval"], "power magnet p2 fold"),
-        ("mutant", f"{SIXES} C", ["goto draw"], "power mutant 17 19 from p2 p2"),
-        ("sorcerer", f"{SIXES} C", ["goto draw"], "power sorcerer p2 17 19"),
-        ("seeker", f"{JUNK} 20", ["goto bet2"], "power seeker p2 makes full-house"),
+        ("mutant", "17 19 C C C C C C", ["goto draw"], "power mutant 17 19 from p2 p2"),
+        ("sorcerer", "17 19 C C C C C C", ["goto draw"], "power sorcerer p2 17 19"),
+        ("seeker", f"{JUNK} 20", ["goto bet2"], "power seeker p2 holds C 3"),
         ("sniveler", f"{SIXES} 20", [], "pass"),
         ("sniveler", f"{SIXES} 40", ["goto draw", "p1 draw 40", *BETS], "power sniveler 40"),
         ("clone", f"{SIXES} 20", ["goto closing"], "power clone 6 6 6 6 6"),
+        (
+            "clone",
+            f"{REFUNDS} 20",
+            [*BETS, "goto show", "p1 show 1 C C C C", "goto closing"],
+            "power clone C C C C",
+        ),
         ("filch", f"{JUNK} 20", ["goto closing"], "power filch 10 10 10 12 12"),
         ("philanthropist", "6 6 6 6 6 8 8 40", ["goto closing"], "power philanthropist p2 40"),
     ],
@@ -154,7 +210,7 @@ def test_cavalry_arms_a_seat_that_can_then_win():
     assert answers(replay, "p1").keys() == {"power cavalry p2 10 10"}
 
 
-@pytest.mark.parametrize(("hand", "expected"), [(SIXES, "edict cosmic-zap p2"), (JUNK, "pass")])
+@pytest.mark.parametrize(("hand", "expected"), [(REFUNDS, "edict cosmic-zap p2"), (JUNK, "pass")])
 def test_it_zaps_a_trader_only_to_keep_a_good_hand(hand, expected):
     replay = table(f"{hand} cosmic-zap", "goto last-call", powers=("none", "trader"))
     replay.game.apply("p2", "power trader p1")

@@ -1,29 +1,26 @@
 """The easy bot of Cosmic Poker. It uses its power and asks for refunds, but plays no Edict."""
 
-from dataclasses import replace
+from random import Random
 
-from facedown.bots.cosmic.hands import ending
-from facedown.bots.cosmic.outlook import BEFORE_DRAW
-from facedown.bots.cosmic.strong import strong
+from facedown.bots.cosmic.features import Knowledge, pot
+from facedown.bots.cosmic.moves import POWER_TACTICS, play
 from facedown.bots.situation import Situation
-from facedown.engine import Move, Range
+from facedown.engine import Move
+
+
+class Straightforward:
+    """Bets half the pot on a good five, and calls with a fair one. It never bluffs, and never raises."""
+
+    def bet(self, known: Knowledge, may_fold: bool, may_raise: bool, random: Random) -> float:
+        merit = known.holding.standing + (0 if known.has_drawn else 0.25)  # the draw will improve it
+        if not known.to_call:
+            return pot(known) / 2 if merit > 0.6 else 0
+        needed = 0.3 + 0.5 * known.to_call / known.chips[known.me]
+        return 0 if merit > needed else -1
+
+    def hunts(self, known: Knowledge, random: Random) -> bool:
+        return False
 
 
 def easy(situation: Situation) -> Move:
-    if situation.view["asking"] == "bet":
-        return _bet(situation)
-    choices = tuple(choice for choice in situation.prompt.choices if not choice.verb.startswith("edict"))
-    return strong(replace(situation, prompt=replace(situation.prompt, choices=choices)))
-
-
-def _bet(situation: Situation) -> Move:
-    """Bets half the pot on a good five, and calls with a fair one. It never bluffs, and never raises."""
-    view, prompt = situation.view, situation.prompt
-    me = next(seat for seat in view["seats"] if seat["seat"] == situation.seat)
-    merit = ending(tuple(view["hand"]), view["low_ball"]).standing + 0.25 * (view["phase"] in BEFORE_DRAW)
-    if prompt.offers("call") and merit > 0.3 + 0.5 * me["to_call"] / max(1, me["chips"]):
-        return Move("call")
-    for choice in prompt.choices:
-        if choice.verb == "bet" and merit > 0.6 and isinstance(span := choice.slots[0], Range):
-            return Move("bet", {"amount": min(span.most, max(span.least, view["pot"] // 2))})
-    return prompt.default
+    return play(Straightforward(), situation, POWER_TACTICS)

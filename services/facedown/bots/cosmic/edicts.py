@@ -1,10 +1,10 @@
 """When, and at whom, the strong bot plays each Edict."""
 
-from facedown.bots.cosmic.betting import would_fold
-from facedown.bots.cosmic.hands import core, discards, ending
-from facedown.bots.cosmic.outlook import Outlook, powers
-from facedown.bots.cosmic.showdown import best_payoff, payoff
-from facedown.bots.cosmic.tactics import Tactic, appeal, at_threat, last_chance, pick
+from facedown.bots.cosmic.hands import core, standing
+from facedown.bots.cosmic.knowledge import active_powers
+from facedown.bots.cosmic.outlook import Outlook
+from facedown.bots.cosmic.showdown import best_payoff, equal_share, payoff
+from facedown.bots.cosmic.tactics import Tactic, at_threat, last_chance, pick, power_value
 from facedown.engine import Choice, View
 from facedown.engine.choices import Values
 from facedown.engine.cosmic.cards import COMPROMISE, is_edict, without
@@ -14,9 +14,8 @@ from facedown.engine.cosmic.ranking import default_five
 def _is_spare(outlook: Outlook, choice: Choice) -> bool:
     """Edicts are zeros that make pairs, so one may be worth more in the five than played."""
     left = without(outlook.hand, [choice.verb.split()[1]])
-    return len(core(left, outlook.low_ball)) >= len(core(outlook.hand, outlook.low_ball)) or would_fold(
-        outlook
-    )
+    keeps_five = len(core(left, outlook.low_ball)) >= len(core(outlook.hand, outlook.low_ball))
+    return keeps_five or outlook.holding.compromises >= 3 or outlook.is_folding
 
 
 def _is_big(outlook: Outlook) -> bool:
@@ -29,11 +28,15 @@ def cosmic_zap(outlook: Outlook, choice: Choice) -> Values | None:
         play = outlook.view["pending"][-1]
         return {"target": (play["seat"],)} if _hurts(outlook, play) else None
     for rival in outlook.rivals:
-        if outlook.phase == "interval" and "connoisseur" in powers(rival) and _is_spare(outlook, choice):
+        if (
+            outlook.phase == "interval"
+            and "connoisseur" in active_powers(rival)
+            and _is_spare(outlook, choice)
+        ):
             return {"target": (rival["seat"],)}
-        if outlook.phase == "showdown" and powers(rival):
+        if outlook.phase == "showdown" and active_powers(rival):
             left = without(outlook.hand, ["cosmic-zap"])
-            five = default_five(left, outlook.low_ball and "anti-matter" not in powers(rival))
+            five = default_five(left, outlook.low_ball and "anti-matter" not in active_powers(rival))
             if payoff(outlook, five, zapped=[rival["seat"]]) > best_payoff(outlook)[0]:
                 return {"target": (rival["seat"],)}
     return None
@@ -47,11 +50,11 @@ def _hurts(outlook: Outlook, play: View) -> bool:
         case "magnet" | "mutant" | "sorcerer":
             return aimed
         case "changeling":
-            return aimed and appeal(*powers(outlook.me)) > 0
+            return aimed and power_value(*active_powers(outlook.me)) > 0
         case "trader":
-            return aimed and outlook.chance > 1 / (1 + len(outlook.rivals))
+            return aimed and not outlook.is_poor
         case "loser":
-            return outlook.chance > outlook.chance_with(outlook.hand, True) + 0.2
+            return standing(outlook.hand, False) > standing(outlook.hand, True) + 0.2
         case "cavalry" | "chronos":
             return best_payoff(outlook)[0] > outlook.me["stake"] and _is_spare(
                 outlook, Choice("edict cosmic-zap")
@@ -64,12 +67,13 @@ def unzap(outlook: Outlook, choice: Choice) -> Values | None:
 
 
 def _take_back(last_phase: str) -> Tactic:
-    """Taking a stake back costs nothing but the card, so it waits until the stake is at its largest."""
+    """Waits until the stake is at its largest. Three Compromises are refunded more if it stays in."""
 
     def tactic(outlook: Outlook, choice: Choice) -> Values | None:
         if not outlook.me["stake"] or not last_chance(outlook, last_phase):
             return None
-        return {} if _is_spare(outlook, choice) or outlook.chance < 0.5 else None
+        pays = outlook.holding.compromises < 3 and (_is_big(outlook) or _is_spare(outlook, choice))
+        return {} if pays or outlook.is_folding else None
 
     return tactic
 
@@ -77,18 +81,17 @@ def _take_back(last_phase: str) -> Tactic:
 def mobius_tubes(outlook: Outlook, choice: Choice) -> Values | None:
     if outlook.phase == "showdown":
         return {} if best_payoff(outlook)[0] < outlook.me["stake"] else None
-    return {} if outlook.me["stake"] and would_fold(outlook) else None
+    return {} if outlook.me["stake"] and outlook.is_folding else None
 
 
 def emotion_control(outlook: Outlook, choice: Choice) -> Values | None:
-    pot = sum(pot["amount"] for pot in outlook.view["pots"] if outlook.me["seat"] in pot["eligible"])
-    return {} if best_payoff(outlook)[0] < pot / (1 + len(outlook.rivals)) - 0.5 else None
+    return {} if best_payoff(outlook)[0] < equal_share(outlook) - 0.5 else None
 
 
 def stellar_gas(outlook: Outlook, choice: Choice) -> Values | None:
     """A pot that it has lost may as well be played for again."""
     lost = COMPROMISE in outlook.me["five"] or not best_payoff(outlook)[0]
-    return {} if lost and not outlook.view["decree"] and "pacifist" not in powers(outlook.me) else None
+    return {} if lost and not outlook.view["decree"] and "pacifist" not in active_powers(outlook.me) else None
 
 
 def victory_boon(outlook: Outlook, choice: Choice) -> Values | None:
@@ -96,7 +99,7 @@ def victory_boon(outlook: Outlook, choice: Choice) -> Values | None:
     if not last_chance(outlook, "last-call"):
         return None
     left = without(outlook.hand, ["victory-boon"])
-    good = ending(left, False).standing ** len(outlook.rivals) > 0.5
+    good = standing(left, False) ** len(outlook.rivals) > 0.5
     return {} if good else None
 
 
@@ -105,12 +108,12 @@ def force_field(outlook: Outlook, choice: Choice) -> Values | None:
 
 
 def space_junk(outlook: Outlook, choice: Choice) -> Values | None:
-    draws = len(discards(outlook.hand, outlook.low_ball)) > 1 and not outlook.me["has_drawn"]
+    draws = not outlook.me["has_drawn"] and len(outlook.discards) > 1
     return {} if draws and not outlook.me["marks"] and _is_spare(outlook, choice) else None
 
 
 def finder(outlook: Outlook, choice: Choice) -> Values | None:
-    """Looks before the last bets, and takes half of a rival's refund with it."""
+    """After the draw, takes a Compromise, and with it a refund of half the rival's stake."""
     if outlook.phase not in ("bet2", "last-call") or COMPROMISE not in pick(choice, 1).options:
         return None
     return {**at_threat(outlook, choice), "card": (COMPROMISE,)} if _is_spare(outlook, choice) else None
@@ -126,9 +129,10 @@ def plague(outlook: Outlook, choice: Choice) -> Values | None:
 
 
 def sanity(outlook: Outlook, choice: Choice) -> Values | None:
-    """Locks in a big pot that it expects to win."""
-    ready = outlook.phase == "last-call" and _is_big(outlook) and outlook.chance > 0.6
-    return {} if ready and _is_spare(outlook, choice) else None
+    """Bars the Edicts that could undo a big pot from which it expects to gain."""
+    ready = outlook.phase == "last-call" and _is_big(outlook)
+    wins = ready and (outlook.holding.compromises >= 3 or outlook.chance > 0.6)
+    return {} if wins and _is_spare(outlook, choice) else None
 
 
 def keeper(outlook: Outlook, choice: Choice) -> Values | None:

@@ -1,18 +1,27 @@
-"""What a hand is worth: which cards to keep, and how good a five it is likely to end with."""
+"""What a hand is worth: which cards to keep, and how good its five is."""
 
 from bisect import bisect
 from collections import Counter
-from functools import lru_cache
-from random import Random
-from typing import NamedTuple
 
+from facedown.bots.cosmic import features
+from facedown.bots.cosmic.features import Holding
 from facedown.engine.cosmic.cards import COMPROMISE, VALUE, Card, Cards, in_order, is_edict, without
 from facedown.engine.cosmic.ranking import Strength, default_five, rank, strength
 
-DRAWS = 12  # tried for each hand
-
 # Edicts that are worth a place in the hand even when they do nothing for its five.
-TREASURED = ("cosmic-zap", "emotion-control", "mobius-tubes", "rebirth")
+ALWAYS_KEPT = ("cosmic-zap", "emotion-control", "mobius-tubes", "rebirth", "finder", "plague")
+
+EDICT_BITS = {
+    "mobius-tubes": features.MOBIUS_TUBES,
+    "emotion-control": features.EMOTION_CONTROL,
+    "rebirth": features.REBIRTH,
+    "warp-break": features.WARP_BREAK,
+    "stellar-gas": features.STELLAR_GAS,
+    "cosmic-zap": features.COSMIC_ZAP,
+    "sanity": features.SANITY,
+    "finder": features.ROBBERY,
+    "plague": features.ROBBERY,
+}
 
 # The percentage of eight-card hands from the standard deck that end below each five, after drawing by
 # `discards`. A zero is any Edict.
@@ -41,39 +50,29 @@ def _ladder(fives: dict[int, str], low_ball: bool) -> tuple[list[Strength], list
 _LADDERS = {False: _ladder(HIGH, False), True: _ladder(LOW, True)}
 
 
-class Ending(NamedTuple):
-    """One way that a hand may reach the showdown."""
-
-    strength: Strength
-    standing: float  # the share of ordinary hands that it beats
-    compromises: int
-
-
-def ending(cards: Cards, low_ball: bool) -> Ending:
-    five, compromises = default_five(cards, low_ball), min(5, cards.count(COMPROMISE))
+def standing(cards: Cards, low_ball: bool) -> float:
+    """The share of drawn hands that the best five of these cards beats: 0 if it needs a Compromise."""
+    five = default_five(cards, low_ball)
     if COMPROMISE in five:
-        return Ending((), 0, compromises)
+        return 0
     landmarks, standings = _LADDERS[low_ball]
-    made = strength(five, low_ball)
-    return Ending(made, standings[bisect(landmarks, made)], compromises)
+    return standings[bisect(landmarks, strength(five, low_ball))]
 
 
-@lru_cache(maxsize=1024)
-def endings(cards: Cards, low_ball: bool, deck: Cards, rate: int) -> tuple[Ending, ...]:
-    """How the hand may end if it draws `rate` cards for each discard, or stands if that is 0."""
-    thrown = discards(cards, low_ball) if rate else ()
-    if not thrown:
-        return (ending(cards, low_ball),)
-    kept, unseen = without(cards, thrown), without(deck, cards)
-    random = Random(" ".join(cards))  # a hand always gets the same estimate
-    count = min(len(unseen), len(thrown) * rate)
-    return tuple(ending(in_order([*kept, *random.sample(unseen, count)]), low_ball) for _ in range(DRAWS))
+def holding(cards: Cards, low_ball: bool) -> Holding:
+    edicts = sum({EDICT_BITS.get(card, 0) for card in cards})
+    spare = len(discards(cards, low_ball))
+    return Holding(min(5, cards.count(COMPROMISE)), standing(cards, low_ball), len(cards), spare, edicts)
+
+
+def hunting_discards(cards: Cards) -> Cards:
+    """Gives up the five, to draw as many Compromises as possible."""
+    return tuple(card for card in cards if card != COMPROMISE and card not in ALWAYS_KEPT)
 
 
 def discards(cards: Cards, low_ball: bool) -> Cards:
-    """Compromises stay, since each one shown brings back half the stake."""
-    spare = without(cards, core(cards, low_ball))
-    return tuple(card for card in spare if card != COMPROMISE and card not in TREASURED)
+    """All but the `core`, the best Edicts, and Compromises, each of which can bring back half the stake."""
+    return hunting_discards(without(cards, core(cards, low_ball)))
 
 
 def core(cards: Cards, low_ball: bool) -> Cards:

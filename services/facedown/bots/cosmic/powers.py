@@ -2,11 +2,12 @@
 
 from collections import Counter
 
-from facedown.bots.cosmic.hands import discards, ending, least_useful
-from facedown.bots.cosmic.outlook import Outlook, powers
-from facedown.bots.cosmic.rivals import QUESTION
+from facedown.bots.cosmic.hands import discards, hunting_discards, least_useful, standing
+from facedown.bots.cosmic.knowledge import active_powers
+from facedown.bots.cosmic.outlook import Outlook
 from facedown.bots.cosmic.showdown import best_payoff
-from facedown.bots.cosmic.tactics import Tactic, appeal, at_threat, last_chance, pick
+from facedown.bots.cosmic.story import SEEKER_ASKS_FOR
+from facedown.bots.cosmic.tactics import Tactic, at_threat, last_chance, pick, power_value
 from facedown.engine import Choice
 from facedown.engine.choices import Values
 from facedown.engine.cosmic.cards import COMPROMISE, DEAL, Cards, among, in_order, is_attack, without
@@ -31,17 +32,18 @@ def cavalry(outlook: Outlook, choice: Choice) -> Values | None:
     return None
 
 
-def covet(outlook: Outlook, choice: Choice) -> Values | None:
+def take_best_power(outlook: Outlook, choice: Choice) -> Values | None:
     """Changeling and Insect go for the best power in sight."""
-    appeals = {
-        s: appeal(outlook.seats[s]["power"], outlook.seats[s]["incarnation"]) for s in pick(choice).options
+    worth = {
+        s: power_value(outlook.seats[s]["power"], outlook.seats[s]["incarnation"])
+        for s in pick(choice).options
     }
-    seat = max(appeals, key=appeals.__getitem__)
-    return {"target": (seat,)} if appeals[seat] else None
+    seat = max(worth, key=worth.__getitem__)
+    return {"target": (seat,)} if worth[seat] else None
 
 
 def chosen(outlook: Outlook, choice: Choice) -> Values | None:
-    cards = discards(outlook.hand, outlook.low_ball)
+    cards = outlook.discards
     return {"cards": cards} if cards else None
 
 
@@ -53,15 +55,18 @@ def chronos(outlook: Outlook, choice: Choice) -> Values | None:
 
 
 def carry(outlook: Outlook, choice: Choice) -> Values | None:
-    """Clone and Filch keep what they would not discard, or everything if that is more than a deal."""
+    """Clone and Filch keep Compromises or, failing that, a made hand. More than a deal is kept whole."""
     cards = pick(choice).options
-    low_ball = any("anti-matter" in powers(seat) for seat in outlook.seats.values() if seat["chips"])
-    kept = cards if len(cards) > DEAL else without(cards, discards(cards, low_ball))
+    low_ball = any("anti-matter" in active_powers(seat) for seat in outlook.seats.values() if seat["chips"])
+    thrown = hunting_discards(cards) if COMPROMISE in cards else discards(cards, low_ball)
+    kept = cards if len(cards) > DEAL else without(cards, thrown)
     return {"cards": kept} if kept else None
 
 
 def loser(outlook: Outlook, choice: Choice) -> Values | None:
-    return {} if not outlook.low_ball and outlook.chance_with(outlook.hand, True) > outlook.chance else None
+    """A hand gains more from the draw played high, so it must be clearly better played low."""
+    better_low = standing(outlook.hand, True) > standing(outlook.hand, False) + 0.2
+    return {} if better_low and not outlook.low_ball else None
 
 
 def magnet(outlook: Outlook, choice: Choice) -> Values | None:
@@ -70,12 +75,13 @@ def magnet(outlook: Outlook, choice: Choice) -> Values | None:
 
 
 def mind(outlook: Outlook, choice: Choice) -> Values | None:
+    """Looks on its first turn to bet after the draw."""
     return at_threat(outlook, choice)
 
 
 def mutant(outlook: Outlook, choice: Choice) -> Values | None:
     """Takes all its replacements from the most dangerous seat."""
-    cards, victims = discards(outlook.hand, outlook.low_ball), pick(choice, 1).options
+    cards, victims = outlook.discards, pick(choice, 1).options
     if not cards or not victims:
         return None
     victim = outlook.threat(dict.fromkeys(victims))
@@ -92,9 +98,14 @@ def philanthropist(outlook: Outlook, choice: Choice) -> Values | None:
 
 
 def seeker(outlook: Outlook, choice: Choice) -> Values | None:
-    if outlook.phase != "bet2" or outlook.low_ball or pick(choice, 1).options != ("makes",):
+    """Before it bets after the draw, asks each rival about the Compromises that decide most large pots."""
+    slots = [slot.name for slot in choice.slots]
+    if outlook.phase != "bet2" or slots != ["target", "question", "card", "count"]:
         return None
-    return {**at_threat(outlook, choice), "question": ("makes",), "rank": (QUESTION,)}
+    if "holds" not in pick(choice, 1).options or COMPROMISE not in pick(choice, 2).options:
+        return None
+    question = {"question": ("holds",), "card": (COMPROMISE,)}
+    return {**at_threat(outlook, choice), **question, "count": SEEKER_ASKS_FOR}
 
 
 def sniveler(outlook: Outlook, choice: Choice) -> Values | None:
@@ -104,7 +115,7 @@ def sniveler(outlook: Outlook, choice: Choice) -> Values | None:
     at_large: Counter[str] = Counter(outlook.situation.options["deck"])
     at_large.subtract([*outlook.view["played"], *_parted_with(outlook)])
     for rival in outlook.rivals:
-        at_large.update(outlook.tells[rival["seat"]].cards)
+        at_large.update(outlook.records[rival["seat"]].sighting.cards)
     # Rivals keep Edicts and Compromises, and throw lone Attacks away.
     return {"card": (min(pick(choice).options, key=lambda card: (at_large[card], not is_attack(card))),)}
 
@@ -121,25 +132,19 @@ def _parted_with(outlook: Outlook) -> Cards:
 
 
 def sorcerer(outlook: Outlook, choice: Choice) -> Values | None:
-    cards = discards(outlook.hand, outlook.low_ball)[: pick(choice, 1).most]
+    cards = outlook.discards[: pick(choice, 1).most]
     return {**at_threat(outlook, choice), "cards": cards} if cards else None
 
 
 def trader(outlook: Outlook, choice: Choice) -> Values | None:
     """Lets a rival draw and bet, and then takes its hand if that looks the better one."""
-    if not last_chance(outlook, "last-call"):
-        return None
-    poor = outlook.chance < 1 / (1 + len(outlook.rivals))
-    return (
-        at_threat(outlook, choice)
-        if poor and ending(outlook.hand, outlook.low_ball).compromises < 3
-        else None
-    )
+    trades = last_chance(outlook, "last-call") and outlook.is_poor
+    return at_threat(outlook, choice) if trades else None
 
 
 TACTICS: dict[str, Tactic] = {
-    "changeling": covet,
-    "insect": covet,
+    "changeling": take_best_power,
+    "insect": take_best_power,
     "chosen": chosen,
     "loser": loser,
     "magnet": magnet,

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import TypeAlias, cast
 
-from facedown.bots.cosmic.betting import would_fold
 from facedown.bots.cosmic.outlook import Outlook
 from facedown.engine import Choice, Pick
 from facedown.engine.choices import Values
@@ -12,7 +11,7 @@ from facedown.engine.choices import Values
 Tactic: TypeAlias = Callable[[Outlook, Choice], Values | None]
 
 # The powers that are worth taking or copying, best first.
-COVETED = (
+BEST_POWERS = (
     "connoisseur", "sniveler", "magnet", "vulch", "sorcerer", "macron", "clone", "trader", "mutant", "filch",
     "chosen", "mind", "loser", "aura", "chronos", "seeker", "empath", "pacifist",
 )  # fmt: skip
@@ -28,9 +27,11 @@ def at_threat(outlook: Outlook, choice: Choice) -> Values:
 
 def last_chance(outlook: Outlook, phase: str) -> bool:
     """Whether this is the phase that a play is saved for, or the seat is about to fold."""
-    return outlook.phase == phase or would_fold(outlook)
+    return outlook.phase == phase or outlook.is_folding
 
 
-def appeal(*names: str) -> int:
-    """Of the best of these powers: 0 for none that is coveted."""
-    return max((len(COVETED) - COVETED.index(name) for name in names if name in COVETED), default=0)
+def power_value(*names: str) -> int:
+    """Of the best of these powers: 0 if none is worth taking."""
+    return max(
+        (len(BEST_POWERS) - BEST_POWERS.index(name) for name in names if name in BEST_POWERS), default=0
+    )

@@ -1,32 +1,33 @@
-"""The strong bot of Cosmic Poker: first any play that has a purpose, then the answer to what was asked."""
+"""A bot's move in Cosmic Poker: first any play that has a purpose, then the answer to what was asked."""
+
+from collections.abc import Mapping
 
 from facedown.bots.cosmic import edicts, powers
-from facedown.bots.cosmic.betting import bet
-from facedown.bots.cosmic.hands import best_picks, discards, least_useful
-from facedown.bots.cosmic.outlook import Outlook
-from facedown.bots.cosmic.showdown import best_payoff, sealed_five
-from facedown.bots.cosmic.tactics import pick
+from facedown.bots.cosmic.hands import best_picks, least_useful
+from facedown.bots.cosmic.knowledge import active_powers
+from facedown.bots.cosmic.outlook import Outlook, Policy
+from facedown.bots.cosmic.showdown import best_payoff, candidates, sealed_five
+from facedown.bots.cosmic.tactics import Tactic, pick
 from facedown.bots.situation import Situation
-from facedown.engine import Choice, Move, Split
+from facedown.engine import Choice, Move, Range, Split
 from facedown.engine.cosmic.cards import COMPROMISE, without
 from facedown.engine.cosmic.ranking import default_five
 
 # In the order in which they are considered.
-TACTICS = {f"power {name}": tactic for name, tactic in powers.TACTICS.items()} | {
-    f"edict {name}": tactic for name, tactic in edicts.TACTICS.items()
-}
+POWER_TACTICS = {f"power {name}": tactic for name, tactic in powers.TACTICS.items()}
+TACTICS = POWER_TACTICS | {f"edict {name}": tactic for name, tactic in edicts.TACTICS.items()}
 _PRIORITY = {verb: place for place, verb in enumerate(TACTICS)}
 
 
-def strong(situation: Situation) -> Move:
-    outlook, prompt = Outlook(situation), situation.prompt
-    plays = [choice for choice in prompt.choices if choice.verb in TACTICS]
+def play(policy: Policy, situation: Situation, tactics: Mapping[str, Tactic] = TACTICS) -> Move:
+    outlook, prompt = Outlook(situation, policy), situation.prompt
+    plays = [choice for choice in prompt.choices if choice.verb in tactics]
     for choice in sorted(plays, key=lambda choice: _PRIORITY[choice.verb]):
-        if (values := TACTICS[choice.verb](outlook, choice)) is not None:
+        if (values := tactics[choice.verb](outlook, choice)) is not None:
             return Move(choice.verb, values)
     match situation.view["asking"]:
         case "bet":
-            return bet(outlook)
+            return _bet(outlook)
         case "draw":
             return _draw(outlook)
         case "show" | "window" if prompt.offers("show"):
@@ -40,8 +41,20 @@ def strong(situation: Situation) -> Move:
     return prompt.default
 
 
+def _bet(outlook: Outlook) -> Move:
+    if outlook.is_folding:
+        return Move("fold")
+    for choice in outlook.situation.prompt.choices:
+        if outlook.bet > 0 and choice.verb in ("bet", "raise") and isinstance(span := choice.slots[0], Range):
+            # Amounts are in credit, of which Macron's chips buy more.
+            is_macron = outlook.phase == "bet1" and "macron" in active_powers(outlook.me)
+            total = outlook.view["current_bet"] + round(outlook.bet * (4 if is_macron else 1))
+            return Move(choice.verb, {"amount": min(span.most, max(span.least, total))})
+    return Move("call" if outlook.situation.prompt.offers("call") else "check")
+
+
 def _draw(outlook: Outlook) -> Move:
-    cards = discards(outlook.hand, outlook.low_ball)
+    cards = outlook.discards
     for choice in outlook.situation.prompt.choices:
         if (
             choice.verb == "draw"
@@ -62,7 +75,7 @@ def _show(outlook: Outlook) -> Move:
             five = best_payoff(outlook)[1]
             shows = five != tuple(outlook.me["five"])
         case "closing":  # it has won unseen, and only Clone gains by showing
-            five = default_five(outlook.hand, outlook.low_ball)
+            five = candidates(outlook)[-1]
             shows = "clone" in (outlook.me["power"], outlook.me["copy"], outlook.me["incarnation"])
         case _:  # for Victory Boon
             five = default_five(outlook.hand, low_ball=False)
@@ -77,9 +90,10 @@ def _discard(outlook: Outlook, choice: Choice) -> Move:
 
 
 def _gives(outlook: Outlook) -> bool:
-    """A card is cheaper than the pot. Money may not be."""
+    """To Sniveler, which otherwise takes the pot: always a card, and chips up to its own claim on the pot."""
     whines = [each.amount for each in outlook.situation.happenings if each.kind == "whined"]
-    return bool(whines) and whines[-1] < outlook.chance * outlook.view["pot"] + 1
+    refund = outlook.me["stake"] * outlook.holding.compromises / 2
+    return bool(whines) and whines[-1] < max(outlook.chance * outlook.view["pot"], refund) + 1
 
 
 def _levy(outlook: Outlook, levy: Split) -> Move:

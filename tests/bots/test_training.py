@@ -1,0 +1,86 @@
+"""The training of the strong bots, without Numba: its models are plain Python too."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pytest
+
+from facedown.bots.cosmic.payouts import Pots, payouts
+from facedown.bots.network import load_strategy
+from training.cockroach.model import GAME as COCKROACH
+from training.cosmic import model
+from training.cosmic.deals import deals
+from training.journal import LEARNING, ROUNDS, begin_round, decide, put_row
+from training.learning import Learner
+from training.networks import Networks, score_one
+from training.regimes import STAGES, run_stage
+from training.search import random_style
+
+COSMIC = replace(model.GAME, deals=partial(deals, 20))
+each_game = pytest.mark.parametrize("game", [COCKROACH, COSMIC], ids=lambda game: game.name)
+
+
+@each_game
+def test_the_bot_the_model_and_the_learner_read_a_strategy_alike(game, tmp_path):
+    networks, random = game.strategy(), np.random.default_rng(0)
+    for name, network in networks.named.items():
+        row = random.normal(size=network.shape[0]).astype(np.float32)
+        scores = pytest.approx(load_strategy(game.strategy_file)[name].scores(row.tolist()), abs=1e-3)
+        assert network.forward(row[None])[-1][0].tolist() == scores
+        in_model = score_one(network.weights, network.shape, row, np.zeros((3, 128), np.float32))
+        assert in_model[: network.shape[-1]].tolist() == scores
+    networks.save(tmp_path / "again.json")
+    assert (tmp_path / "again.json").read_text() == game.strategy_file.read_text()
+
+
+@each_game
+def test_every_game_of_a_model_has_one_result(game):
+    game, random = replace(game, batch=4), np.random.default_rng(0)
+    tables, journal = game.tables(), game.journal(game.strategy(), game.strategy())
+    tables.varied[2:], tables.seats[2:] = True, (game.least_seats, 6)
+    for table, seats in enumerate(tables.seats):
+        for seat in range(1, seats):
+            game.seat_style(tables, (table, seat), random_style(game, random))
+    game.run(tables, journal, random)
+    assert tables.results.sum(axis=1).tolist() == pytest.approx([1] * 4)
+    assert set(journal.games[: journal.used[ROUNDS]]) == {0, 1, 2, 3}
+
+
+@pytest.mark.parametrize(
+    ("compromises", "paid"),
+    [
+        ([0, 0, 0], [27, 30, 0]),  # p1 can win only the main pot
+        ([0, 1, 0], [23, 11, 23]),  # p2 claims half of 9 and of 15, rounded down
+        ([0, 5, 5], [0, 28.5, 28.5]),  # the claims exceed both pots, and are scaled down
+    ],
+)
+def test_pots_are_paid_as_the_rules_say(compromises, paid):
+    pots = Pots(0, stakes=[9, 24, 24], credits=[9, 24, 24], in_hand=[True] * 3)
+    assert payouts(pots, compromises, [3, 2, 1], split=False) == pytest.approx(paid)
+
+
+def test_self_play_finds_the_equilibrium_of_a_small_game():
+    """Each seat's mix must leave the other indifferent: the first move 1 time in 3, and 2 times in 9."""
+    first_seat_wins = [[0.9, 0.3], [0.2, 0.5]]
+
+    def play(tables, journal, deals, luck):
+        for game in range(len(tables.seats)):
+            begin_round(journal, game)[:2] = np.eye(2)
+            moves = []
+            for seat in range(2):
+                put_row(journal, 0, [1.0])
+                moves.append(decide(journal, LEARNING, seat, seat, 1, 0b11, luck))
+            share = first_seat_wins[moves[0]][moves[1]]
+            tables.results[game, :2] = share, 1 - share
+
+    shapes = dict.fromkeys(("first", "second"), (1, 1, 1, 2))
+    game = replace(COCKROACH, play=play, sign=1, shapes=shapes, position_features=2, batch=20)
+    game = replace(game, entropy=(0.05, 0.02))
+    networks, tables = Networks(shapes), game.tables()
+    tables.seats[:] = 2
+    learner = Learner(game, networks, networks, seed=0)
+    for stage in range(STAGES):
+        run_stage(learner, stage, 1200, lambda: tables)
+    odds = [np.exp(network.forward(np.ones((1, 1)))[-1][0]) for network in networks.named.values()]
+    assert [each[0] / each.sum() for each in odds] == pytest.approx([1 / 3, 2 / 9], abs=0.06)

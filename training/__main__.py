@@ -1,0 +1,62 @@
+"""python -m training: see docs/training.md."""
+
+import json
+from enum import StrEnum
+from functools import cache, partial
+from pkgutil import resolve_name
+from typing import Annotated
+
+import numpy as np
+import typer
+
+from training.compiling import compiled
+from training.game import TrainedGame
+from training.networks import Networks
+from training.regimes import exploit, self_play
+from training.search import Search
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+report = partial(print, flush=True)
+
+Steps = Annotated[int, typer.Option(min=8, help="Steps of learning, each after 200 games.")]
+Seed = Annotated[int, typer.Option(min=0)]
+
+
+class Name(StrEnum):
+    cockroach = "cockroach"
+    cosmic = "cosmic"
+
+
+@cache
+def _game(name: Name) -> TrainedGame:
+    return compiled(resolve_name(f"training.{name}.model:GAME"))
+
+
+@app.command()
+def train(name: Name, steps: Steps = 800, seed: Seed = 1) -> None:
+    """Find the strong bot's strategy afresh by self-play, and replace its strategy.json."""
+    game = _game(name)
+    networks = Networks(game.shapes)
+    networks.randomise(np.random.default_rng(seed))
+    self_play(game, networks, steps, seed, report)
+    networks.save(game.strategy_file)
+
+
+@app.command()
+def exploiters(
+    name: Name, generations: Annotated[int, typer.Option(min=1)] = 5, steps: Steps = 300, seed: Seed = 100
+) -> None:
+    """Search the simple policies, and train a learner, against the strong bot. Save the best of each."""
+    game = _game(name)
+    search = Search(game, game.strategy(), seed)
+    for trick, style in game.tricks.items():
+        report(f"{trick}: {search.rate(style, 2000):.1%}")
+    leaders = search.evolve(list(game.tricks.values()), generations, size=30)
+    rate, style = search.best([style for _, style in leaders], keep=1, games=4000)[0]
+    report(f"The best simple policy: {rate:.1%}")
+    game.best_simple_file.write_text(json.dumps(style, indent=2) + "\n")
+    exploit(game, game.strategy(), steps, seed, report).save(game.learner_file)
+
+
+if __name__ == "__main__":
+    app()

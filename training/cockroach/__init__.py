@@ -1,0 +1,1 @@
+"""Cockroach Poker, for training."""

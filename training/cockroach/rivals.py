@@ -1,0 +1,33 @@
+"""The strong bot's rivals on the real engine: `facedown simulate --bots training.cockroach.rivals:NAME`."""
+
+from collections import defaultdict
+from functools import partial
+
+from facedown.bots import Situation
+from facedown.bots.cockroach import trained
+from facedown.bots.cockroach.knowledge import ANSWERS, peeked_rank, read_knowledge, sending
+from facedown.bots.network import load_strategy
+from facedown.engine import Move
+from training.cockroach import styles
+from training.cockroach.model import GAME
+from training.game import Style, load_style
+
+
+def play_style(style: Style, situation: Situation) -> Move:
+    traits, known, random = defaultdict(float, style), read_knowledge(situation), situation.random
+    if situation.prompt.offers("accept"):
+        return Move(ANSWERS[styles.answer(traits, known, situation.prompt.offers("peek"), random)])
+    return sending(situation, *styles.send(traits, known, peeked_rank(situation), random))
+
+
+contrarian = partial(play_style, styles.TRICKS["contrarian"])
+false_saint = partial(play_style, styles.TRICKS["false_saint"])
+false_liar = partial(play_style, styles.TRICKS["false_liar"])
+
+
+def best_simple(situation: Situation) -> Move:
+    return play_style(load_style(GAME.best_simple_file), situation)
+
+
+def learner(situation: Situation) -> Move:
+    return trained.play(load_strategy(GAME.learner_file), situation)

@@ -1,0 +1,1 @@
+"""Cosmic Poker, for training."""

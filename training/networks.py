@@ -1,0 +1,105 @@
+"""Networks that can learn: two hidden layers, with all weights in one flat array."""
+
+import json
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+ListLike: TypeAlias = Any  # an Array that a bot's functions take as a Sequence, which to mypy it is not
+Shape: TypeAlias = tuple[int, int, int, int]  # inputs, the two hidden layers, outputs
+
+
+class Trainable:
+    """`layers` are views of `weights`. Each has a row for each input, and then a row of biases."""
+
+    def __init__(self, shape: Shape, weights: Array) -> None:
+        self.shape, self.weights = shape, weights
+        self.layers = self._views(weights)
+        self._momentum, self._square, self._steps = np.zeros_like(weights), np.zeros_like(weights), 0
+
+    def _views(self, flat: Array) -> list[Array]:
+        layers, start = [], 0
+        for inputs, outputs in pairwise(self.shape):
+            layers.append(flat[start : start + (inputs + 1) * outputs].reshape(inputs + 1, outputs))
+            start += (inputs + 1) * outputs
+        return layers
+
+    def randomise(self, random: np.random.Generator) -> None:
+        for layer in self.layers:
+            layer[:-1] = random.normal(0, (1.5 / len(layer)) ** 0.5, layer[:-1].shape)
+        self.layers[-1] *= 0.05
+
+    def forward(self, features: Array) -> list[Array]:
+        """The values at every layer, for each row of features. The last are the scores."""
+        values = [features]
+        for layer in self.layers:
+            totals = values[-1] @ layer[:-1]
+            totals += layer[-1]
+            values.append(totals if layer is self.layers[-1] else np.maximum(totals, 0, out=totals))
+        return values
+
+    def climb(self, values: list[Array], slope: Array, rate: float) -> None:
+        """One step of Adam, upwards. `values` are from `forward`, and `slope` is the gain by each score."""
+        gradient = np.zeros_like(self.weights)
+        slope = slope.astype(np.float32)
+        for depth, part in reversed(list(enumerate(self._views(gradient)))):
+            part[:-1], part[-1] = values[depth].T @ slope, np.ones(len(slope), np.float32) @ slope
+            if depth:
+                slope = slope @ self.layers[depth][:-1].T
+                slope *= values[depth] > 0
+        self._steps += 1
+        self._momentum += 0.2 * (gradient - self._momentum)
+        self._square += 0.01 * (gradient * gradient - self._square)
+        spread = np.sqrt(self._square / (1 - 0.99**self._steps))
+        self.weights += rate * self._momentum / (spread + 1e-8)
+
+
+class Networks:
+    """A game's strategy: a network for each kind of decision, each in one row of `weights`."""
+
+    def __init__(self, shapes: dict[str, Shape]) -> None:
+        size = max(sum((a + 1) * b for a, b in pairwise(shape)) for shape in shapes.values())
+        self.shapes = np.array(list(shapes.values()))
+        self.weights = np.zeros((len(shapes), size), np.float32)
+        self.named = {
+            name: Trainable(shape, row)
+            for (name, shape), row in zip(shapes.items(), self.weights, strict=True)
+        }
+
+    def randomise(self, random: np.random.Generator) -> None:
+        for network in self.named.values():
+            network.randomise(random)
+
+    def load(self, file: Path) -> None:
+        for name, layers in json.loads(file.read_bytes()).items():
+            for layer, neurons in zip(self.named[name].layers, layers, strict=True):
+                layer[:] = np.array(neurons).T
+
+    def save(self, file: Path) -> None:
+        """In the form that `facedown.bots.network` reads."""
+        rounded = {
+            name: [layer.T.astype(float).round(3).tolist() for layer in network.layers]
+            for name, network in self.named.items()
+        }
+        file.write_text(json.dumps(rounded, separators=(",", ":")).replace("],", "],\n") + "\n")
+
+
+def score_one(weights: Array, shape: Array, features: Array, scratch: Array) -> Array:
+    """As `Trainable.forward`, for one row within a compiled model. The result is a view of `scratch`."""
+    values, start = features, 0
+    for depth in range(3):
+        inputs, outputs = shape[depth], shape[depth + 1]
+        totals = scratch[depth]
+        for output in range(outputs):
+            totals[output] = weights[np.uint64(start + inputs * outputs + output)]
+        for place in range(inputs):
+            value = values[place]
+            if value > 0 or depth == 0:
+                for output in range(outputs):  # an unsigned index lets the compiler use vector instructions
+                    totals[output] += value * weights[np.uint64(start + place * outputs + output)]
+        values, start = totals, start + (inputs + 1) * outputs
+    return values
