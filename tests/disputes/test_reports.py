@@ -139,6 +139,23 @@ async def test_names_are_put_in_but_what_people_wrote_is_left_alone(api, jobs):
     )
 
 
+async def test_a_seat_that_gets_an_unmatched_bet_back_is_named(api, jobs):
+    options = {"powers": {"names": ["clone", "mind"]}, "handicap": {"chips": {"mind": 90}}}
+    table = await api.table("cosmic", 2, options={"cosmic": options})
+    rich, poor = (
+        each.seat for each in sorted((await api.now(table)).view.cosmic.seats, key=lambda s: -s.chips)
+    )
+    for seat in ["p1", "p2"] + ["p1"] * (rich == "p2"):  # the window, and a check
+        await api.act(table, seat)
+    await api.act(table, rich, "bet 20")
+    await api.act(table, poor, "call")
+    filed = await dispute(api, table, "p1")
+    await jobs()
+
+    told = [line.named_text for line in (await report(api, filed, table.tokens["p1"])).story]
+    assert f"Nobody matched 11 of the bet: {filed.names[rich]} ({rich}) gets 11 chips back." in told
+
+
 def test_no_sentence_is_left_with_a_bare_seat_or_the_name_of_a_power():
     names = "|".join(term.name.replace("-", "[- ]") for term in GAMES["cosmic"].glossary)
     bare = re.compile(rf"(?<!\()\bp\d\b|(?<!has )\b({names})\b")

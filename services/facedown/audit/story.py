@@ -62,7 +62,9 @@ def named_sentence(table: Table, sentence: Sentence) -> str:
     """What a person wrote is left as it is. So is the "chosen" of "p1 has chosen", which is no power."""
     if (happening := sentence.happening) is None:
         return named(table, sentence.text)
-    if happening.kind in QUOTING and happening.seat:  # chips are also "left", for the next hand
+    # Chips are also "left", with no seat, and "returned", with no word.
+    is_of_chips = not happening.seat or (happening.kind == "returned" and not happening.word)
+    if happening.kind in QUOTING and not is_of_chips:
         return sentence.text
     return named(table, sentence.text, titles=bool(happening.cards or happening.word))
 
