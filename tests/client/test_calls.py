@@ -9,8 +9,9 @@ from pathlib import Path
 import pytest
 from grpc import StatusCode
 
-from facedown.client import AsyncClient, BadMove, HistoryLost, Refused, Timing, TooLate, Unreachable
+from facedown.client import AsyncClient, BadMove, Client, HistoryLost, Refused, Timing, TooLate, Unreachable
 from facedown.engine import Move
+from facedown.v1 import player_service_pb2
 from facedown.v1 import table_service_pb2 as pb
 from tests.support.api import ADMIN_TOKEN, kinds
 from tests.support.playing import (
@@ -25,10 +26,11 @@ from tests.support.playing import (
 from tests.support.processes import free_port
 
 
-def test_every_rpc_of_the_table_service_has_a_method():
-    rpcs = pb.DESCRIPTOR.services_by_name["TableService"].methods
+@pytest.mark.parametrize("api_file", [pb, player_service_pb2])
+def test_every_rpc_for_tables_and_players_has_a_method(api_file):
+    rpcs = [rpc for service in api_file.DESCRIPTOR.services_by_name.values() for rpc in service.methods]
     names = {re.sub(r"(?<=.)([A-Z])", r"_\1", rpc.name).lower() for rpc in rpcs} - {"play"} | {"play_stream"}
-    assert names <= set(dir(AsyncClient))
+    assert names <= set(dir(AsyncClient)) & set(dir(Client))
 
 
 async def test_a_write_whose_reply_is_lost_happens_once(relay, relayed, client):

@@ -9,7 +9,6 @@ from google.protobuf.json_format import ParseDict
 
 from facedown.bots import bot_named
 from facedown.client import AsyncClient, BadMove, BadReceipt, HistoryLost, Passing, Refused, Ticket, Unfair
-from facedown.v1.cockroach_pb2 import RANK_JOKER
 from facedown.v1.table_pb2 import TABLE_STATE_FINISHED, TABLE_STATE_REVEALING, Update
 from tests.support.playing import SHORT, against_bots, default_bot, lines_of, remember_table, until_asked
 
@@ -32,45 +31,6 @@ async def test_a_restarted_client_still_reveals(api, client):
         again = await restarted.resume(Ticket.from_json(seat.ticket.to_json()))
         assert (await again.play(default_bot)).table.players[0].entropy == seat.ticket.entropy
     assert seat.ticket.token not in repr(seat.ticket)
-
-
-def flipped(data):
-    return bytes([data[0] ^ 1]) + data[1:]
-
-
-def at_the_end(field, of=lambda update: update.table, new=flipped):
-    def alter(update):
-        if update.over:
-            setattr(of(update), field, new(getattr(of(update), field) or bytes(32)))
-
-    return alter
-
-
-def another_card(update):
-    if hand := update.view.cockroach.hand:
-        hand[-1] = RANK_JOKER
-
-
-@pytest.mark.parametrize(
-    ("alter", "reason"),
-    [
-        (at_the_end("secret"), "WRONG_SECRET"),
-        (at_the_end("commitment"), "COMMITMENT_CHANGED"),
-        (at_the_end("host_key"), "KEY_CHANGED"),
-        (at_the_end("signature", lambda update: update), "BAD_SIGNATURE"),
-        (at_the_end("signature", lambda update: update, lambda _: b""), "BAD_SIGNATURE"),
-        (at_the_end("hash", lambda update: update), "BAD_SIGNATURE|HISTORY_LOST"),
-        (at_the_end("entropy", lambda update: update.table.players[0]), "ENTROPY_IGNORED"),
-        (at_the_end("entropy", lambda update: update.table.players[1]), "ENTROPY_CHANGED"),
-        (another_card, "WRONG_DEAL"),
-    ],
-)
-async def test_a_dishonest_host_is_noticed(relay, relayed, alter, reason):
-    relay.alter = alter
-    seat = await against_bots(relayed)
-    with pytest.raises((Unfair, HistoryLost)) as caught:
-        await seat.play(default_bot)
-    assert caught.value.reason in reason.split("|")
 
 
 async def test_a_bad_signature_after_a_hand_stops_play_and_stays_in_the_receipt(relay, relayed, tmp_path):

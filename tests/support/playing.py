@@ -18,6 +18,14 @@ async def against_bots(client, game="cockroach", options=SHORT, **joining):
     return await client.join(made.table.id, "Ada", **joining)
 
 
+async def new_player(client, name="Ann"):
+    return (await client.create_player(name)).token
+
+
+async def another_device(client, token):
+    return (await client.sign_in(link_code=(await client.create_link_code(token)).link_code)).token
+
+
 async def until_asked(seat):
     async with aclosing(seat.updates()) as updates:
         async for _ in updates:

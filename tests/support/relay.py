@@ -3,6 +3,7 @@
 import grpc
 
 from facedown.v1 import table_service_pb2 as pb
+from facedown.v1.audit_service_pb2 import ExportRecordResponse
 
 
 class Relay(grpc.GenericRpcHandler):
@@ -11,6 +12,9 @@ class Relay(grpc.GenericRpcHandler):
         self.calls = []  # the method, metadata and bytes of each request
         self.lose = set()  # methods whose next reply is lost after the worker gave it
         self.alter = lambda update: None
+        self.history = None  # if set, a Watch gets these updates and no others
+        self.alter_record = lambda lines: lines
+        self.unknown = set()  # methods that it refuses, as an older host would
         self.mute = False  # streams stay open, but carry nothing
 
     async def __aenter__(self):
@@ -28,6 +32,8 @@ class Relay(grpc.GenericRpcHandler):
 
         async def unary(request, context):
             self.calls.append((name, metadata, request))
+            if name in self.unknown:
+                await context.abort(grpc.StatusCode.UNIMPLEMENTED, "Method not found!")
             try:
                 reply = await self.channel.unary_unary(path)(request, metadata=tuple(metadata.items()))
             except grpc.aio.AioRpcError as error:
@@ -46,6 +52,15 @@ class Relay(grpc.GenericRpcHandler):
                 if not self.mute:
                     yield response.SerializeToString()
 
-        if name == "Watch":
-            return grpc.unary_stream_rpc_method_handler(watch)
+        async def replay(request, context):
+            for update in self.history:
+                yield pb.WatchResponse(update=update, behind=not update.over).SerializeToString()
+
+        async def export(request, context):
+            async for data in self.channel.unary_stream(path)(request, metadata=tuple(metadata.items())):
+                lines = self.alter_record(ExportRecordResponse.FromString(data).lines)
+                yield ExportRecordResponse(lines=lines).SerializeToString()
+
+        if stream := {"Watch": replay if self.history else watch, "ExportRecord": export}.get(name):
+            return grpc.unary_stream_rpc_method_handler(stream)
         return grpc.unary_unary_rpc_method_handler(unary)

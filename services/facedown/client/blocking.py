@@ -17,6 +17,7 @@ from facedown.client.play_stream import AsyncPlayStream
 from facedown.client.seat import AsyncSeat
 from facedown.client.tickets import Ticket
 from facedown.client.watch import AsyncWatch
+from facedown.v1.audit_service_pb2 import Remark
 from facedown.v1.prompt_pb2 import Prompt
 from facedown.v1.table_pb2 import Table, Update
 from facedown.v1.table_service_pb2 import PlayResponse
@@ -99,6 +100,7 @@ class Watch(_Wrapper[AsyncWatch]):
 
 class PlayStream(_Wrapper[AsyncPlayStream]):
     subscribe = _on_loop(AsyncPlayStream.subscribe)
+    subscribe_seat = _on_loop(AsyncPlayStream.subscribe_seat)
     unsubscribe = _on_loop(AsyncPlayStream.unsubscribe)
     move = _on_loop(AsyncPlayStream.move)
 
@@ -114,7 +116,11 @@ class Seat(_Wrapper[AsyncSeat]):
     come_back = _blocking(AsyncSeat.come_back)
     sign_head = _blocking(AsyncSeat.sign_head)
     export = _blocking(AsyncSeat.export)
+    audit = _blocking(AsyncSeat.audit)
     dispute = _blocking(AsyncSeat.dispute)
+    disputes = _blocking(AsyncSeat.disputes)
+    set_key = _blocking(AsyncSeat.set_key)
+    rematch = _blocking(AsyncSeat.rematch)
     hold = _on_loop(AsyncSeat.hold)
     release = _on_loop(AsyncSeat.release)
     seconds_until = _on_loop(AsyncSeat.seconds_until)
@@ -143,8 +149,32 @@ class Seat(_Wrapper[AsyncSeat]):
     def prompt(self) -> Prompt | None:
         return self._inner.prompt
 
+    @property
+    def has_key(self) -> bool:
+        return self._inner.has_key
+
+    @property
+    def checked(self) -> list[str]:
+        return self._inner.checked
+
+    @property
+    def remarks(self) -> list[Remark]:
+        return self._inner.remarks
+
+    @property
+    def on_remark(self) -> Callable[[Remark], None]:
+        """Called on the client's own thread, so it must not call the client."""
+        return self._inner.on_remark
+
+    @on_remark.setter
+    def on_remark(self, tell: Callable[[Remark], None]) -> None:
+        self._inner.on_remark = tell
+
     def updates(self) -> Iterator[Update]:
         return _iterate(self._inner.updates())
+
+    def watch_rematch(self) -> Iterator[Table]:
+        return _iterate(self._inner.watch_rematch())
 
 
 class Client(_Wrapper[AsyncClient]):
@@ -175,6 +205,7 @@ class Client(_Wrapper[AsyncClient]):
     get_history = _blocking(AsyncClient.get_history)
     rematch = _blocking(AsyncClient.rematch)
     join_table = _blocking(AsyncClient.join_table)
+    set_key = _blocking(AsyncClient.set_key)
     reveal_entropy = _blocking(AsyncClient.reveal_entropy)
     act = _blocking(AsyncClient.act)
     chat = _blocking(AsyncClient.chat)
@@ -190,19 +221,56 @@ class Client(_Wrapper[AsyncClient]):
     get_dispute = _blocking(AsyncClient.get_dispute)
     list_disputes = _blocking(AsyncClient.list_disputes)
     rule_on_dispute = _blocking(AsyncClient.rule_on_dispute)
+    describe_sign_in = _blocking(AsyncClient.describe_sign_in)
+    create_player = _blocking(AsyncClient.create_player)
+    sign_in = _blocking(AsyncClient.sign_in)
+    create_link_code = _blocking(AsyncClient.create_link_code)
+    replace_recovery_code = _blocking(AsyncClient.replace_recovery_code)
+    get_player = _blocking(AsyncClient.get_player)
+    rename_player = _blocking(AsyncClient.rename_player)
+    list_seats = _blocking(AsyncClient.list_seats)
+    sign_out = _blocking(AsyncClient.sign_out)
+    export_player = _blocking(AsyncClient.export_player)
+    delete_player = _blocking(AsyncClient.delete_player)
+    list_players = _blocking(AsyncClient.list_players)
 
     def call(self, request: Message, response: type[R], token: str = "") -> R:
         return _run(self._inner.call(request, response, token))
 
     def join(
-        self, table_id: str, name: str = "", *, receipt: Path | None = None, passing: Passing | None = PASSING
+        self,
+        table_id: str,
+        name: str = "",
+        *,
+        receipt: Path | None = None,
+        passing: Passing | None = PASSING,
+        player: str = "",
+        sign: bool | None = None,
+        allow_missing_reveal: bool | None = None,
     ) -> Seat:
-        return Seat(_run(self._inner.join(table_id, name, receipt=receipt, passing=passing)))
+        joining = self._inner.join(
+            table_id,
+            name,
+            receipt=receipt,
+            passing=passing,
+            player=player,
+            sign=sign,
+            allow_missing_reveal=allow_missing_reveal,
+        )
+        return Seat(_run(joining))
 
     def resume(
-        self, ticket: Ticket, *, receipt: Path | None = None, passing: Passing | None = PASSING
+        self,
+        ticket: Ticket,
+        *,
+        receipt: Path | None = None,
+        passing: Passing | None = PASSING,
+        player: str = "",
     ) -> Seat:
-        return Seat(_run(self._inner.resume(ticket, receipt=receipt, passing=passing)))
+        return Seat(_run(self._inner.resume(ticket, receipt=receipt, passing=passing, player=player)))
+
+    def watch_rematch(self, table_id: str, token: str) -> Iterator[Table]:
+        return _iterate(self._inner.watch_rematch(table_id, token))
 
     def watch(
         self, table_id: str, token: str = "", *, after_seq: int | None = None, after_hash: bytes = b""

@@ -1,6 +1,7 @@
-"""Every RPC of TableService as a method, and those of AuditService that a player needs."""
+"""Every RPC of TableService as a method, and those of AuditService about records and disputes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import AsyncGenerator, Mapping, Sequence
+from contextlib import aclosing
 from typing import Any, Self
 
 from google.protobuf.json_format import ParseError
@@ -11,18 +12,19 @@ from facedown.client.connection import DEFAULT_SERVER, Connection, R, Timing
 from facedown.client.errors import Refused
 from facedown.client.moves import AnyMove, answer_fields
 from facedown.client.play_stream import AsyncPlayStream
+from facedown.client.player_calls import PlayerCalls
 from facedown.client.watch import AsyncWatch
 from facedown.engine.choices import shown
 from facedown.v1 import audit_service_pb2 as audit
 from facedown.v1 import table_service_pb2 as pb
 from facedown.v1.games_pb2 import Game, GameOptions
-from facedown.v1.table_pb2 import Update
+from facedown.v1.table_pb2 import Table, Update
 from facedown.wire.games import options_message
 
 TIMING = Timing()
 
 
-class Calls:
+class Calls(PlayerCalls):
     """`servers` is one address, or several of the same host. `ca` is a PEM certificate, and implies `tls`."""
 
     def __init__(
@@ -68,7 +70,16 @@ class Calls:
         bot: str = "",
         bot_millis: int | None = None,
         token: str = "",
+        player: str = "",
+        reserved_for: Sequence[str] = (),
+        reserved_seconds: int = 0,
+        strict_deal: bool = False,
+        stand_in: bool | None = None,
     ) -> pb.CreateTableResponse:
+        """`player` is the token of the player who is to own it, and makes `stand_in` true unless it is given.
+
+        `token` is the admin's, if the host needs it.
+        """
         request = pb.CreateTableRequest(
             game=game,
             seats=seats,
@@ -81,8 +92,12 @@ class Calls:
             open_record=open_record,
             bot=bot,
             bot_millis=bot_millis,
+            reserved_for=reserved_for,
+            reserved_seconds=reserved_seconds,
+            strict_deal=strict_deal,
+            stand_in=bool(player) if stand_in is None else stand_in,
         )
-        return await self.call(request, pb.CreateTableResponse, token)
+        return await self.connection.call(request, pb.CreateTableResponse, token, player)
 
     async def list_tables(self, *, all_live: bool = False, token: str = "") -> pb.ListTablesResponse:
         """Fetches every page, and joins them."""
@@ -99,6 +114,16 @@ class Calls:
 
     async def rematch(self, table_id: str, token: str) -> pb.RematchResponse:
         return await self.call(pb.RematchRequest(table_id=table_id), pb.RematchResponse, token)
+
+    async def watch_rematch(self, table_id: str, token: str) -> AsyncGenerator[Table]:
+        """The rematch of a table that has ended, once somebody asks for it and whenever it changes."""
+        request = pb.WatchRematchRequest(table_id=table_id)
+        async with aclosing(
+            self.connection.stream(lambda: request, pb.WatchRematchResponse, token)
+        ) as stream:
+            async for response in stream:
+                if response.HasField("table"):
+                    yield response.table
 
     # Following tables
 
@@ -126,19 +151,40 @@ class Calls:
     # A seat's calls, without receipts or checks. The seat that `join` gives adds those.
 
     async def join_table(
-        self, table_id: str, name: str = "", entropy_hash: bytes = b"", commitment: bytes = b""
+        self,
+        table_id: str,
+        name: str = "",
+        entropy_hash: bytes = b"",
+        commitment: bytes = b"",
+        *,
+        player: str = "",
+        public_key: bytes = b"",
+        allow_missing_reveal: bool = False,
     ) -> pb.JoinTableResponse:
         request = pb.JoinTableRequest(
-            table_id=table_id, name=name, entropy_hash=entropy_hash, commitment=commitment
+            table_id=table_id,
+            name=name,
+            entropy_hash=entropy_hash,
+            commitment=commitment,
+            public_key=public_key,
+            allow_missing_reveal=allow_missing_reveal,
         )
-        return await self.call(request, pb.JoinTableResponse)
+        return await self.call(request, pb.JoinTableResponse, player)
+
+    async def set_key(self, table_id: str, token: str, public_key: bytes) -> pb.SetKeyResponse:
+        request = pb.SetKeyRequest(table_id=table_id, public_key=public_key)
+        return await self.call(request, pb.SetKeyResponse, token)
 
     async def reveal_entropy(self, table_id: str, token: str, entropy: bytes) -> pb.RevealEntropyResponse:
         request = pb.RevealEntropyRequest(table_id=table_id, entropy=entropy)
         return await self.call(request, pb.RevealEntropyResponse, token)
 
-    async def act(self, table_id: str, token: str, prompt_id: str, move: AnyMove) -> pb.ActResponse:
-        request = pb.ActRequest(table_id=table_id, prompt_id=prompt_id, **answer_fields(move))
+    async def act(
+        self, table_id: str, token: str, prompt_id: str, move: AnyMove, *, signature: bytes = b""
+    ) -> pb.ActResponse:
+        request = pb.ActRequest(
+            table_id=table_id, prompt_id=prompt_id, signature=signature, **answer_fields(move)
+        )
         return await self.call(request, pb.ActResponse, token)
 
     async def chat(self, table_id: str, token: str, text: str) -> pb.ChatResponse:

@@ -81,11 +81,15 @@ class Connection:
         while self._channels:
             await self._channels.popitem()[1].close()
 
-    async def call(self, request: Message, response: type[R], token: str = "") -> R:
-        """Any unary RPC. An empty `request_id` is filled in, so that every try is the same write."""
+    async def call(self, request: Message, response: type[R], token: str = "", player: str = "") -> R:
+        """Any unary RPC. An empty `request_id` is filled in, so that every try is the same write.
+
+        `player` is a player's token, for a call that needs one beside another token.
+        """
         if getattr(request, "request_id", None) == "":
             request = _with_request_id(request)
-        data, metadata = request.SerializeToString(), _metadata(token, getattr(request, "table_id", ""))
+        data = request.SerializeToString()
+        metadata = _metadata(token, getattr(request, "table_id", ""), player)
         deadline = self.timing.deadline
         with _Retries(self) as retries:
             while True:
@@ -208,12 +212,14 @@ def _path(request: Descriptor) -> str:
     raise TypeError(f"{request.full_name} is not the request of any RPC.")
 
 
-def _metadata(token: str, table_id: str) -> list[tuple[str, str]]:
-    if not _fits_header(token):
+def _metadata(token: str, table_id: str, player: str = "") -> list[tuple[str, str]]:
+    if not (_fits_header(token) and _fits_header(player)):
         raise Refused(
             StatusCode.UNAUTHENTICATED, "WRONG_TOKEN", "That token has characters that no token has."
         )
-    metadata = [("authorization", f"Bearer {token}")] if token else []
+    metadata = [("authorization", f"Bearer {token or player}")] if token or player else []
+    if token and player:
+        metadata.append(("facedown-player", player))
     if table_id and _fits_header(table_id):
         metadata.append(("facedown-table", table_id))
     return metadata

@@ -39,7 +39,7 @@ class HistoryLost(FacedownError):
 
 
 class Unfair(FacedownError):
-    """The host failed a check: of a signature, of its commitment, or of the deal."""
+    """The host failed a check: of a signature, a key, its commitment, the deal or the record."""
 
 
 _KINDS: dict[str, type[FacedownError]] = {
@@ -65,6 +65,14 @@ def status_error(status: pb.Refusal) -> FacedownError:
 def history_lost(seq: int) -> HistoryLost:
     message = f"The table's log no longer has event {seq} as this client was shown it."
     return HistoryLost(StatusCode.DATA_LOSS, "HISTORY_LOST", message)
+
+
+def malformed(message: str) -> BadMove:
+    return BadMove(StatusCode.INVALID_ARGUMENT, "MALFORMED_MOVE", message)
+
+
+def seat_given_up() -> Refused:
+    return Refused(StatusCode.UNAUTHENTICATED, "WRONG_TOKEN", "The player does not have that seat.")
 
 
 def unfair(reason: str, message: str) -> Unfair:

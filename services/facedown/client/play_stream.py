@@ -3,15 +3,30 @@
 import asyncio
 import itertools
 from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import suppress
+from dataclasses import dataclass, field
 
 from grpc import StatusCode
 
 from facedown.client.connection import LONGEST_PAUSE, Connection, new_request_id
-from facedown.client.moves import AnyMove, answer_fields
+from facedown.client.errors import Refused
+from facedown.client.moves import AnyMove, answer_fields, as_text
+from facedown.client.rejoining import with_current_token
+from facedown.client.tickets import Ticket
 from facedown.v1 import table_service_pb2 as pb
+from facedown.v1.prompt_pb2 import Prompt
 
 BATCH = 1000  # items in one request
 _TRY_AGAIN = StatusCode.UNAVAILABLE.value[0]
+
+
+@dataclass
+class _Seat:
+    """What a subscription that was made from a ticket needs to sign, and to renew its token."""
+
+    ticket: Ticket
+    player: str = field(repr=False)
+    prompt: Prompt = field(default_factory=Prompt)  # the last that it was sent
 
 
 class AsyncPlayStream:
@@ -25,6 +40,7 @@ class AsyncPlayStream:
         self._ids = itertools.count(1)
         self._subscriptions: dict[int, pb.Subscription] = {}
         self._live: set[int] = set()  # an ended subscription is kept until its moves have results
+        self._seats: dict[int, _Seat] = {}
         self._moves: dict[str, pb.PlayMove] = {}
         self._outbox: asyncio.Queue[bytes] = asyncio.Queue()
 
@@ -40,15 +56,31 @@ class AsyncPlayStream:
         self._send(pb.PlayRequest(subscriptions=[subscription]))
         return number
 
+    def subscribe_seat(
+        self, ticket: Ticket, after_seq: int | None = None, after_hash: bytes = b"", *, player: str = ""
+    ) -> int:
+        """Its moves are signed if the ticket has a key. With its `player`'s token it outlives its own."""
+        number = self.subscribe(ticket.table_id, ticket.token, after_seq, after_hash)
+        self._seats[number] = _Seat(ticket, player)
+        return number
+
     def unsubscribe(self, subscription: int) -> None:
         self._live.discard(subscription)
         self._forget_ended()
 
     def move(self, subscription: int, prompt_id: str, move: AnyMove) -> str:
         """Gives the request id that its result will have."""
-        request_id = new_request_id()
+        request_id, fields = new_request_id(), answer_fields(move)
+        # A move for an earlier prompt is stale, and the host says so whether or not it is signed.
+        if (
+            (seat := self._seats.get(subscription))
+            and seat.ticket.private_key
+            and seat.prompt.id == prompt_id
+        ):
+            text = as_text(move, seat.prompt)
+            fields = {"text": text, "signature": seat.ticket.sign(seat.prompt.asked_hash, text)}
         self._moves[request_id] = message = pb.PlayMove(
-            subscription=subscription, request_id=request_id, prompt_id=prompt_id, **answer_fields(move)
+            subscription=subscription, request_id=request_id, prompt_id=prompt_id, **fields
         )
         self._send(pb.PlayRequest(moves=[message]))
         return request_id
@@ -59,6 +91,7 @@ class AsyncPlayStream:
             stream = self._connection.two_way(pb.PlayRequest, self._batches, pb.PlayResponse, self._table_id)
             try:
                 async for response in stream:
+                    await self._renew_tokens(response)
                     batch, broken = self._filter(response)
                     if batch.updates or batch.results or batch.errors:
                         yield batch
@@ -96,6 +129,23 @@ class AsyncPlayStream:
 
         return drain()
 
+    async def _renew_tokens(self, response: pb.PlayResponse) -> None:
+        """Where a refused token can be renewed, turns the refusal into one that is tried again."""
+        statuses = [(error.subscription, error.status) for error in response.errors]
+        statuses += (
+            (self._moves[each.request_id].subscription, each.status)
+            for each in response.results
+            if each.status.reason and each.request_id in self._moves
+        )
+        refused = [(number, status) for number, status in statuses if status.reason == "WRONG_TOKEN"]
+        for number in {number for number, _ in refused}:
+            if (seat := self._seats.get(number)) and seat.player:
+                with suppress(Refused):
+                    seat.ticket = await with_current_token(self._connection, seat.ticket, seat.player)
+                    self._subscriptions[number].token = seat.ticket.token
+                    for status in (status for each, status in refused if each == number):
+                        status.code = _TRY_AGAIN
+
     def _filter(self, response: pb.PlayResponse) -> tuple[pb.PlayResponse, bool]:
         """What the caller is to see, and whether anything has to be tried again."""
         batch, broken = pb.PlayResponse(), False
@@ -104,6 +154,8 @@ class AsyncPlayStream:
                 subscription = self._subscriptions[each.subscription]
                 subscription.after_seq, subscription.after_hash = each.update.seq, each.update.hash
                 batch.updates.append(each)
+                if (seat := self._seats.get(each.subscription)) and each.update.HasField("prompt"):
+                    seat.prompt = each.update.prompt
                 if each.update.over:
                     self._live.remove(each.subscription)
         for result in response.results:
@@ -124,4 +176,5 @@ class AsyncPlayStream:
             needed = self._live | {move.subscription for move in self._moves.values()}
             for number in self._subscriptions.keys() - needed:
                 del self._subscriptions[number]
+                self._seats.pop(number, None)
                 self._send(pb.PlayRequest(unsubscribe=[number]))

@@ -23,6 +23,7 @@ class ReceiptFile:
     def __init__(self, path: Path | None, ticket: Ticket) -> None:
         self.path = path
         self.heads: dict[int, bytes] = {}  # the hashes that the file held when it was opened
+        self.has_signed_head = False
         self._last_update = 0
         heading = {
             "format": "facedown-receipt",
@@ -33,6 +34,8 @@ class ReceiptFile:
             "host_key": ticket.host_key.hex(),
             "entropy": ticket.entropy.hex(),
         }
+        if ticket.player_id or ticket.public_key:
+            heading |= {"version": 2, "player_id": ticket.player_id, "public_key": ticket.public_key.hex()}
         if path and path.exists() and path.stat().st_size:
             self._reopen(path, heading)
         else:
@@ -49,6 +52,7 @@ class ReceiptFile:
             self._last_update = update.seq
 
     def signed(self, seq: int, head: bytes, signature: bytes) -> None:
+        self.has_signed_head = True
         self._append({"head": {"seq": seq, "hash": head.hex(), "signature": signature.hex()}})
 
     def _append(self, line: dict[str, Any]) -> None:
@@ -68,6 +72,7 @@ class ReceiptFile:
                     self.heads[head.seq], self._last_update = head.hash, head.seq
                 elif "head" in line:
                     self.heads[line["head"]["seq"]] = bytes.fromhex(line["head"]["hash"])
+                    self.has_signed_head = True
         except (ValueError, KeyError, TypeError, ParseError) as error:
             raise BadReceipt(f"{path} is not the receipt of {heading['seat']} at this table.") from error
         # A crash cut the last line short. Its move was never sent, and an update is sent again.

@@ -21,7 +21,8 @@ class AsyncWatch:
         self.table = Table(id=table_id)  # as of the latest update that had one
         self.latest = Update()
         self.behind = True  # the log has later updates than `latest`
-        self._connection, self._token = connection, token
+        self.token = token  # a later loop uses whatever is set here
+        self._connection = connection
         self._request = pb.WatchRequest(table_id=table_id, after_seq=after_seq, after_hash=after_hash)
         self._clock_offset: float | None = None
 
@@ -36,7 +37,7 @@ class AsyncWatch:
     async def updates(self) -> AsyncGenerator[Update]:
         if self.latest.over:
             return
-        stream = self._connection.stream(lambda: self._request, pb.WatchResponse, self._token)
+        stream = self._connection.stream(lambda: self._request, pb.WatchResponse, self.token)
         async with aclosing(stream):
             async for response in stream:
                 if response.HasField("heartbeat"):
