@@ -3,14 +3,7 @@
 import asyncio
 import datetime
 import json
-import os
-import pty
 import re
-import shlex
-import subprocess
-import termios
-import threading
-from contextlib import suppress
 
 import pytest
 from cryptography import x509
@@ -19,28 +12,9 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from facedown.store.names import stream_key
 from facedown.v1.table_pb2 import PRESENCE_HERE, TABLE_STATE_FINISHED
+from tests.cli.terminals import DEFAULTS, table_in
 from tests.support.api import ADMIN_TOKEN, eventually, kinds
-from tests.support.playing import until
-from tests.support.processes import FACEDOWN, free_port
-
-DEFAULTS = "default\n" * 500
-
-
-@pytest.fixture
-def facedown(api, processes):
-    async def run(line, stdin="", status=0, server=api.address, **settings):
-        ran = await asyncio.to_thread(
-            processes.run, *shlex.split(line), stdin=stdin, server=server, **settings
-        )
-        assert ran.returncode == status, ran.stdout + ran.stderr
-        assert "Traceback" not in ran.stderr
-        return ran.stdout + ran.stderr
-
-    return run
-
-
-def table_in(output):
-    return re.search(r"at table (\w+)", output)[1]
+from tests.support.processes import free_port
 
 
 @pytest.mark.parametrize(
@@ -55,7 +29,11 @@ async def test_a_whole_game_from_a_pipe_ends_in_a_record_that_passes_with_its_re
     facedown, client, line, ending
 ):
     output = await facedown(f"play {line} --seats 3", "help\nrules\n" + DEFAULTS)
-    assert ending in output and "Checked and sound" in output
+    assert (
+        ending in output
+        and "Checked and sound: signatures, commitment, your entropy and first deal." in output
+    )
+    assert "The record passes" in output and "Not checked" not in output and "Remark" not in output
     assert (await client.get_table(table_in(output))).table.state == TABLE_STATE_FINISHED
     await facedown(re.search(r"Check every move: facedown (.*)", output)[1])
 
@@ -108,44 +86,7 @@ async def test_the_last_person_to_leave_ends_the_table(facedown):
     assert "everybody has left" in await facedown("play cockroach", "default\nleave\n")
 
 
-class Terminal(subprocess.Popen):
-    """A process on a pseudo-terminal."""
-
-    def __init__(self, line, environment):
-        self.keys, its_end = pty.openpty()
-        termios.tcsetwinsize(its_end, (40, 100))
-        environment |= {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
-        super().__init__(
-            [*FACEDOWN, *line.split()], stdin=its_end, stdout=its_end, stderr=its_end, env=environment
-        )
-        os.close(its_end)
-        self.written = b""
-        threading.Thread(target=self._read, daemon=True).start()
-
-    def _read(self):
-        with suppress(OSError):
-            while data := os.read(self.keys, 65536):
-                self.written += data
-
-    async def shows(self, pattern):
-        def found():
-            return re.search(
-                pattern, re.sub(r"\x1b\[[0-9;?]*[a-zA-Z]", "", self.written.decode(errors="replace"))
-            )
-
-        await until(found)
-        return found()
-
-    def type(self, keys):
-        os.write(self.keys, keys.encode())
-
-
-async def test_friends_meet_in_terminals_and_one_comes_back_after_a_hang_up(api, client, processes):
-    def terminal(line):
-        processes.started.append(Terminal(line, processes.environment({})))
-        processes.started[-1].descendants = []
-        return processes.started[-1]
-
+async def test_friends_meet_in_terminals_and_one_comes_back_after_a_hang_up(api, client, terminal):
     host = terminal(f"play cockroach --seats 4 --bots 0 --turn-seconds 0 --server {api.address}")
     invitation, table_id = (await host.shows(r"facedown (play (\w+) --server [\d.:]+)\s")).groups()
     friend = terminal(invitation)

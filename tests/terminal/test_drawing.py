@@ -3,17 +3,20 @@
 from random import Random
 
 import pytest
+from rich.cells import cell_len
 from rich.console import Console
 
 from facedown.bots import bot_named
 from facedown.client import Passing
 from facedown.engine.notation import pattern
 from facedown.terminal import drawing
+from facedown.terminal.ending import check_lines
 from facedown.terminal.scene import Scene
 from facedown.terminal.session import Session
+from facedown.v1.table_pb2 import Happening
 from facedown.wire.games import read_view
 from facedown.wire.moves import read_prompt
-from tests.support.playing import against_bots, running, until
+from tests.support.playing import against_bots, default_bot, running, until
 
 HOSTILE = "[red]\x1b[2J\x9b\n\u202e:pig:"
 
@@ -63,3 +66,29 @@ async def test_even_the_host_cannot_send_escapes_or_markup(relay, relayed):
         text = drawn(*shown, session.panel(), width=200)
     assert text.count("[red]\ufffd[2J\ufffd\ufffd\ufffd:pig:") >= 4
     assert all(line.isprintable() for line in text.split("\n"))
+
+
+@pytest.mark.parametrize(
+    "filler", [" ", "x", "x ", "\u3000", "\u2800", "\u3164", "字", "👩\u200d👩\u200d👧", "\n"]
+)
+@pytest.mark.parametrize(("kind", "mark"), [("chat", "p1 » "), ("joined", "p1 · "), ("left", "p1 · ")])
+def test_no_row_of_a_chat_line_or_a_name_looks_like_the_game_s(filler, kind, mark):
+    for width in (20, 41, 80):
+        happening = Happening(kind=kind, seat="p1", text=f"gg{filler * 150}p2 folds.")
+        first, *rest = drawn(drawing.story_line(happening, "p2"), width=width).splitlines()
+        assert first.startswith(mark) and all(row.startswith("   │ ") for row in rest)
+        assert "folds." in "".join(row[5:] for row in (first, *rest))
+        assert all(sum(map(cell_len, row)) <= width for row in (first, *rest))  # even if emoji do not join
+
+
+async def test_a_first_deal_of_newer_rules_is_said_to_be_unchecked(relay, relayed):
+    def newer(update):
+        if update.HasField("table"):
+            update.table.rules_version = 99
+
+    relay.alter = newer
+    seat = await against_bots(relayed)
+    await seat.play(default_bot)
+    checked, unchecked = check_lines(seat)
+    assert checked == "Checked and sound: signatures, commitment and your entropy."
+    assert unchecked.startswith("Not checked: the first deal")

@@ -11,6 +11,7 @@ import typer
 COMMANDS = {
     "serve": "Run everything on this machine: Redis, a worker, the jobs and the browser table.",
     "play": "Play in the terminal, against bots or at a table that you were invited to.",
+    "profile": "Show your player, sign in on another device, or sign out.",
     "replay": "Narrate a scenario file or a game's record.",
     "export": "Write a table's record to standard output.",
     "audit": "Check records, with no server needed.",

@@ -9,24 +9,24 @@ from shutil import which
 from typing import Annotated, Any
 
 import typer
-from rich.text import Text
 
 from facedown.cli import connecting
 from facedown.cli.connecting import Remote, read_token
-from facedown.cli.output import console, fail, plain
+from facedown.cli.output import console, fail
 from facedown.client import AsyncClient, Passing, Refused
+from facedown.client.rejoining import PLAYER_TOKEN_PREFIX
 from facedown.engine.choices import shown
 from facedown.engine.notation import unknown
-from facedown.terminal.commands import LONGEST_DELAY, UserError
+from facedown.terminal.commands import LONGEST_DELAY
+from facedown.terminal.errors import UserError
+from facedown.terminal.listing import list_what_there_is
 from facedown.terminal.runner import Runner
+from facedown.terminal.saved_players import one_at_a_time
 from facedown.terminal.saved_seats import SavedSeat, seats_folder
 from facedown.terminal.screens import on_terminal
 from facedown.terminal.seat_finder import SeatFinder
-from facedown.terminal.text import labelled
-from facedown.v1.table_pb2 import PRESENCE_FREE
 
 SEATS = 4
-LONGEST_LIST = 20  # tables
 BOT_MILLIS = 900  # slow enough to read
 TABLE_ID = re.compile(r"(?<![a-z0-9])[a-z2-7]{24}(?![a-z0-9])")  # alone, or inside an invitation's link
 MOST = 2**31  # fits the API, whose refusal names the real limit
@@ -45,6 +45,10 @@ def _count(text: str) -> Any:
     return _new(text, metavar="N", callback=check)
 
 
+def _seat(text: str, name: str) -> Any:
+    return typer.Option(name, help=text, rich_help_panel="A new seat")
+
+
 def _windows(text: str, name: str, **how: Any) -> Any:
     variable = "FACEDOWN_" + name[2:].upper().replace("-", "_")
     return typer.Option(name, help=text, envvar=variable, rich_help_panel="Windows", **how)
@@ -60,7 +64,10 @@ def command(
         ),
     ] = "",
     name: Annotated[
-        str | None, typer.Option(envvar="FACEDOWN_NAME", help="Your name at the table.", show_default="login")
+        str | None,
+        typer.Option(
+            envvar="FACEDOWN_NAME", help="Your name. Each is a player of its own.", show_default="login"
+        ),
     ] = None,
     watch: Annotated[bool, typer.Option("--watch", help="Watch, and take no seat.")] = False,
     rematch: Annotated[bool, typer.Option("--rematch", help="Play again after a table has ended.")] = False,
@@ -69,7 +76,7 @@ def command(
         int | None,
         _count("Seats for bots; the rest wait for friends. Default: all but yours."),
     ] = None,
-    bot: Annotated[str, _new("Which built-in bot: strong or random.")] = "",
+    bot: Annotated[str, _new("Which built-in bot: strong, easy or random. Default: strong.")] = "",
     preset: Annotated[str, _new("A preset of the game's options.")] = "",
     option: Annotated[
         list[str] | None, _new("One of the game's options.", "--option", "-o", metavar="NAME=VALUE")
@@ -81,6 +88,21 @@ def command(
     ] = None,
     listed: Annotated[bool, _new("Let strangers find the table.", "--listed")] = False,
     open_record: Annotated[bool, _new("Let anyone with the id have the record.", "--open-record")] = False,
+    reserve: Annotated[
+        list[str] | None, _new("Keep a seat for this player.", "--reserve", metavar="PLAYER_ID")
+    ] = None,
+    reserve_seconds: Annotated[int | None, _count("How long seats are kept. Default: 300.")] = None,
+    no_stand_in: Annotated[
+        bool, _new("Play default moves for whoever is away, in place of a bot.", "--no-stand-in")
+    ] = False,
+    strict_deal: Annotated[
+        bool, _new("Close the table if anyone's entropy is not revealed.", "--strict-deal")
+    ] = False,
+    anonymous: Annotated[bool, _seat("Take it without a player.", "--anonymous")] = False,
+    unsigned: Annotated[bool, _seat("Do not sign your moves.", "--unsigned")] = False,
+    require_reveals: Annotated[
+        bool, _seat("Have the table close, rather than deal without a seat's entropy.", "--require-reveals")
+    ] = False,
     pass_delay: Annotated[
         float, _windows("Seconds until a window is passed for you.", "--pass-delay", metavar="SECONDS")
     ] = Passing().delay,
@@ -93,7 +115,7 @@ def command(
         str | None,
         typer.Option(
             envvar="FACEDOWN_TOKEN",
-            help="A seat's token; for a new table, the admin's if the host asks for it. Or @FILE.",
+            help="A seat's or a player's token; the admin's, if a new table needs it. Or @FILE.",
         ),
     ] = None,
     tls: connecting.Tls = False,
@@ -119,10 +141,17 @@ def command(
         "bot_millis": bot_millis,
         "listed": listed or None,
         "open_record": open_record or None,
+        "reserved_for": reserve or None,
+        "reserved_seconds": reserve_seconds,
+        "stand_in": False if no_stand_in else None,
+        "strict_deal": strict_deal or None,
     }
     table_fields = {key: value for key, value in table_fields.items() if value is not None}
     if table_id and table_fields:
         fail("A table's seats, options and clocks are set when it is made. Leave those flags out.", 2)
+    player = token if token.startswith(PLAYER_TOKEN_PREFIX) else ""
+    if player and anonymous:
+        fail("--anonymous cannot go with a player's token.", 2)
     if rematch and not table_id:
         fail("--rematch needs the id of a table at which you have played.", 2)
 
@@ -131,19 +160,30 @@ def command(
         runner = Runner(
             client, console, "facedown" if which("facedown") == program else program, remote.flags
         )
-        finder = SeatFinder(client, remote.fields, name)
+        finder = SeatFinder(
+            client, remote.fields, name, runner.say, player, anonymous, not unsigned, not require_reveals
+        )
+        other_token = "" if player else token
         if not what:
-            await _list_what_there_is(client)
-        elif watch and table_id:
-            await runner.watch(table_id)
-        elif watch:
-            await runner.watch(*await _create(client, what, table_fields, token, people=0))
-        elif table_id:
-            await runner.play(await _seat_at(finder, table_id, token, rematch), passing)
-        else:
-            await runner.play(
-                await finder.join(*await _create(client, what, table_fields, token, people=1)), passing
+            here = (
+                each
+                for each in SavedSeat.all()
+                if Remote.from_fields(each.remote).addresses == remote.addresses
             )
+            return await list_what_there_is(finder, here, console)
+        if watch and table_id:
+            return await runner.watch(table_id)
+        if watch:
+            return await runner.watch(*await _create(finder, what, table_fields, other_token, people=0))
+        async with one_at_a_time():
+            if table_id:
+                saved = await _seat_at(finder, table_id, other_token, rematch)
+            else:
+                saved = await finder.join(*await _create(finder, what, table_fields, other_token, people=1))
+        while await runner.play(saved, passing, finder.player_of(saved.ticket)):
+            async with one_at_a_time():
+                saved = await finder.rematch(saved)
+        return None
 
     try:
         seats_folder()  # before a seat is taken that could not be kept
@@ -171,23 +211,29 @@ def _setting(text: str) -> tuple[str, Any]:
 
 
 async def _create(
-    client: AsyncClient, name: str, table_fields: dict[str, Any], token: str, people: int
+    finder: SeatFinder, name: str, table_fields: dict[str, Any], token: str, people: int
 ) -> tuple[str, str]:
     """The new table's id and its owner token."""
-    games = {game.name: game for game in await client.describe_games()}
+    games = {game.name: game for game in await finder.client.describe_games()}
     if name not in games:
         fail(f"{unknown(name, 'a game or the id of a table', games)} The games: {', '.join(games)}.", 2)
     bots = table_fields.get("bots")
-    seats = table_fields.get("seats", max(bots + people, games[name].min_seats) if bots else SEATS)
+    people += (kept := len(table_fields.get("reserved_for", ())))
+    seats = table_fields.get(
+        "seats", max(bots + people, games[name].min_seats) if bots else max(SEATS, people)
+    )
     if bots and bots + people > seats:
-        fail(f"{seats} seats have no room for {bots} bots{' and you' * people}.", 2)
+        others = f" and {people} people" if kept else " and you" * people
+        fail(f"{seats} seats have no room for {bots} bots{others}.", 2)
     defaults = {
         "seats": seats,
         "bots": max(0, seats - people),
         "bot_millis": BOT_MILLIS if on_terminal() else None,
+        "stand_in": (people if bots is None else seats - bots) > 0,  # only where a person can sit
     }
+    player = await finder.player() if people > kept else ""
     try:
-        made = await client.create_table(name, token=token, **defaults | table_fields)
+        made = await finder.client.create_table(name, token=token, player=player, **defaults | table_fields)
     except Refused as refusal:
         if refusal.reason == "BAD_OPTIONS":
             fail(refusal.message, 2)
@@ -198,11 +244,9 @@ async def _create(
 async def _seat_at(finder: SeatFinder, table_id: str, token: str, rematch: bool) -> SavedSeat:
     saved = await (finder.by_token(table_id, token) if token else finder.resume(table_id))
     if rematch:
-        if saved is None:
+        if (saved := saved or await finder.held_elsewhere(table_id)) is None:
             raise UserError("You had no seat at that table. If you have its token, give it with --token.")
-        made = await finder.client.rematch(table_id, saved.owner_token or saved.ticket.token)
-        finder = SeatFinder(finder.client, finder.remote, finder.name or saved.name or None)
-        return await finder.resume(made.table.id) or await finder.join(made.table.id, made.owner_token)
+        return await finder.rematch(saved)
     try:
         return saved or await finder.join(table_id)
     except Refused as refusal:
@@ -211,36 +255,3 @@ async def _seat_at(finder: SeatFinder, table_id: str, token: str, rematch: bool)
         mine = " and ".join(f"{each.ticket.seat} ({each.name})" for each in SavedSeat.all(table_id))
         note = f"\nYou took {mine} here: it has another name, or a new token, or is open in another terminal."
         raise UserError(f"{refusal} You can look on with --watch.{note if mine else ''}") from None
-
-
-async def _list_what_there_is(client: AsyncClient) -> None:
-    games = {
-        game.name: f"{game.summary} {game.min_seats} to {game.max_seats} seats. "
-        f"Presets: {', '.join(preset.name for preset in game.presets) or 'none'}."
-        for game in await client.describe_games()
-    }
-    _list("Start a table with 'facedown play GAME':", games)
-    listed = {
-        table.id: f"{table.game}, {sum(each.presence == PRESENCE_FREE for each in table.players)} free"
-        for table in (await client.list_tables()).tables[:LONGEST_LIST]
-    }
-    _list("Join one with 'facedown play TABLE':", listed)
-    mine = {}
-    for saved in SavedSeat.all():
-        if (
-            not saved.record.exists()
-            and Remote.from_fields(saved.remote).addresses == client.connection.addresses
-        ):
-            with suppress(Refused):
-                found = await client.get_table(saved.ticket.table_id, saved.ticket.token)
-                if not found.update.over:
-                    mine[f"{found.table.id} {found.seat}"] = f"{found.table.game}, as {saved.name}"
-    _list("Go back to a seat with 'facedown play TABLE':", mine)
-
-
-def _list(heading: str, entries: dict[str, str]) -> None:
-    if entries:
-        console.print(heading)
-        console.print(
-            labelled(*((Text(f"  {plain(key)}", "bold"), plain(text)) for key, text in entries.items()))
-        )

@@ -5,23 +5,22 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from difflib import get_close_matches
 
+from rich.console import Group
 from rich.text import Text
 
 from facedown.client import AsyncSeat, BadMove, Passing, Refused
 from facedown.client.passing import is_window
 from facedown.terminal import drawing
+from facedown.terminal.disputes import report_lines, ruling_line
+from facedown.terminal.errors import UserError
 from facedown.terminal.session import Session
-from facedown.terminal.text import labelled
+from facedown.terminal.text import joined, labelled
 from facedown.v1.table_pb2 import TABLE_STATE_OPEN
 from facedown.wire.games import read_options
 
 Handler = Callable[[Session, str], Awaitable[None]]
 
 LONGEST_DELAY = 60  # seconds
-
-
-class UserError(Exception):
-    """What the player asked for cannot be done. The message is shown to them."""
 
 
 @dataclass(frozen=True)
@@ -164,6 +163,17 @@ async def _invite(session: Session, _: str) -> None:
     session.invite()
 
 
+@command("players", "each seat's player id, and whether it signs its moves")
+async def _players(session: Session, _: str) -> None:
+    scene = session.scene
+    people = (each for each in scene.table.players if each.name and not each.bot)
+    facts = {
+        each.seat: [each.player_id or "no player", "signs" if each.public_key else "does not sign"]
+        for each in people
+    }
+    session.show(labelled(*((scene.seat_label(seat), joined(told)) for seat, told in facts.items())))
+
+
 @command("back", "take up your seat again after being away")
 async def _back(session: Session, _: str) -> None:
     await _seat(session).come_back()
@@ -175,24 +185,27 @@ async def _dispute(session: Session, words: str) -> None:
     hand, note = (int(first), rest) if first.isdecimal() and len(first) < 9 else (0, words)
     dispute = await _seat(session).dispute(note, hand)
     session.say(f"Hand {dispute.hand} is disputed, as {dispute.id}. The host's signature is in your receipt.")
-    session.say(f"Read the answer with: report {dispute.id}")
+    session.say(f"The host's ruling will be shown here. Read the replay with: report {dispute.id}")
+    session.has_disputes = True
 
 
-@command("report ID", "the answer to a dispute")
+@command("report [ID]", "the report and ruling on a dispute, or on your last")
 async def _report(session: Session, dispute_id: str) -> None:
     _hold_open_window(session)
-    found = await session.client.get_dispute(dispute_id, _seat(session).ticket.token)
-    if not found.HasField("report"):
-        raise UserError("The report is not written yet. Try again in a moment.")
-    report = found.report
-    refused = (f"Refused: {each.move} ({each.message})" for each in report.refused_moves)
-    for line in (*(each.text for each in report.story), *report.ledger, *refused, report.verdict.summary):
-        session.say(f"  {line}")
+    seat = _seat(session)
+    if not (dispute_id := dispute_id or next((each.id for each in await seat.disputes()), "")):
+        raise UserError("You have disputed nothing at this table.")
+    found = await session.client.get_dispute(dispute_id, seat.ticket.token)
+    if found.HasField("report"):
+        session.show(Group(*report_lines(found.report)))
+    else:
+        session.say("The report is not written yet. Try again in a moment.", "red")
+    session.show(ruling_line(found.dispute))
 
 
-@command("bots", "fill the free seats with bots", for_owner=True)
+@command("bots [NAME]", "fill the free seats with bots", for_owner=True)
 async def _bots(session: Session, bot: str) -> None:
-    await session.client.fill_with_bots(session.source.table.id, session.owner_token, bot)
+    await session.client.fill_with_bots(session.source.table.id, session.owner_token, bot.lower())
 
 
 @command("remove SEAT", "free a seat before the game starts", for_owner=True)
@@ -202,7 +215,7 @@ async def _remove(session: Session, seat: str) -> None:
     await session.client.remove_player(session.source.table.id, session.owner_token, seat.lower())
 
 
-@command("reissue SEAT", "give a new token to a friend who lost their seat", for_owner=True)
+@command("reissue SEAT", "a new token for a lost seat that has no player and no key", for_owner=True)
 async def _reissue(session: Session, seat: str) -> None:
     if seat.lower() == session.me:
         raise UserError("That is your own seat, and its token works.")
@@ -218,7 +231,7 @@ async def _close(session: Session, _: str) -> None:
     await session.ended.wait()
 
 
-@command("leave", "give up your seat; in a game, your default moves are played")
+@command("leave", "give up your seat; in a game, the host plays for you")
 async def _leave(session: Session, _: str) -> None:
     if seat := session.seat:
         people = [player for player in seat.table.players if player.name and not player.bot]
@@ -233,6 +246,6 @@ async def _leave(session: Session, _: str) -> None:
     return await _quit(session, "")
 
 
-@command("quit", "close this terminal and keep your seat, as Ctrl-C does")
+@command("quit", "close this terminal, as Ctrl-C does; your seat is kept once the table is full")
 async def _quit(session: Session, _: str) -> None:
     session.ended.set()

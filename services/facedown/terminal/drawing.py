@@ -10,8 +10,10 @@ from rich.text import Text
 
 from facedown.engine import Choice, Pick, Range, Slot
 from facedown.engine.notation import pattern
+from facedown.table.texts import QUOTING
 from facedown.terminal.cockroach import CockroachDisplay
 from facedown.terminal.cosmic import CosmicDisplay
+from facedown.terminal.quoted import Quoted
 from facedown.terminal.scene import Display, Scene, seats_grid
 from facedown.terminal.text import joined
 from facedown.v1.prompt_pb2 import Prompt
@@ -20,7 +22,13 @@ from facedown.wire.games import read_view
 from facedown.wire.moves import read_prompt
 
 LONGEST_LIST = 20  # a slot with more options than this shows "any"
-STORY_STYLES = {"chat": "cyan", "phase": "dim", "anted": "dim", "revealed": "dim", "timed-out": "red"}
+STORY_STYLES = {
+    "chat": "cyan",
+    "phase": "dim",
+    "anted": "dim",
+    "revealed": "dim",
+    "timed-out": "red",
+} | dict.fromkeys(("rekeyed", "reissued", "entropy-left-out", "stood-in"), "yellow")
 HEADLINES = ("started", "hand-began", "game-over", "closed", "inspected")
 
 
@@ -55,10 +63,12 @@ def table(scene: Scene) -> RenderableType:
     return Group(Rule(title, align="left", style="dim"), *display.body(scene))
 
 
-def story_line(happening: Happening, me: str) -> Text:
-    """Chat is marked, so that nobody's words pass for the table's."""
+def story_line(happening: Happening, me: str) -> RenderableType:
+    """A line with chat or a name in it is marked with the seat whose words those are."""
     style = "bold" if happening.kind in HEADLINES else STORY_STYLES.get(happening.kind, "")
-    line = Text("» " * (happening.kind == "chat") + happening.text, "magenta" if happening.secret else style)
+    if happening.kind in QUOTING:
+        return Quoted(f"{happening.seat} {'»' if happening.kind == 'chat' else '·'}", happening.text, style)
+    line = Text(happening.text, "magenta" if happening.secret else style)
     if me:
         line.highlight_regex(rf"\b{re.escape(me)}\b", "bold underline")
     return line

@@ -1,26 +1,21 @@
 """The seats that this user has taken, saved so that a closed terminal loses nothing."""
 
 import json
-import os
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any, Self
 
 from filelock import FileLock, Timeout
-from platformdirs import user_state_path
 
 from facedown.client import Ticket
+from facedown.terminal.private_files import file_name, private_folder, write_private
 
 
 def seats_folder() -> Path:
-    """Made if need be, and private: it holds tokens and cards."""
-    folder = user_state_path("facedown") / "seats"
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    return folder
+    return private_folder("seats")
 
 
 @dataclass
@@ -34,7 +29,7 @@ class SavedSeat:
 
     def __post_init__(self) -> None:
         label = f"{self.ticket.table_id}-{self.ticket.seat}"
-        self.folder = seats_folder() / "".join(char for char in label if char.isalnum() or char == "-")
+        self.folder = seats_folder() / file_name(label)
         self.receipt = self.folder / "receipt.jsonl"
         self.record = self.folder / "record.jsonl"
         self.token_file = self.folder / "token"  # for --token @FILE
@@ -57,20 +52,15 @@ class SavedSeat:
             return False
         return True
 
+    def unlock(self) -> None:
+        self._lock.release(force=True)
+
     def save(self) -> None:
         fields = {"name": self.name, "remote": self.remote, "owner_token": self.owner_token}
-        self.write(
+        write_private(
             self.folder / "seat.json", json.dumps({"ticket": json.loads(self.ticket.to_json()), **fields})
         )
-        self.write(self.token_file, self.ticket.token + "\n")
-
-    def write(self, file: Path, text: str) -> None:
-        """Replaces the file atomically."""
-        self.folder.mkdir(mode=0o700, exist_ok=True)
-        draft = file.with_suffix(".new")
-        with open(draft, "w", encoding="utf-8", opener=partial(os.open, mode=0o600)) as opened:
-            opened.write(text)
-        draft.replace(file)
+        write_private(self.token_file, self.ticket.token + "\n")
 
     def rotate_receipt(self) -> Path | None:
         """Renames the receipt, so that a new one can begin. Gives its new path, if there was one."""

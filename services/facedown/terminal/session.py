@@ -4,23 +4,31 @@ import asyncio
 import math
 from collections import deque
 from collections.abc import Callable
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from dataclasses import dataclass, field
+from datetime import timedelta
 
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from facedown.client import AsyncClient, AsyncSeat, AsyncWatch
+from facedown.client import AsyncClient, AsyncSeat, AsyncWatch, FacedownError
 from facedown.client.passing import is_window, offers_a_play
 from facedown.terminal import drawing
+from facedown.terminal.disputes import ruling_line
 from facedown.terminal.scene import ABSENCES, Scene
 from facedown.terminal.text import joined, safe_message, safe_text
 from facedown.v1 import table_pb2 as pb
+from facedown.v1.audit_service_pb2 import Ruling
 from facedown.v1.games_pb2 import Game
 from facedown.v1.prompt_pb2 import PROMPT_KIND_REACTION, Prompt
 
 RECAP = 30  # lines of the story so far, for whoever comes late or comes back
+RULING_POLL = 5  # seconds between looks for a ruling, which the table is not told of
 NEXT = "next"  # in place of a prompt's id: whichever window opens next
+NO_KEY = (
+    "Another device signs for this seat. Your first move here takes that over, and the table is told. "
+    "Until then, no window is passed from here."
+)
 
 
 @dataclass
@@ -35,6 +43,8 @@ class Session:
     ended: asyncio.Event = field(default_factory=asyncio.Event)  # the player is done, or the table is
     has_left: bool = False
     is_interactive: bool = False  # keys arrive as they are pressed, not as whole lines
+    has_disputes: bool = True  # until the host has said that the seat has none
+    _rulings: dict[str, Ruling] = field(default_factory=dict)  # those shown, by dispute
     _held: str = ""  # the id of the window that the player asked to hold, or NEXT
     _typing: bool = False
     _timed_out: bool = False  # the player's turn ran out, and they have typed nothing since
@@ -60,8 +70,10 @@ class Session:
 
     async def follow(self) -> None:
         """Tell the story until the table ends."""
-        recap: deque[Text] = deque(maxlen=RECAP)
+        recap: deque[RenderableType] = deque(maxlen=RECAP)
         had_turn = caught_up = False
+        if self.seat:
+            self.seat.on_remark = lambda remark: self.say(remark.text, "bold red")
         async with aclosing(self.source.updates()) as updates:
             async for update in updates:
                 lines = [drawing.story_line(safe_message(each), self.me) for each in update.happenings]
@@ -82,6 +94,26 @@ class Session:
                     caught_up = True
                     await self._on_caught_up()
                 self.on_change()
+
+    async def follow_rulings(self) -> None:
+        """Never ends."""
+        while True:
+            await self.show_new_rulings()
+            await asyncio.sleep(RULING_POLL)
+
+    async def show_new_rulings(self) -> None:
+        if not (self.seat and self.has_disputes):
+            return
+        self.has_disputes, disputes = False, None  # one may be filed while the call is under way
+        try:
+            with suppress(FacedownError):  # the story's stream reports a fault
+                disputes = await self.seat.disputes()
+        finally:
+            self.has_disputes |= disputes != []
+        for dispute in reversed(disputes or ()):
+            if dispute.HasField("ruling") and self._rulings.get(dispute.id) != dispute.ruling:
+                self._rulings[dispute.id] = dispute.ruling
+                self.show(ruling_line(dispute))
 
     def invite(self) -> None:
         self.say_command("A friend joins with:", self.invitation)
@@ -126,7 +158,11 @@ class Session:
     async def _on_caught_up(self) -> None:
         if self.source.table.state == pb.TABLE_STATE_OPEN:
             self.invite()
-        if self.seat and self._is_absent(self.source.table) and not self.source.latest.over:
+        if not self.seat or self.source.latest.over:
+            return
+        if not self.seat.has_key:
+            self.say(NO_KEY, "yellow")
+        if self._is_absent(self.source.table):
             await self.seat.come_back()
 
     def _is_absent(self, table: pb.Table) -> bool:
@@ -138,10 +174,11 @@ class Session:
         if self.client.connection.retrying:
             return Text("The server does not answer. Trying again...", "bold red")
         if self._is_absent(scene.table) and not self.has_left:
-            return Text("You are away, so your moves are played for you. Type 'back'.", "bold red")
+            played = "a bot plays" if scene.table.stand_in else "your moves are played"
+            return Text(f"You are away, so {played} for you. Type 'back'.", "bold red")
         if free := sum(each.presence == pb.PRESENCE_FREE for each in scene.table.players):
             fill = "'bots' fills the free seats" if self.owner_token else ""
-            return joined([Text(f"Waiting for {free} more", "yellow"), fill])
+            return joined([Text(f"Waiting for {free} more", "yellow"), self._kept(scene.table), fill])
         if scene.table.state == pb.TABLE_STATE_REVEALING:
             return Text("Waiting for every seat's share of the shuffle.", "yellow")
         if self.seat and (prompt := self.prompt):
@@ -151,6 +188,12 @@ class Session:
         clocks = [self._clock(each) for each in others if each.seat not in bots]
         waiting = f"Waiting for {' '.join(each.seat for each in others)}" if others else "Sent"
         return joined([Text(waiting, "dim"), *clocks[:1]])
+
+    def _kept(self, table: pb.Table) -> str:
+        left = int(self.source.seconds_until(table.reserved_until))
+        return f"{len(table.reserved_for)} kept for {timedelta(seconds=left)}" * bool(
+            left and table.reserved_for
+        )
 
     def _question(self, seat: AsyncSeat, prompt: Prompt) -> Text:
         if not is_window(prompt):
