@@ -24,9 +24,17 @@ export const seedOf = (secret, entropies) =>
 
 export const link = (secret, before, event) => hmac(secret, "chain", before, event);
 
-export function isSigned(hostKey, table, seq, hash, signature) {
-  const statement = Buffer.concat([Buffer.from(`facedown head\0${table}\0`), u32(seq), hash]);
-  const jwk = { kty: "OKP", crv: "Ed25519", x: hostKey.toString("base64url") };
+export const textHash = (text, salt) =>
+  sha256(Buffer.concat([Buffer.from("facedown text\0"), salt, Buffer.from(text)]));
+
+export const headStatement = (table, seq, hash) =>
+  Buffer.concat([Buffer.from(`facedown head\0${table}\0`), u32(seq), hash]);
+
+export const moveStatement = (table, seat, askedHash, text) =>
+  Buffer.concat([Buffer.from(`facedown move\0${table}\0${seat}\0`), askedHash, Buffer.from(text)]);
+
+export function isSigned(key, statement, signature) {
+  const jwk = { kty: "OKP", crv: "Ed25519", x: key.toString("base64url") };
   return verify(null, statement, createPublicKey({ key: jwk, format: "jwk" }), signature);
 }
 
