@@ -57,6 +57,9 @@ class Settings(BaseSettings):
     jwks: str = Field(default="", description="The URL or file of the issuer's public keys.")
     oidc_client_id: str = Field(default="", description="The page's client id, if not the audience.")
     oidc_scope: str = Field(default="openid profile", description="The scopes that the page asks for.")
+    oidc_origins: Annotated[list[str], NoDecode] = Field(
+        default=[], description="The origin of the provider's token endpoint, if not the issuer's."
+    )
 
     # Clocks. A table keeps those that it was made with.
     bot_millis: NonNegativeInt = Field(
@@ -101,7 +104,7 @@ class Settings(BaseSettings):
     streams_per_client: PositiveInt = Field(default=2000, description="Open streams of one client.")
     subscriptions_per_client: PositiveInt = Field(default=20_000, description="Subscriptions of one client.")
 
-    @field_validator("allowed_origins", mode="before")
+    @field_validator("allowed_origins", "oidc_origins", mode="before")
     @classmethod
     def _split(cls, origins: object) -> object:
         return origins.replace(",", " ").split() if isinstance(origins, str) else origins

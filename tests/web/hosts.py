@@ -30,6 +30,13 @@ def fetch(url, body=None, headers=(), method=None, tls=None):
         return Reply(response.status, response.headers, response.read())
 
 
+def as_stream(*messages, end=None):
+    """The body of a Connect stream."""
+    frames = [(0, message) for message in messages] + [(2, end or {})]
+    encoded = [(flags, json.dumps(message).encode()) for flags, message in frames]
+    return b"".join(bytes([flags]) + len(data).to_bytes(4) + data for flags, data in encoded)
+
+
 class Host:
     def __init__(self, port):
         self.port, self.url = port, f"{ORIGIN}:{port}/"
@@ -67,8 +74,17 @@ class Table:
     def call(self, rpc, seat=None, **fields):
         return self.host.call(rpc, self.tokens.get(seat, ""), table_id=self.id, **fields)
 
-    def join(self, name):
-        joined = self.call("JoinTable", name=name)
+    def close(self):
+        self.host.call("CloseTable", self.owner, table_id=self.id)
+
+    def player(self, seat):
+        return next(each for each in self.call("GetTable")["table"]["players"] if each["seat"] == seat)
+
+    def kinds(self):
+        return [each["kind"] for each in self.happenings()]
+
+    def join(self, name, **fields):
+        joined = self.call("JoinTable", name=name, **fields)
         self.tokens[joined["seat"]] = joined["token"]
         return joined["seat"]
 

@@ -1,6 +1,7 @@
 """People at browsers. Each has a context of its own, and acts only by clicks and keys."""
 
 import base64
+import json
 import re
 
 from playwright.sync_api import expect
@@ -27,6 +28,7 @@ class Person:
         self.page.on("console", self._note)
         self.page.on("request", lambda request: self.requests.append(request))
         self.dock = self.page.get_by_role("region", name="Controls")
+        self.notices = self.page.locator(".notices")
         self.story = self.page.get_by_role("log")
         self.dialog = self.page.locator("dialog").last
 
@@ -60,6 +62,38 @@ class Person:
 
     def store(self, key, value):
         self.page.evaluate("([key, value]) => localStorage.setItem(key, JSON.stringify(value))", [key, value])
+
+    def stored(self, key):
+        return self.page.evaluate("(key) => JSON.parse(localStorage.getItem(key))", key)
+
+    def ticket(self, table):
+        return self.stored(f"facedown:table:{table.id}")["seating"]
+
+    def confirm_twice(self, name):
+        """For a button whose dialog asks again in the same words."""
+        self.click(name)
+        self.click(name)
+
+    def offer(self, target, claim=""):
+        """Slides the first card in the hand, and gives its rank. With no claim, it tells the truth."""
+        first = self.dock.locator('[data-slot="card"] button').first
+        first.click()
+        rank = first.get_attribute("data-option")
+        self.pick("target", target)
+        self.pick("claim", claim or rank)
+        self.send(self.confirm)
+        return rank
+
+    def say(self, text):
+        self.page.get_by_role("textbox", name="Chat").fill(text)
+        self.click("Send")
+
+    def audit(self, hosting, folder):
+        """What `facedown audit` prints of the record and this receipt, which must pass; and the receipt."""
+        receipt, record = self.save("Save receipt", folder), self.save("Save record", folder)
+        audit = hosting.run("audit", record, "--receipt", receipt)
+        assert audit.returncode == 0, audit.stdout + audit.stderr
+        return audit.stdout, [json.loads(line) for line in receipt.read_text().splitlines()]
 
     def resume(self, table, seat):
         """Like `sit`, but at once: as if this browser had had the seat all along."""

@@ -1,7 +1,5 @@
-"""Lost replies, lost connections, refusals, and a host that lies."""
+"""Lost replies, lost connections, refusals and lost histories."""
 
-import base64
-import json
 import re
 
 import pytest
@@ -9,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.api import ADMIN_TOKEN
 from tests.support.processes import free_port
-from tests.web.hosts import Host
+from tests.web.hosts import Host, as_stream
 
 NAMES = ["Ann", "Bob", "Cy"]
 
@@ -69,7 +67,7 @@ def test_a_lost_connection_and_a_restarted_worker_leave_the_story_whole(visitor,
     expect(bob.page.get_by_text("The connection is lost")).to_be_visible()
     say("one")
     bob.context.set_offline(False)
-    expect(bob.story).to_contain_text("Ann one")
+    expect(bob.story).to_contain_text("Ann: one")
 
     worker.terminate()
     assert worker.wait(60) == 0
@@ -77,7 +75,7 @@ def test_a_lost_connection_and_a_restarted_worker_leave_the_story_whole(visitor,
     expect(bob.page.get_by_text("The connection is lost")).to_be_visible()
     hosting.worker(shared_redis, **settings)
     say("two")
-    expect(bob.story.locator('[data-kind="chat"]')).to_have_text(["Ann one", "Ann two"])
+    expect(bob.story.locator('[data-kind="chat"]')).to_have_text(["Ann: one", "Ann: two"])
     expect(bob.page.get_by_text("The connection is lost")).to_be_hidden()
     expect(bob.page.locator(".seat.mine")).to_have_attribute("data-seat", "p1")
 
@@ -101,8 +99,7 @@ def test_a_seat_can_be_left_taken_up_again_and_moved(visitor, host):
     table = host.table("cockroach", 3, NAMES)
     cy = visitor().sit(table, "p3")
     cy.click("Menu")
-    for _ in range(2):
-        cy.click("Leave the table")
+    cy.confirm_twice("Leave the table")
     cy.page.get_by_role("link", name="Return").click()
     cy.click("I am back")
     expect(cy.story).to_contain_text("Cy leaves.Cy is back.")
@@ -111,7 +108,7 @@ def test_a_seat_can_be_left_taken_up_again_and_moved(visitor, host):
     expect(cy.dock).to_contain_text("You are watching")
     cy.sit(table, "p3").click("Menu")
     cy.click("Play on another device")
-    expect(cy.dialog.get_by_role("textbox")).to_have_value(table.tokens["p3"])
+    expect(cy.dialog.get_by_label("Seat token")).to_have_value(table.tokens["p3"])
 
 
 @pytest.mark.parametrize(
@@ -119,40 +116,6 @@ def test_a_seat_can_be_left_taken_up_again_and_moved(visitor, host):
 )
 def test_a_wrong_link_says_so(visitor, route, words):
     expect(visitor().open(route).page.get_by_role("alert")).to_contain_text(words)
-
-
-def as_stream(*messages, end=None):
-    frames = [(0, message) for message in messages] + [(2, end or {})]
-    encoded = [(flags, json.dumps(message).encode()) for flags, message in frames]
-    return b"".join(bytes([flags]) + len(data).to_bytes(4) + data for flags, data in encoded)
-
-
-def test_the_page_catches_a_host_that_lies(visitor, host):
-    table, ann = host.table("cockroach", 3, ["Bob", "Cy"]), visitor()
-    ann.join(table.route, "Ann")
-    expect(ann.story).to_contain_text("The game starts")
-    place = ann.page.evaluate(f"JSON.parse(localStorage['facedown:table:{table.id}'])")
-    host.call("CloseTable", table.owner, table_id=table.id)
-    expect(ann.dock).to_contain_text("✓ Checked")
-    honest = json.dumps(host.call("GetHistory", place["seating"]["token"], table_id=table.id)["updates"])
-    last = json.loads(honest)[-1]
-
-    for lie, (truth, warning) in enumerate(
-        [
-            (last["table"]["secret"], "not the one that it committed to"),
-            (last["table"]["commitment"], "changed its commitment"),
-            (last["table"]["hostKey"], "changed its signing key"),
-            (last["table"]["players"][2]["entropy"], "Your entropy was left out"),
-            (last["hash"], "signature of event"),
-        ]
-    ):
-        updates = json.loads(honest.replace(truth, base64.b64encode(bytes(32)).decode()))
-        body = as_stream(*({"update": update} for update in updates))
-        ann.page.route("**/Watch", lambda route, _, body=body: route.fulfill(body=body), times=1)
-        ann.store(f"facedown:table:{table.id}", {"seating": place["seating"] | {"receipt": f"lie {lie}"}})
-        ann.page.reload()
-        expect(ann.page.locator(".notices")).to_contain_text(warning)
-        expect(ann.dock).to_contain_text("✗ The host failed")
 
 
 def test_a_lost_history_is_shown_and_stays_in_the_receipt(visitor, host, tmp_path):

@@ -2,7 +2,6 @@
 
 import hashlib
 import itertools
-import json
 import re
 import time
 
@@ -26,24 +25,6 @@ def open_table(person, game, name, **settings):
     return person.page.get_by_label("Invite link").input_value()
 
 
-def passes_audit(hosting, person, folder):
-    receipt, record = person.save("Save receipt", folder), person.save("Save record", folder)
-    audit = hosting.run("audit", record, "--receipt", receipt)
-    assert audit.returncode == 0, audit.stdout + audit.stderr
-    return [json.loads(line) for line in receipt.read_text().splitlines()]
-
-
-def offer(person, target, claim):
-    """Slides the first card in the hand, and gives its rank."""
-    first = person.dock.locator('[data-slot="card"] button').first
-    first.click()
-    rank = first.get_attribute("data-option")
-    person.pick("target", target)
-    person.pick("claim", claim or rank)
-    person.send(person.confirm)
-    return rank
-
-
 def test_friends_play_cockroach_poker_from_a_link(visitor, host, hosting, tmp_path):
     ann, cy = visitor(), visitor()
     bob = visitor(f"http://{LAN_NAME}:{host.port}/", viewport=PHONE)
@@ -55,7 +36,7 @@ def test_friends_play_cockroach_poker_from_a_link(visitor, host, hosting, tmp_pa
 
     # Ann tells the truth about her lowest card, and Bob passes it on as something else.
     expect(bob.seat("p1").get_by_role("timer")).to_have_text(re.compile(r"^\d+:\d\d$"))
-    rank = offer(ann, "p2", "")
+    rank = ann.offer("p2")
     expect(bob.dock).to_contain_text(f"Ann says it is a {rank}")
     expect(bob.page.locator(".travelling").get_by_role("img")).to_have_accessible_name("a card, face down")
     bob.click("Peek and pass it on")
@@ -71,16 +52,15 @@ def test_friends_play_cockroach_poker_from_a_link(visitor, host, hosting, tmp_pa
     cy.click("It is not")
     expect(ann.story).to_contain_text(f"It is a {rank}. Bob takes it.")
 
-    cy.page.get_by_role("textbox", name="Chat").fill("<script>alert(2)</script> p2 cosmic-zap")
-    cy.click("Send")
-    expect(ann.story).to_contain_text(f"{HOSTILE} <script>alert(2)</script> p2 cosmic-zap")
+    cy.say("<script>alert(2)</script> p2 cosmic-zap")
+    expect(ann.story).to_contain_text(f"{HOSTILE}: <script>alert(2)</script> p2 cosmic-zap")
     expect(ann.seat("p3").locator(".name")).to_have_text(HOSTILE)
     assert ann.page.locator("main img, main script").count() == 0
 
     # From here on every card is true and believed, so it comes back to whoever offered it.
     people, taken = {"p1": ann, "p2": bob, "p3": cy}, {"p1": [], "p2": [rank], "p3": []}
     for seat, target in itertools.cycle([("p2", "p3"), ("p3", "p1"), ("p1", "p2")]):
-        taken[seat].append(offer(people[seat], target, ""))
+        taken[seat].append(people[seat].offer(target))
         people[target].choose("accept")
         count = taken[seat].count(taken[seat][-1])
         if count == 2:
@@ -91,11 +71,11 @@ def test_friends_play_cockroach_poker_from_a_link(visitor, host, hosting, tmp_pa
     expect(ann.dock).to_contain_text(re.compile("✓ Checked.*your entropy.*signed the game"))
     expect(bob.dock).to_contain_text(re.compile("✓ Checked.*your entropy.*cannot check signatures"))
 
-    head, *lines = passes_audit(hosting, bob, tmp_path)
+    _, (head, *lines) = bob.audit(hosting, tmp_path)
     assert (head["seat"], len(head["entropy"])) == ("p2", 64)
     seqs = [line["update"]["seq"] for line in lines if "update" in line]
     assert seqs == list(range(1, len(seqs) + 1))
-    assert [line["sent"]["move"]["verb"] for line in lines if "sent" in line][:3] == ["peek", "pass", "offer"]
+    assert [line["sent"]["text"].split()[0] for line in lines if "sent" in line][:3] == ["peek", "pass", "offer"]
 
     for person in people.values():
         assert all(
@@ -158,20 +138,25 @@ def test_two_people_play_cosmic_poker(visitor, host, hosting, tmp_path):
     ann.send(lambda: ann.choose("pass"))
     expect(bob.dock.get_by_role("heading")).to_have_text(re.compile("win"))
     assert sum(map(int, bob.dock.locator(".standings .chips b").all_inner_texts())) == 200
-    passes_audit(hosting, ann, tmp_path)
+    printed, (head, *_) = ann.audit(hosting, tmp_path)
+    assert "unsigned" not in printed
+    assert (head["version"], head["player_id"]) == (2, ann.stored("facedown:player")["id"])
+    assert len(head["public_key"]) == 64
 
 
-def test_one_click_starts_a_game_against_bots(visitor):
+def test_one_click_starts_a_game_against_bots(visitor, host):
     ann = visitor().open()
+    ann.page.get_by_label("Kind of bot").first.select_option("easy")
     with ann.page.expect_request("**/CreateTable") as creating:
         ann.page.get_by_role("button", name="Play against bots").first.click()
     assert creating.value.post_data_json["botMillis"] == 900
-    offer(ann, "p2", "K")
+    table = host.call("GetTable", table_id=ann.table_id())["table"]
+    assert table["standIn"] and table["players"][1]["bot"] == "easy"
+    ann.offer("p2", "K")
     expect(ann.story).to_contain_text(re.compile("Bot 2 (believes|says|peeks)"))
 
     ann.click("Menu")
-    for _ in range(2):
-        ann.click("Close the table")
+    ann.confirm_twice("Close the table")
     expect(ann.dock).to_contain_text("The table is closed")
 
 
@@ -204,11 +189,7 @@ def test_the_lobby_leads_to_a_listed_table_that_its_owner_fills(visitor, host):
     assert "is dealt" not in eve.story.inner_text()
     eve.click("Symbiote")
     expect(eve.dialog).to_contain_text("twice the chips")
-    host.call(
-        "CloseTable",
-        ann.page.evaluate(f"JSON.parse(localStorage['facedown:table:{table_id}']).owner"),
-        table_id=table_id,
-    )
+    host.call("CloseTable", ann.stored("facedown:player")["token"], table_id=table_id)
 
 
 @pytest.mark.parametrize(

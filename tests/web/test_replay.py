@@ -38,8 +38,8 @@ def test_a_disputed_hand_is_reported_and_stepped_through(visitor, host):
     ann.dialog.get_by_label("What went wrong?").fill(NOTE)
     ann.click("File the dispute")
     expect(ann.dialog).to_contain_text("holds only what you had been shown")
-    expect(ann.dialog).to_contain_text(re.compile("Refused moves.*call.*p1 is dealt"))
-    assert "p2 is dealt" not in ann.dialog.inner_text()
+    expect(ann.dialog).to_contain_text(re.compile("Refused moves.*call.*Ann.{0,5} is dealt"))
+    assert ann.dialog.inner_text().count("is dealt") == 1
     ann.click("Close")
 
     admin = visitor().open("#/admin")
@@ -51,9 +51,14 @@ def test_a_disputed_hand_is_reported_and_stepped_through(visitor, host):
     seq = table.now()["seq"]
     admin.click("Report")
     expect(admin.dialog).to_contain_text("the table will be told")
+    admin.click("Without cards")
+    expect(admin.dialog).to_contain_text(re.compile(r"Ann \(p1\).*only what a spectator was shown"))
+    assert "is dealt" not in admin.dialog.inner_text()
     assert table.now()["seq"] == seq
-    admin.click("Read the report")
-    expect(admin.dialog).to_contain_text("p2 is dealt")
+    admin.page.keyboard.press("Escape")
+    admin.click("Report")
+    admin.click("With all cards")
+    expect(admin.dialog).to_contain_text(re.compile("Bob.{0,5} is dealt"))
     expect(ann.story).to_contain_text("The host has looked")
 
     table.play_out()
@@ -86,6 +91,40 @@ def test_a_disputed_hand_is_reported_and_stepped_through(visitor, host):
     expect(stranger.page.get_by_role("alert")).to_contain_text(re.compile("record|token"))
 
 
+def test_the_admin_rules_on_a_dispute_and_the_filer_is_told(visitor, host):
+    table = host.table("cockroach", 3, ["Bob", "Cy"])
+    ann = visitor(viewport=PHONE).join(table.route, "Ann")
+    ann.click("Dispute")
+    ann.dialog.get_by_label("What went wrong?").fill("Bob is slow")
+    ann.click("File the dispute")
+    expect(ann.dialog).to_contain_text("yet to rule")
+    ann.click("Close")
+
+    admin = visitor().open("#/admin?disputes=open")
+    sign_in(admin, ADMIN_TOKEN)
+    row = admin.page.get_by_role("listitem").filter(has_text="Bob is slow")
+    expect(row).to_contain_text("Ann (p3) · Cockroach Poker")
+    row.get_by_role("button", name="Rule").click()
+    admin.dialog.get_by_label("Why").fill(NOTE)
+    admin.click("Give the ruling")
+    expect(row).to_have_count(0)
+    expect(ann.notices).to_contain_text(f"Dismissed. {NOTE}")
+    ann.click("Read")
+    ann.click("Close")
+    expect(ann.notices).to_be_empty()
+
+    ann.open("#/")
+    admin.click("Ruled")
+    row.get_by_role("button", name="Rule again").click()
+    admin.dialog.get_by_label("Finding").select_option("true")
+    admin.dialog.get_by_label("Void").check()
+    admin.click("Give the ruling")
+    expect(row).to_contain_text("Upheld, and the result is void")
+    ann.page.reload()
+    ann.click("Read")
+    expect(ann.dialog).to_contain_text(re.compile("Upheld, and the result is void.*Before that.*Dismissed"))
+
+
 def test_a_record_file_is_audited_and_replayed(visitor, host, tmp_path):
     table = host.table("cockroach", 3, ["Ann", "Bob", "Cy"], {"losingCount": 2}, open_record=True)
     table.play_out()
@@ -106,6 +145,7 @@ def test_a_record_file_is_audited_and_replayed(visitor, host, tmp_path):
 
     drop(record)
     expect(eve.page.locator(".verdict")).to_contain_text("Audit passed")
+    expect(eve.page.get_by_role("list", name="Remarks")).to_contain_text("unsigned moves of")
     expect(eve.seat("p2")).to_contain_text("Holds")
     eve.click("Last event")
     expect(eve.dock).to_contain_text("loses")

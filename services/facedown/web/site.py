@@ -1,5 +1,6 @@
 """All that answers on the HTTP port: the services, the page, and the headers that guard them."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -18,19 +19,18 @@ from facedown.worker.services import Service
 
 STATIC = Path(__file__).parent / "static"
 
+ORIGIN = re.compile(r"https?://[A-Za-z0-9.-]+(:[0-9]+)?(?=/|$)")
 POLICY = (
     "default-src 'none'",
     "script-src 'self'",
     "style-src 'self'",
     "img-src 'self'",
-    "connect-src 'self'",
     "base-uri 'none'",
     "form-action 'none'",
     "frame-ancestors 'none'",
     "require-trusted-types-for 'script'",
 )
 HEADERS = {
-    "content-security-policy": "; ".join(POLICY),
     "cross-origin-resource-policy": "same-origin",
     "permissions-policy": "camera=(), geolocation=(), microphone=()",
     "referrer-policy": "no-referrer",
@@ -70,7 +70,7 @@ def site(worker: WorkerContext, services: Iterable[Service]) -> ASGIApp:
         expose_headers=READ_BY_CLIENTS,
         max_age=7200,
     )
-    return _with_headers(shared)
+    return _with_headers(shared, HEADERS | {"content-security-policy": _policy(worker.settings)})
 
 
 def _router(worker: WorkerContext, services: Iterable[Service]) -> ASGIApp:
@@ -108,11 +108,18 @@ def _config(settings: Settings) -> dict[str, object]:
     }
 
 
-def _with_headers(inner: ASGIApp) -> ASGIApp:
+def _policy(settings: Settings) -> str:
+    """The page may call only its host, and the OpenID provider at which it signs in."""
+    origins = (ORIGIN.match(url) for url in (settings.jwt_issuer, *settings.oidc_origins))
+    sources = ["'self'", *(origin[0] for origin in origins if origin)]
+    return "; ".join((*POLICY, f"connect-src {' '.join(sources)}"))
+
+
+def _with_headers(inner: ASGIApp, headers: dict[str, str]) -> ASGIApp:
     async def answer(scope: Scope, receive: Receive, send: Send) -> None:
         # The page is checked on every load, so that its modules never come from two releases.
         caching = {"cache-control": "no-store" if scope["method"] == "POST" else "no-cache"}
-        added = HEADERS | caching | (HEADERS_OVER_TLS if scope["scheme"] == "https" else {})
+        added = headers | caching | (HEADERS_OVER_TLS if scope["scheme"] == "https" else {})
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":

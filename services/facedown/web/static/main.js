@@ -1,12 +1,16 @@
 // Opens the page that the address names. All of the route is in the fragment, which no server or log sees.
 
 import { loadHost } from "./client/host.js";
+import { isBackFromProvider } from "./client/openid.js";
+import { watchPlayer } from "./client/storage.js";
 import { adminPage } from "./pages/admin.js";
 import { errorPage } from "./pages/frame.js";
 import { lobbyPage } from "./pages/lobby.js";
 import { playPage } from "./pages/play.js";
+import { playerPage } from "./pages/player.js";
 import { acceptDroppedRecords } from "./pages/records.js";
 import { replayPage } from "./pages/replay.js";
+import { returnFromProvider } from "./pages/sign-in.js";
 import { closeDialogs } from "./ui/dialogs.js";
 import { patch } from "./ui/dom.js";
 
@@ -14,6 +18,7 @@ const PAGES = new Map([
   ["", lobbyPage],
   ["table", playPage],
   ["replay", replayPage],
+  ["player", playerPage],
   ["admin", adminPage],
 ]);
 
@@ -42,5 +47,8 @@ async function route() {
 }
 
 addEventListener("hashchange", route);
+watchPlayer(route);
 acceptDroppedRecords();
+const report = isBackFromProvider() && (await returnFromProvider());
 route();
+if (report) report();

@@ -30,7 +30,10 @@ export function pause(millis, signal) {
 
 export const backoff = (failures) => Math.min(200 * 2 ** failures, 3000);
 
-/** Calls an RPC such as "TableService/Act", retrying while the host is away. A write needs a request id. */
+/**
+ * Calls an RPC such as "TableService/Act", retrying while the host is away. A write needs a request id.
+ * `token` is one token, or a pair of which the second is a player's.
+ */
 export async function call(rpc, request, token) {
   const giveUp = Date.now() + PATIENCE_MILLIS;
   for (let failures = 0; ; failures++) {
@@ -65,10 +68,12 @@ export async function* stream(rpc, request, token, signal, opened) {
   throw unreachable();
 }
 
-async function post(rpc, { tableId }, token, type, init) {
+async function post(rpc, { tableId }, tokens, type, init) {
+  const [token, playerToken] = [tokens].flat();
   const headers = { "content-type": type, "connect-protocol-version": "1" };
   if (token && /[^!-~]/.test(token)) throw new Refusal({ message: "That is not a token. Copy it again." });
   if (token) headers.authorization = `Bearer ${token}`;
+  if (playerToken) headers["facedown-player"] = playerToken;
   if (tableId) headers["facedown-table"] = tableId; // lets a proxy send a table's seats to one worker
   const response = await fetch(`facedown.v1.${rpc}`, { method: "POST", headers, ...init });
   if (response.ok) return response;

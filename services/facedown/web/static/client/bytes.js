@@ -1,4 +1,4 @@
-// Random bytes, hex, base64 and SHA-256.
+// Random bytes, hex, base64, SHA-256 and HMAC.
 
 export const randomBytes = (count) => crypto.getRandomValues(new Uint8Array(count));
 
@@ -9,6 +9,20 @@ export const fromHex = (hex) => Uint8Array.from(hex.match(/../g) ?? [], (pair) =
 export const toBase64 = (bytes) => btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 
 export const fromBase64 = (text = "") => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+
+export const toBase64Url = (bytes) =>
+  toBase64(bytes).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+
+export const fromBase64Url = (text) => fromBase64(text.replaceAll("-", "+").replaceAll("_", "/"));
+
+/** Joins lists of bytes, and strings as UTF-8. */
+export const joined = (...parts) =>
+  Uint8Array.from(
+    parts.flatMap((part) => [...(typeof part === "string" ? new TextEncoder().encode(part) : part)]),
+  );
+
+/** Four bytes, big-endian. */
+export const u32 = (number) => Uint8Array.of(number >>> 24, number >>> 16, number >>> 8, number);
 
 /** A `bytes` field of proto JSON, in hex. */
 export const hexOf = (field) => toHex(fromBase64(field));
@@ -50,4 +64,12 @@ export function sha256(bytes) {
     state = state.map((word, index) => (word + worked[index]) >>> 0);
   }
   return Uint8Array.from(state.flatMap((word) => [word >>> 24, word >>> 16, word >>> 8, word]));
+}
+
+/** HMAC-SHA-256. */
+export function hmac(key, message) {
+  const block = new Uint8Array(64);
+  block.set(key.length > 64 ? sha256(key) : key);
+  const padded = (pad) => block.map((byte) => byte ^ pad);
+  return sha256(joined(padded(0x5c), sha256(joined(padded(0x36), message))));
 }

@@ -1,13 +1,17 @@
-// What is known of the host: its games, its settings and its clock.
+// What is known of the host: its games, its ways to sign in, its settings and its clock.
 
 import { call } from "./api.js";
 
-export const host = { games: null, publicUrl: "", createNeedsAdmin: false, heartbeatSeconds: 10 };
+export const host = { games: null, signIn: {}, publicUrl: "", createNeedsAdmin: false, heartbeatSeconds: 10 };
 
 export async function loadHost() {
   if (host.games) return;
-  const { games } = await call("TableService/DescribeGames", {});
-  Object.assign(host, await (await fetch("config.json")).json(), { games });
+  const [{ games }, signIn] = await Promise.all([
+    call("TableService/DescribeGames", {}),
+    call("PlayerService/DescribeSignIn", {}),
+  ]);
+  Object.assign(host, await (await fetch("config.json")).json(), { games, signIn });
+  if (!/^https?:\/\//.test(signIn.outsideLogin?.issuer)) delete signIn.outsideLogin; // no OpenID provider
 }
 
 export const gameNamed = (name) => host.games.find((game) => game.name === name);

@@ -25,16 +25,18 @@ export class Passing {
 
   /** Call it whenever the session, the hold or the setting may have changed. */
   review() {
-    const { prompt } = this.#session;
+    const { prompt, signer } = this.#session;
     const { passing } = preferences();
     if (prompt) this.#storySeen ??= this.#session.story.length;
-    const due = isWindow(prompt) && !this.holding && passing !== "never" && this.#isPresent();
+    // A device that is only looking must not take the seat's key by passing.
+    const isWanted = !this.holding && passing !== "never" && !signer.isLockedOut;
+    const due = isWindow(prompt) && isWanted && this.#isPresent();
     if ((due ? prompt.id : "") === this.counting) return;
     clearTimeout(this.#timer);
     this.counting = due ? prompt.id : "";
     if (!due) return;
     const delay = passing === "at-once" && prompt.choices.length === 1 ? 0 : DELAY_MILLIS;
-    this.#timer = setTimeout(() => this.#session.act(prompt.structuredDefault), delay);
+    this.#timer = setTimeout(() => this.#session.act(prompt.defaultMove, { byHand: false }), delay);
   }
 
   /** False after a time-out since the last key or click. Passing then would hide that the player is away. */

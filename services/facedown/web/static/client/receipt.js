@@ -2,6 +2,9 @@
 // A line's key is [table, receipt, history, seq, request id]. So two tabs write one receipt, and a history
 // that the host has lost or rewritten stays beside the one that replaced it.
 
+import { fromHex, hexOf, toBase64 } from "./bytes.js";
+import { publicKeyOf } from "./keys.js";
+
 const LINES = "lines";
 let opening;
 
@@ -40,13 +43,23 @@ export class Receipt {
     this.#seating = seating;
   }
 
-  /** The updates that earlier visits got, to go on from. */
+  /** The `updates` and signed `heads` that earlier visits got, to go on from. */
   async resume() {
     const stored = await this.#stored();
     this.#history = stored.at(-1)?.key[2] ?? 0;
     const lines = stored.filter(({ key }) => key[2] === this.#history).map(({ text }) => JSON.parse(text));
     const updates = lines.flatMap(({ update }) => update ?? []);
-    return updates.filter((update, index) => update.seq === index + 1);
+    const inBase64 = (hex) => toBase64(fromHex(hex));
+    return {
+      updates: updates.filter((update, index) => update.seq === index + 1),
+      heads: lines
+        .flatMap(({ head }) => head ?? [])
+        .map(({ seq, hash, signature }) => ({ seq, hash: inBase64(hash), signature: inBase64(signature) })),
+    };
+  }
+
+  get seat() {
+    return this.#seating.seat;
   }
 
   get hasLostAHistory() {
@@ -61,20 +74,27 @@ export class Receipt {
     return this.#keep(update.seq, "", { update });
   }
 
-  keepMove(seq, { requestId, promptId, move }) {
-    return this.#keep(seq, requestId, { sent: { prompt_id: promptId, move } });
+  keepMove(seq, { requestId, promptId, text }) {
+    return this.#keep(seq, requestId, { sent: { prompt_id: promptId, text } });
+  }
+
+  keepHead({ seq, hash, signature }) {
+    return this.#keep(seq, "head", { head: { seq, hash: hexOf(hash), signature: hexOf(signature) } });
   }
 
   async lines() {
-    const { seat, commitment, hostKey, entropy } = this.#seating;
+    const { seat, playerId, commitment, hostKey, entropy, privateKey } = this.#seating;
+    const publicKey = await publicKeyOf(privateKey);
     const head = {
       format: "facedown-receipt",
-      version: 1,
+      version: playerId || publicKey ? 2 : 1,
       table: this.#tableId,
       seat,
       commitment,
       host_key: hostKey,
       entropy,
+      player_id: playerId,
+      public_key: publicKey || undefined,
     };
     const kept = [...(await this.#stored()), ...this.#unstored];
     kept.sort(({ key: a }, { key: b }) => a[2] - b[2] || a[3] - b[3] || a[4].localeCompare(b[4]));

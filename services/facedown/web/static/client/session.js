@@ -2,9 +2,12 @@
 
 import { backoff, call, pause, stream } from "./api.js";
 import { fromHex, newId, toBase64 } from "./bytes.js";
-import { pinsOf, signatureFaults, tableFaults } from "./fairness.js";
+import { Checks } from "./fairness.js";
 import { host, noteHostTime } from "./host.js";
+import { rejoin } from "./joining.js";
+import { currentPlayer, recordToken } from "./player.js";
 import { Receipt } from "./receipt.js";
+import { Signer } from "./signer.js";
 import { saveTable, savedTable } from "./storage.js";
 
 const LOST =
@@ -16,27 +19,43 @@ export class Session {
   /** Every happening so far, each with its update's `seq` and the `table` as it then was. */
   story = [];
   connected = true;
-  faults = new Set();
-  signaturesChecked = false;
+  signer = new Signer(this);
   /** Why the last move was refused. */
   refusal = "";
+  /** This page has asked to leave, so the end of its token is no news. */
+  hasLeft = false;
 
   #changed;
-  #pinned;
   #behind = true;
+  #asked = {}; // the latest prompt's `id`, and the `hash` of the update that first had it
   #answered = "";
   #revealing = false;
+  #hasHead = false;
 
   constructor(tableId, changed) {
-    const { owner, seating } = savedTable(tableId);
-    Object.assign(this, { tableId, owner, seating: seating?.token ? seating : undefined });
-    this.receipt = this.seating && new Receipt(tableId, seating);
-    this.#pinned = this.seating;
+    const { seating } = savedTable(tableId);
+    Object.assign(this, { tableId, seating: seating?.token ? seating : undefined });
+    /** The ticket of a seat whose token the owner replaced. It can still dispute once the table has ended. */
+    this.former = !this.seating && seating?.replacedToken ? seating : undefined;
+    this.receipt = (this.seating ?? this.former) && new Receipt(tableId, seating);
+    this.checks = new Checks(tableId, this.seating);
     this.#changed = changed;
   }
 
   get player() {
     return this.table?.players.find(({ seat }) => seat === this.seating?.seat);
+  }
+
+  /** The token for the owner's calls, if this browser has one. */
+  get owner() {
+    const player = currentPlayer();
+    return player && player.id === this.table?.ownerPlayerId ? player.token : savedTable(this.tableId).owner;
+  }
+
+  /** The token for the seat's record and disputes, if it may have them now. */
+  get recordToken() {
+    if (this.seating || (this.former && this.update?.over)) return recordToken(savedTable(this.tableId));
+    return undefined;
   }
 
   /** What this seat is asked and has not yet answered. */
@@ -47,11 +66,10 @@ export class Session {
 
   /** Ends with the table, or when `signal` fires. Throws a refusal that trying again cannot mend. */
   async follow(signal) {
-    for (const update of (await this.receipt?.resume()) ?? []) await this.#accept(update);
-    if (this.receipt?.hasLostAHistory) this.faults.add(LOST);
+    if (this.seating) await this.#resume();
     for (let failures = 0; !signal.aborted && !this.update?.over; failures++) {
       try {
-        await this.#watch(signal, () => (failures = 0));
+        await this.#withToken((token) => this.#watch(token, signal, () => (failures = 0)));
       } catch (error) {
         if (signal.aborted) return;
         if (error.reason === "HISTORY_LOST") this.#startOver();
@@ -65,29 +83,78 @@ export class Session {
     this.#changed();
   }
 
-  async act(move) {
+  /** Answers the prompt with a move in the notation. Only one made `byHand` may change the seat's key. */
+  async act(text, { byHand = true } = {}) {
     if (!this.prompt) return;
-    const request = { requestId: newId(), promptId: this.prompt.id, move };
+    const request = { requestId: newId(), promptId: this.prompt.id, text };
+    const { hash } = this.#asked;
     this.#answered = request.promptId;
     this.refusal = "";
     this.#changed();
     try {
+      const isRekeyed = byHand && (await this.signer.takeOver());
+      const hasKey = isRekeyed ? this.signer.publicKey : this.player.publicKey;
+      if (hasKey) request.signature = await this.signer.signature(hash, text);
       await this.receipt.keepMove(this.update.seq, request);
       await this.send("TableService/Act", request);
+      if (isRekeyed) this.#keepHead();
     } catch (error) {
       if (this.#answered === request.promptId) this.#answered = "";
       const overtaken = ["STALE_PROMPT", "TABLE_ENDED"].includes(error.reason);
-      if (!(overtaken && move.verb === "pass" && !move.values?.length)) this.refusal = error.message;
+      if (!(overtaken && text === "pass")) this.refusal = error.message;
       this.#changed();
     }
   }
 
-  /** A write at this table, by default as the seat. */
-  send(rpc, fields = {}, token = this.seating.token) {
-    return call(rpc, { tableId: this.tableId, requestId: newId(), ...fields }, token);
+  /** While the table fills, this frees the seat, and so ends its ticket. */
+  async leave() {
+    this.hasLeft = true;
+    await this.send("TableService/LeaveTable").catch((error) => {
+      this.hasLeft = false;
+      throw error;
+    });
+    const { table } = await call("TableService/GetTable", { tableId: this.tableId });
+    if (table.state !== "TABLE_STATE_OPEN") return;
+    saveTable(this.tableId, { seating: undefined, playerId: this.owner && table.ownerPlayerId });
   }
 
-  async #watch(signal, heard) {
+  /** A write at this table: with the `token`, or else as the seat. */
+  send(rpc, fields = {}, token = undefined) {
+    const request = { tableId: this.tableId, requestId: newId(), ...fields };
+    return token ? call(rpc, request, token) : this.#withToken((own) => call(rpc, request, own));
+  }
+
+  /** Adds to the ticket, here and in storage, and takes up what other tabs have added. */
+  note(changes = {}) {
+    const { seating } = savedTable(this.tableId);
+    if (seating?.receipt !== this.seating.receipt) return void Object.assign(this.seating, changes);
+    Object.assign(this.seating, seating, changes);
+    if (Object.keys(changes).length) saveTable(this.tableId, { seating: this.seating });
+  }
+
+  /** Runs `use` with the seat's token; and again with the new one, if the player's devices were signed out. */
+  async #withToken(use) {
+    const token = this.seating?.token;
+    try {
+      return await use(token);
+    } catch (error) {
+      if (error.reason !== "WRONG_TOKEN" || !this.seating || !(await rejoin(this.tableId))) throw error;
+      this.note();
+      if (this.seating.token === token) throw error;
+      return this.#withToken(use);
+    }
+  }
+
+  async #resume() {
+    const { updates, heads } = await this.receipt.resume();
+    await this.signer.refresh();
+    for (const head of heads) await this.checks.head(head);
+    for (const update of updates) await this.#accept(update);
+    this.#hasHead = heads.length > 0;
+    if (this.receipt.hasLostAHistory) this.checks.faults.add(LOST);
+  }
+
+  async #watch(token, signal, heard) {
     const watching = new AbortController();
     const cut = () => watching.abort();
     let lastHeard = Date.now();
@@ -102,11 +169,11 @@ export class Session {
     const request = { tableId: this.tableId, afterSeq: last?.seq ?? 0, afterHash: last?.hash };
     const opened = ({ headers }) => noteHostTime(headers.get("date"), true);
     try {
-      if (last) await this.#checkIfBehind(last);
+      if (last) await this.#checkIfBehind(last, token);
       for await (const { update, heartbeat, behind } of stream(
         "TableService/Watch",
         request,
-        this.seating?.token,
+        token,
         watching.signal,
         opened,
       )) {
@@ -114,7 +181,7 @@ export class Session {
         heard();
         noteHostTime((update ?? heartbeat)?.time);
         if (!update) continue;
-        await this.receipt?.keepUpdate(update); // before it is shown, so that the receipt misses nothing
+        if (this.seating) await this.receipt.keepUpdate(update); // before it is shown, so that the receipt misses nothing
         await this.#accept(update);
         this.#setBehind(Boolean(behind));
       }
@@ -125,8 +192,8 @@ export class Session {
   }
 
   /** A resumed stream says nothing until something happens, so this asks whether `last` is the newest. */
-  async #checkIfBehind(last) {
-    const { update } = await call("TableService/GetTable", { tableId: this.tableId }, this.seating?.token);
+  async #checkIfBehind(last, token) {
+    const { update } = await call("TableService/GetTable", { tableId: this.tableId }, token);
     this.#setBehind(update.hash !== last.hash);
   }
 
@@ -134,22 +201,38 @@ export class Session {
     this.#behind = behind;
     if (behind) return;
     this.connected = true;
+    if (this.seating && !this.#hasHead && !this.update.over) this.#keepHead();
     this.#reveal();
     this.#changed();
   }
 
   async #accept(update) {
-    const table = update.table ?? this.table;
-    this.#pinned ??= pinsOf(table);
-    const faults = update.table ? tableFaults(table, this.#pinned, update.over) : [];
-    if (update.signature || update.over) {
-      const found = await signatureFaults(this.tableId, update, this.#pinned);
-      this.signaturesChecked = found !== null;
-      faults.push(...(found ?? []));
+    const { prompt, hash, happenings = [], seq, table = this.table } = update;
+    if (this.seating && update.table) {
+      this.note();
+      await this.signer.refresh();
     }
-    faults.forEach((fault) => this.faults.add(fault));
-    this.story.push(...(update.happenings ?? []).map((each) => ({ ...each, seq: update.seq, table })));
+    await this.checks.update(update, this.signer.publicKey);
+    if (prompt && prompt.id !== this.#asked.id) this.#asked = { id: prompt.id, hash };
+    if (prompt?.askedHash && prompt.askedHash !== this.#asked.hash)
+      this.checks.faults.add("The host has asked you to sign a move for another event.");
+    this.story.push(...happenings.map((each) => ({ ...each, seq, table })));
     Object.assign(this, { table, update });
+  }
+
+  /** Has the host sign the log as it stands, so that it cannot later deny this seat's entropy or key. */
+  async #keepHead() {
+    this.#hasHead = true;
+    try {
+      const head = await this.#withToken((token) =>
+        call("AuditService/SignHead", { tableId: this.tableId }, token),
+      );
+      await this.receipt.keepHead(head);
+      await this.checks.head(head);
+      this.#changed();
+    } catch {
+      this.#hasHead = false; // the next update tries again
+    }
   }
 
   /** Reveals only once every seat is taken, or a later seat could choose its entropy to suit this one's. */
@@ -157,27 +240,34 @@ export class Session {
     const { state, players } = this.table;
     const isFull =
       state === "TABLE_STATE_REVEALING" && players.every(({ presence }) => presence !== "PRESENCE_FREE");
-    if (!isFull || !this.seating?.entropy || this.player.entropy || this.#revealing) return;
+    if (!isFull || !this.checks.isJoined || this.player.entropy || this.#revealing) return;
     this.#revealing = true;
     try {
       await this.send("TableService/RevealEntropy", { entropy: toBase64(fromHex(this.seating.entropy)) });
+      this.note({ revealed: true });
     } catch (error) {
-      if (error.reason !== "WRONG_STATE") this.refusal = error.message; // else another tab was first
+      const isLate = ["WRONG_STATE", "TABLE_ENDED"].includes(error.reason); // or another tab was first
+      if (!isLate) this.refusal = error.message;
       this.#changed();
     }
     this.#revealing = false;
   }
 
   #startOver() {
-    this.faults.add(LOST);
+    const { faults } = this.checks;
+    this.checks = Object.assign(new Checks(this.tableId, this.seating), { faults: faults.add(LOST) });
     this.receipt?.beginAnotherHistory();
+    this.#hasHead = false;
     Object.assign(this, { update: null, story: [] });
   }
 
+  /** A token that ends while the seat keeps its holder, who is no player, was reissued. */
   #unseated(error) {
     const { seating } = savedTable(this.tableId);
-    if (seating?.token === this.seating?.token)
-      saveTable(this.tableId, { seating: { ...seating, token: "" } });
+    if (!this.seating || seating?.token !== this.seating.token) return error;
+    const isReissued = !seating.playerId && this.player?.presence !== "PRESENCE_FREE";
+    const replacedToken = isReissued ? seating.token : undefined;
+    saveTable(this.tableId, { seating: { ...seating, token: "", replacedToken } });
     return error;
   }
 }

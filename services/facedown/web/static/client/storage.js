@@ -2,7 +2,9 @@
 
 const TABLE = "facedown:table:";
 const PREFERENCES = "facedown:preferences";
+const PLAYER = "facedown:player";
 const ADMIN = "facedown:admin";
+const LOGIN = "facedown:login";
 
 const unstored = new Map();
 
@@ -25,8 +27,11 @@ function write(area, key, value) {
 }
 
 /**
- * What is saved of a table: `owner` (a token), `joining` (a join under way), and `seating`, which has
- * the seat, its token, its entropy, the pinned commitment and host key, and the id of its receipt.
+ * What is saved of a table:
+ * - `playerId`, if this browser came to it as that player, and else perhaps `owner`, a token;
+ * - `joining`, a join under way;
+ * - `seating`, the ticket: the seat with its `playerId`, `token`, `entropy` and `privateKey`, what it
+ *   `joinedWith`, the pinned `commitment` and `hostKey`, and the id of its `receipt`.
  */
 export const savedTable = (tableId) => read("localStorage", TABLE + tableId) ?? {};
 
@@ -45,11 +50,19 @@ export function savedTables() {
     keys = [...unstored.keys()];
   }
   const ids = keys.filter((key) => key.startsWith(TABLE)).map((key) => key.slice(TABLE.length));
-  const all = ids.map((id) => ({ id, ...savedTable(id) })).filter((saved) => saved.seating || saved.owner);
+  const all = ids
+    .map((id) => ({ id, ...savedTable(id) }))
+    .filter((saved) => saved.seating || saved.owner || saved.playerId);
   return all.sort((one, other) => other.since - one.since);
 }
 
-export const preferences = () => ({ name: "", passing: "delay", ...read("localStorage", PREFERENCES) });
+export const preferences = () => ({
+  name: "",
+  passing: "delay",
+  allowMissingReveal: true,
+  bots: {},
+  ...read("localStorage", PREFERENCES),
+});
 
 export const savePreferences = (changes) =>
   write("localStorage", PREFERENCES, { ...preferences(), ...changes });
@@ -58,3 +71,21 @@ export const savePreferences = (changes) =>
 export const adminToken = () => read("sessionStorage", ADMIN) ?? "";
 
 export const keepAdminToken = (token) => write("sessionStorage", ADMIN, token || null);
+
+/** The player's `id`, `name` and `token`; or `creating`, a CreatePlayer under way. */
+export const savedPlayer = () => read("localStorage", PLAYER) ?? {};
+
+export const savePlayer = (player) => write("localStorage", PLAYER, player);
+
+/** Calls `changed` when another tab signs in or out. */
+export function watchPlayer(changed) {
+  const idIn = (text) => JSON.parse(text)?.id;
+  addEventListener("storage", ({ key, oldValue, newValue }) => {
+    if (key === PLAYER && idIn(oldValue) !== idIn(newValue)) changed();
+  });
+}
+
+/** A sign-in for which this tab has left for the provider. */
+export const savedLogin = () => read("sessionStorage", LOGIN);
+
+export const saveLogin = (login) => write("sessionStorage", LOGIN, login);

@@ -1,4 +1,4 @@
-// How Cockroach Poker is drawn and withNames.
+// How Cockroach Poker is drawn and worded.
 
 import { hasPicture, picture } from "../table/art.js";
 import { badge, card, cards } from "../table/pieces.js";

@@ -3,14 +3,17 @@
 import { call } from "../client/api.js";
 import { newId } from "../client/bytes.js";
 import { adminToken, keepAdminToken } from "../client/storage.js";
-import { attempt, confirmed } from "../ui/dialogs.js";
+import { attempt, confirmed, oneAtATime, openDialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
-import { button, field, form, link } from "../ui/widgets.js";
-import { disputeRow, openReport } from "./disputes.js";
+import { button, checkbox, field, form, link, select } from "../ui/widgets.js";
+import { capital } from "../ui/words.js";
+import { disputeRow, filerOf, openReport } from "./disputes.js";
 import { bar, plainPage } from "./frame.js";
 import { tableRow } from "./lobby.js";
 
-export async function adminPage({ show, reopen }) {
+const STATES = { all: undefined, open: "DISPUTE_STATE_OPEN", ruled: "DISPUTE_STATE_RULED" };
+
+export async function adminPage({ query, show, reopen }) {
   const token = adminToken();
   const signIn = (entered) => {
     keepAdminToken(entered.trim());
@@ -20,12 +23,18 @@ export async function adminPage({ show, reopen }) {
   if (!token) return show(signInPage(signIn));
 
   const tables = listing("TableService/ListTables", { allLive: true }, "tables", token);
-  const disputes = listing("AuditService/ListDisputes", {}, "disputes", token);
-  const section = (title, list, row, empty) =>
+  const filter = Object.hasOwn(STATES, query.get("disputes")) ? query.get("disputes") : "all";
+  const disputes = listing("AuditService/ListDisputes", { state: STATES[filter] }, "disputes", token);
+  const filters = Object.keys(STATES).map((each) =>
+    button(capital(each), () => (location.hash = `#/admin?disputes=${each}`), ".pill", {
+      "aria-pressed": each === filter,
+    }),
+  );
+  const section = (title, list, row, empty, tools) =>
     h(
-      "section",
+      "section.stacked",
       { "aria-label": title },
-      h("h2", title),
+      h(".row", h("h2", title), tools),
       list.items.length ? h("ul.rows", list.items.map(row)) : h("p.empty", empty),
       list.pageToken && button("Show more", () => attempt(() => list.more().then(draw))),
     );
@@ -47,8 +56,14 @@ export async function adminPage({ show, reopen }) {
           "Disputes",
           disputes,
           (each) =>
-            disputeRow(each, `${each.seat} at ${each.tableId}`, () => attempt(() => read(each, token))),
-          "Nobody has disputed a hand.",
+            disputeRow(
+              each,
+              `${filerOf(each)} · ${each.gameTitle ?? "a game"} at ${each.tableId}`,
+              button("Report", () => attempt(() => read(each, token))),
+              button(each.ruling ? "Rule again" : "Rule", () => openRuling(each, token, reopen)),
+            ),
+          filter === "all" ? "Nobody has disputed a hand." : `No dispute is ${filter}.`,
+          filters,
         ),
         section(
           "Live tables",
@@ -119,13 +134,50 @@ function liveTable(table, token, reopen) {
 }
 
 async function read(dispute, token) {
-  const { table, update } = await call("TableService/GetTable", { tableId: dispute.tableId });
-  const open = () => openReport(dispute, token, table);
-  if (update.over) open();
-  else
-    confirmed(
-      "Read the report",
-      "It shows all cards, and the game is still in play, so the table will be told.",
-      open,
-    );
+  const { update } = await call("TableService/GetTable", { tableId: dispute.tableId });
+  if (update.over) return openReport(dispute, token);
+  openDialog("Read the report", ({ close }) => {
+    const open = (withoutCards) => () => {
+      close();
+      openReport(dispute, token, { withoutCards });
+    };
+    return [
+      h("p", "The game is still in play. If you look at its cards, the table will be told."),
+      h(".row", button("Without cards", open(true), ".primary"), button("With all cards", open(false))),
+    ];
+  });
+}
+
+function openRuling(dispute, token, reopen) {
+  const ruling = { upheld: false, voidResult: false, ...dispute.ruling };
+  const once = oneAtATime();
+  const rule = ({ note }) =>
+    once(async () => {
+      const { upheld, voidResult } = ruling;
+      const request = { disputeId: dispute.id, requestId: newId(), upheld, voidResult, note };
+      await call("AuditService/RuleOnDispute", request, token);
+      reopen();
+    });
+  const findings = [
+    [false, "Dismissed"],
+    [true, "Upheld: the filer is right"],
+  ];
+  openDialog("Rule on the dispute", () => [
+    h("p", h("bdi.person", filerOf(dispute)), ": ", h("q", h("bdi", dispute.note))),
+    form(
+      ".stacked",
+      rule,
+      field(
+        "Finding",
+        select(findings, ruling.upheld, (upheld) => (ruling.upheld = upheld)),
+      ),
+      field(
+        "Why",
+        h("input", { name: "note", maxlength: 1000, autocomplete: "off" }),
+        "The filer reads it at once, even during play.",
+      ),
+      checkbox("Void the game's result", ruling.voidResult, (isVoid) => (ruling.voidResult = isVoid)),
+      h("button.primary", { type: "submit" }, "Give the ruling"),
+    ),
+  ]);
 }

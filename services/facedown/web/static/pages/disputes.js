@@ -1,41 +1,84 @@
 // Disputing a hand, and reading the answer.
 
 import { call, pause } from "../client/api.js";
-import { nameAt } from "../table/scene.js";
+import { isUnread, markRead } from "../client/rulings.js";
+import { saveTable } from "../client/storage.js";
 import { attempt, oneAtATime, openDialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { button, field, form, link, select } from "../ui/widgets.js";
 import { range, timeOfDay, when } from "../ui/words.js";
 
-const POLL_MILLIS = 1000;
+const FIRST_POLL_MILLIS = 1000;
+const LATER_POLL_MILLIS = 5000;
 const VERDICTS = {
   VERDICT_STATUS_PASSED: ["good", "✓ Audit passed"],
   VERDICT_STATUS_FAILED: ["bad", "✗ Audit failed"],
   VERDICT_STATUS_UNFINISHED: ["unsure", "Sound so far"],
 };
 
-export function verdictNotice({ status, summary }) {
+/** `goTo(seq)` makes each remark lead to its event. */
+export function verdictNotice({ status, summary, remarks = [] }, goTo) {
   const [className, title] = VERDICTS[status] ?? ["unsure", "Not audited yet"];
-  return h(`p.notice.verdict.${className}`, h("b", title), h("small", summary));
+  const remark = ({ text, seq }) =>
+    h("li", h("bdi", text), goTo && seq && [" ", button(`Event ${seq}`, () => goTo(seq), ".term")]);
+  return h(
+    `.notice.verdict.${className}`,
+    h("b", title, remarks.length > 0 && ", with remarks"),
+    h("small", summary),
+    remarks.length > 0 && h("ul.remarks", { "aria-label": "Remarks" }, remarks.map(remark)),
+  );
 }
 
-export function disputeRow(dispute, who, read) {
-  const { id, hand, note, createTime } = dispute;
+export const filerOf = ({ names, seat }) => (names?.[seat] ? `${names[seat]} (${seat})` : seat);
+
+const standing = ({ upheld, voidResult }) =>
+  `${upheld ? "Upheld" : "Dismissed"}${voidResult ? ", and the result is void" : ""}`;
+
+export const rulingLine = (ruling) => [
+  h("b", `${standing(ruling)}. `),
+  ruling.note && h("q", h("bdi", ruling.note)),
+];
+
+export function disputeRow(dispute, who, ...tools) {
+  const { id, hand, note, createTime, ruling } = dispute;
   const about = h("small", h("bdi", who), ` · hand ${hand} · ${when(createTime)}`);
-  return h("li", { key: id }, h("div", h("q", h("bdi", note)), about), button("Report", read));
+  return h(
+    "li",
+    { key: id },
+    h("div", h("q", h("bdi", note)), about, h("p", ruling ? rulingLine(ruling) : h("b", "Open"))),
+    tools,
+  );
+}
+
+/** Tells the filer of a ruling, until it is read. */
+export function rulingNotice(dispute, token, changed) {
+  const read = () => {
+    markRead(dispute);
+    changed();
+    openReport(dispute, token, { isFiler: true });
+  };
+  return h(
+    "p.notice",
+    { role: "status" },
+    `The host has ruled on your dispute of ${dispute.gameTitle ?? "a game"}, hand ${dispute.hand}. `,
+    rulingLine(dispute.ruling),
+    " ",
+    button("Read", read, ".pill"),
+  );
 }
 
 export function openDisputes(session, scene) {
-  const { tableId, seating } = session;
+  const { tableId, recordToken: token } = session;
   const last = scene.display.handNumber(scene);
   const filing = oneAtATime();
-  const read = (dispute) => openReport(dispute, seating.token, scene.table);
+  const read = (dispute) => openReport(dispute, token, { isFiler: true });
   let hand = last;
   let filed = [];
   const dialog = openDialog("Dispute a hand", ({ close }) => {
     const file = ({ note }) =>
       filing(async () => {
-        const { dispute } = await session.send("AuditService/FileDispute", { hand, note });
+        const { dispute } = await session.send("AuditService/FileDispute", { hand, note }, token);
+        saveTable(tableId, { disputed: true });
         close();
         read(dispute);
       });
@@ -43,7 +86,7 @@ export function openDisputes(session, scene) {
     return [
       h(
         "p",
-        "The host replays the hand from its log and writes a report, for you and its admin. The game goes on meanwhile.",
+        "The host replays the hand from its log and writes a report, for you and its admin, who rules on it. The game goes on meanwhile.",
       ),
       form(
         ".stacked",
@@ -63,49 +106,71 @@ export function openDisputes(session, scene) {
         h("h3", "Your disputes"),
         h(
           "ul.rows",
-          filed.map((each) => disputeRow(each, "You", () => read(each))),
+          filed.map((each) =>
+            disputeRow(
+              each,
+              "You",
+              button("Report", () => read(each)),
+            ),
+          ),
         ),
       ],
     ];
   });
   attempt(async () => {
-    ({ disputes: filed = [] } = await call("AuditService/ListDisputes", { tableId }, seating.token));
+    ({ disputes: filed = [] } = await call("AuditService/ListDisputes", { tableId }, token));
     dialog.draw();
   });
 }
 
-export function openReport(dispute, token, table) {
+/** The filer's copy follows later reports and rulings. The admin's is read once, since a look is an event. */
+export function openReport(dispute, token, { isFiler, withoutCards } = {}) {
   let report;
   const dialog = openDialog(`Dispute of hand ${dispute.hand}`, () => [
-    h("p", h("bdi.person", nameAt(table, dispute.seat)), " ", h("q", h("bdi", dispute.note))),
+    h("p", h("bdi.person", filerOf(dispute)), ": ", h("q", h("bdi", dispute.note))),
+    dispute.byReplacedToken && h("small", "It was filed with a token that the table's owner had replaced."),
+    rulings(dispute),
     report
-      ? reportBody(dispute, report, table)
+      ? reportBody(dispute, report, withoutCards)
       : h("p.empty", { role: "status" }, "The dispute is filed. Its report is being written…"),
   ]);
   attempt(async () => {
-    while (!dialog.signal.aborted && !report) {
-      ({ report } = await call("AuditService/GetDispute", { disputeId: dispute.id }, token));
-      if (!report) await pause(POLL_MILLIS, dialog.signal);
+    while (!dialog.signal.aborted && (isFiler || !report)) {
+      ({ dispute, report } = await call(
+        "AuditService/GetDispute",
+        { disputeId: dispute.id, withoutCards },
+        token,
+      ));
+      if (isFiler && isUnread(dispute)) markRead(dispute);
+      dialog.draw();
+      await pause(report ? LATER_POLL_MILLIS : FIRST_POLL_MILLIS, dialog.signal);
     }
-    dialog.draw();
   });
 }
 
-function reportBody(
-  { tableId, hand, seat },
-  { verdict, allCards, story = [], ledger = [], refusedMoves = [] },
-  table,
-) {
+function rulings({ ruling, earlierRulings = [] }) {
+  if (!ruling) return h("small", "The host has yet to rule on it.");
+  const earlier = (each) => h("small", `Before that, on ${when(each.createTime)}: `, rulingLine(each));
+  return h(
+    ".notice.verdict.ruling",
+    h("p", rulingLine(ruling)),
+    h("small", `Ruled on ${when(ruling.createTime)}.`),
+    [...earlierRulings].reverse().map(earlier),
+  );
+}
+
+function reportBody({ tableId, hand, seat }, report, withoutCards) {
+  const { verdict, allCards, handInPlay, story = [], namedLedger: ledger = [], refusedMoves = [] } = report;
   const timed = (time, ...content) => h("li", h("small", timeOfDay(time)), h("span", content));
   const refused = ({ time, move, message, deadline }) =>
     timed(
       time,
-      h("q", h("bdi", move)),
-      ` ${message}`,
+      move && h("q", h("bdi", move)),
+      ` ${message ?? ""}`,
       deadline && ` The deadline was ${timeOfDay(deadline)}.`,
     );
-  const told = ({ time, text, audience }) =>
-    timed(time, h("bdi", text), audience && h("small", ` (only ${audience.join(", ")})`));
+  const told = ({ time, namedText, audience }) =>
+    timed(time, h("bdi", namedText), audience && h("small", ` (only ${audience.join(", ")})`));
   return [
     verdictNotice(verdict),
     allCards
@@ -113,19 +178,18 @@ function reportBody(
           "p",
           link("Step through this hand", `#/replay/${tableId}?hand=${hand}&as=${seat}`, ".button.primary"),
         )
-      : h("p", "Until the game ends, this report holds only what you had been shown."),
-    h(
-      "p",
-      h(
-        "small",
-        table.players.map((player) => [`${player.seat} is `, h("bdi", player.name), ". "]),
-      ),
-    ),
+      : h(
+          "p",
+          withoutCards
+            ? "This report holds only what a spectator was shown."
+            : "Until the game ends, this report holds only what you had been shown.",
+        ),
+    handInPlay && h("p", "The hand is still in play. The report is completed when it ends."),
     ledger.length > 0 && [
       h("h3", "Ledger"),
       h(
         "ul.lines",
-        ledger.map((line) => h("li", line)),
+        ledger.map((line) => h("li", h("bdi", line))),
       ),
     ],
     h("h3", "Refused moves"),

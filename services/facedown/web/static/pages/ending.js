@@ -1,13 +1,20 @@
 // A table that has ended: the result, what this page has checked, and what to do next.
 
-import { rematch } from "../client/joining.js";
+import { hasEd25519 } from "../client/keys.js";
 import { attempt } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { button, link } from "../ui/widgets.js";
 import { listed } from "../ui/words.js";
 import { sentence } from "../table/story.js";
-import { myName } from "./lobby.js";
 import { downloadReceipt, downloadRecord } from "./records.js";
+import { rematchButton, rematchNews } from "./rematch.js";
+
+const CHECKS = {
+  secret: "the host's secret is the one that it committed to",
+  entropy: "your entropy is in the shuffle",
+  deal: "your first cards are the shuffle's",
+  signature: "the host signed the game",
+};
 
 export function outcome(scene) {
   const closed = scene.story.findLast(({ kind }) => kind === "closed");
@@ -15,40 +22,43 @@ export function outcome(scene) {
   return [h("h2.outcome", headline), detail];
 }
 
-export function ending(scene, { session, once }) {
-  const { tableId, seating, owner } = session;
-  const hasRecord = seating || scene.table.openRecord;
-  const again = () =>
-    once(async () => {
-      const table = await rematch(tableId, session.player?.name ?? myName());
-      location.hash = `#/table/${table.id}`;
-    });
+export function ending(scene, page) {
+  const { session } = page;
+  const { tableId, recordToken } = session;
+  const hasRecord = recordToken || scene.table.openRecord;
   return [
     outcome(scene),
     checked(scene, session),
+    rematchNews(page),
     h(
       ".actions",
-      (seating || owner) &&
-        button("Rematch", again, ".action.primary", {
-          title: "Everyone who asks for a rematch meets at the same new table.",
-        }),
+      rematchButton(page),
       hasRecord && link("Replay", `#/replay/${tableId}`, ".button.action"),
-      seating && button("Save receipt", () => attempt(() => downloadReceipt(session)), ".quiet"),
-      hasRecord &&
-        button("Save record", () => attempt(() => downloadRecord(tableId, seating?.token)), ".quiet"),
+      session.receipt && button("Save receipt", () => attempt(() => downloadReceipt(session)), ".quiet"),
+      hasRecord && button("Save record", () => attempt(() => downloadRecord(tableId, recordToken)), ".quiet"),
       link("Lobby", "#/", ".button.quiet"),
     ),
   ];
 }
 
-function checked(scene, { faults, seating, signaturesChecked }) {
+/** It says what was checked, and then what was not. */
+function checked({ table, view, me, name }, { checks: { faults, done }, seating }) {
   if (faults.size)
     return h("p.check.bad", "✗ The host failed this page's checks. Save your receipt and the record.");
-  const facts = [
-    "the host's secret is the one that it committed to",
-    scene.view && seating?.entropy && "your entropy is among the shuffle's inputs",
-    signaturesChecked && "the host signed the game",
+  const facts = Object.keys(CHECKS).filter((check) => done.has(check));
+  const leftOut = table.players.filter(({ entropyLeftOut }) => entropyLeftOut).map(({ seat }) => name(seat));
+  const gaps = [
+    leftOut.length > 0 && `The shuffle did without the entropy of ${listed(leftOut)}.`,
+    view &&
+      me &&
+      !seating.entropy &&
+      "This device did not take the seat, so it cannot vouch for its entropy.",
+    !hasEd25519 && "This browser cannot check signatures here; “facedown audit” can.",
+    view && "The rest of the game is left to the audit.",
   ];
-  const rest = signaturesChecked ? "" : " This browser cannot check signatures here; “facedown audit” can.";
-  return h("p.check.good", `✓ Checked: ${listed(facts.filter(Boolean))}.${rest}`);
+  return h(
+    "p.check.good",
+    `✓ Checked: ${listed(facts.map((check) => CHECKS[check]))}. `,
+    h("small", gaps.filter(Boolean).join(" ")),
+  );
 }

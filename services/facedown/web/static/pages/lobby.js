@@ -2,36 +2,34 @@
 
 import { call, pause } from "../client/api.js";
 import { gameTitle, host } from "../client/host.js";
-import { forgetReceipts } from "../client/receipt.js";
-import { forgetTable, savedTables, savePreferences, preferences } from "../client/storage.js";
+import { currentPlayer, mustSignIn } from "../client/player.js";
 import { card } from "../table/pieces.js";
 import { displayOf } from "../table/scene.js";
-import { confirmed, oneAtATime } from "../ui/dialogs.js";
+import { attempt, oneAtATime } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
-import { button, field, link } from "../ui/widgets.js";
+import { button, link } from "../ui/widgets.js";
 import { counted, listed, when } from "../ui/words.js";
+import { botSelect, myName, nameField } from "./choices.js";
 import { bar } from "./frame.js";
+import { MyTables } from "./my-tables.js";
 import { openNewTable, startAgainstBots } from "./new-table.js";
 import { recordPicker } from "./records.js";
 
 const REFRESH_MILLIS = 4000;
-
-export function nameField() {
-  const oninput = ({ target }) => savePreferences({ name: target.value });
-  const props = { name: "name", maxlength: 40, autocomplete: "nickname", placeholder: "Guest" };
-  return field("Your name", h("input", { ...props, value: preferences().name, oninput }));
-}
-
-export const myName = () => preferences().name.trim() || "Guest";
 
 export async function lobbyPage({ signal, show }) {
   const starting = oneAtATime();
   let open = h("p.empty", "Looking…");
   const draw = () =>
     show(
-      bar("", link("Admin", "#/admin", ".button.quiet")),
+      bar(
+        "",
+        link(currentPlayer() ? "Your player" : "Sign in", "#/player", ".button.quiet"),
+        link("Admin", "#/admin", ".button.quiet"),
+      ),
       h(
         "main.lobby",
+        mine.rulings(),
         h(
           ".welcome",
           h(
@@ -39,17 +37,21 @@ export async function lobbyPage({ signal, show }) {
             h("h1", "Pull up a chair."),
             h("p", "Bluffing games for an evening with friends, where every deal can be proved."),
           ),
-          nameField(),
+          !mustSignIn() && nameField(),
         ),
         h(
           ".games",
           host.games.map((game) => gameCard(game, starting)),
         ),
-        h(".lists", h("section", h("h2", "Open tables"), open), myTables(draw)),
+        h(".lists", h("section", h("h2", "Open tables"), open), mine.list()),
         h("section", h("h2", "Step through a game"), recordPicker()),
       ),
     );
+  const mine = new MyTables(draw);
   draw();
+  const refreshMine = () => document.hidden || attempt(() => mine.refresh());
+  document.addEventListener("visibilitychange", refreshMine, { signal });
+  refreshMine();
   while (!signal.aborted) {
     open = await call("TableService/ListTables", {}).then(openTables, (error) =>
       h("p.notice.bad", error.message),
@@ -74,8 +76,13 @@ function gameCard(game, starting) {
     h("small", `${game.minSeats} to ${game.maxSeats} players`),
     h(
       ".row",
-      button("Play against bots", () => starting(() => startAgainstBots(game, myName())), ".primary"),
-      button("New table…", () => openNewTable(game, myName())),
+      mustSignIn()
+        ? link("Sign in to play", "#/player", ".button.primary")
+        : [
+            button("Play against bots", () => starting(() => startAgainstBots(game, myName())), ".primary"),
+            botSelect(game, { "aria-label": "Kind of bot" }),
+            button("New table…", () => openNewTable(game, myName())),
+          ],
     ),
   );
 }
@@ -106,29 +113,4 @@ function openTables({ tables }) {
     "ul.rows",
     tables.map((table) => tableRow(table, link("Go to the table", `#/table/${table.id}`))),
   );
-}
-
-function myTables(draw) {
-  const row = ({ id, game, since, over }) => {
-    const forget = () =>
-      confirmed(
-        "Forget this table",
-        "This browser will lose its seat, its receipt and its right to the replay.",
-        async () => {
-          forgetTable(id);
-          draw();
-          await forgetReceipts(id);
-        },
-      );
-    return h(
-      "li",
-      { key: id },
-      h("div", h("b", gameTitle(game)), h("small", `${over ? "Ended · " : ""}${when(since)}`)),
-      link(over ? "Open" : "Return", `#/table/${id}`),
-      over && link("Replay", `#/replay/${id}`),
-      button("Forget", forget, ".quiet"),
-    );
-  };
-  const mine = savedTables();
-  return mine.length > 0 && h("section", h("h2", "Your tables"), h("ul.rows", mine.map(row)));
 }

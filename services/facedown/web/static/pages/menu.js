@@ -1,13 +1,13 @@
 // The dialogs of a live table: its rules, and its menu.
 
-import { gameTitle } from "../client/host.js";
-import { sitWithToken } from "../client/joining.js";
-import { savePreferences, preferences } from "../client/storage.js";
+import { gameTitle, publicLink } from "../client/host.js";
+import { seatRoute, sitWith } from "../client/joining.js";
+import { preferences, savePreferences } from "../client/storage.js";
 import { attempt, confirmed, openDialog, toast } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { button, copyable, field, form } from "../ui/widgets.js";
 import { capital, plain } from "../ui/words.js";
-import { invitation } from "./waiting-room.js";
+import { invitation, leave } from "./waiting-room.js";
 import { downloadReceipt } from "./records.js";
 
 const PASSING = [
@@ -65,29 +65,42 @@ function passingSetting({ draw }) {
   return h("fieldset", h("legend", "Windows and reactions"), PASSING.map(one));
 }
 
-function showToken(token, advice) {
+function showToken(token, name) {
   openDialog("Seat token", () => [
-    h("p", `${advice} Whoever has it plays the seat and sees its cards.`),
+    h(
+      "p",
+      `Give this to ${name}, to paste into this table's menu. Whoever has it plays the seat and sees its cards.`,
+    ),
     copyable("Seat token", token, () => toast("The token is copied.")),
   ]);
 }
 
+function showSeatLink({ tableId, seating }) {
+  openDialog("Play on another device", () => [
+    h(
+      "p",
+      "Open this link there. It holds your seat's key, so whoever has it plays the seat, signs as you and sees your cards.",
+    ),
+    copyable("Seat link", publicLink(seatRoute(tableId, seating)), () => toast("The link is copied.")),
+    seating.playerId &&
+      h("small", "A device that is signed in as you needs no link, but has to set a new key to move."),
+    h(
+      "details",
+      h("summary", "The token alone, for a program"),
+      copyable("Seat token", seating.token, () => toast("The token is copied.")),
+    ),
+  ]);
+}
+
 function seatTools({ session }, isOn) {
-  const leave = () =>
+  const isOpen = session.table.state === "TABLE_STATE_OPEN";
+  const askToLeave = () =>
     confirmed(
       "Leave the table",
-      session.update.view
-        ? "The table will play for you until you return."
-        : "Your seat will be free for someone else.",
-      async () => {
-        await session.send("TableService/LeaveTable");
-        location.hash = "#/";
-      },
-    );
-  const move = () =>
-    showToken(
-      session.seating.token,
-      "On the other device, open this table's link and paste this token into its menu.",
+      isOpen
+        ? "Your seat will be free for someone else."
+        : `${session.table.standIn ? "A bot" : "The table"} will play for you until you return.`,
+      () => leave(session),
     );
   return h(
     "section",
@@ -95,19 +108,27 @@ function seatTools({ session }, isOn) {
     h(
       ".row",
       button("Save receipt", () => attempt(() => downloadReceipt(session))),
-      button("Play on another device", move),
-      isOn && button("Leave the table", leave),
+      button("Play on another device", () => showSeatLink(session)),
+      isOn && button("Leave the table", askToLeave),
     ),
   );
 }
 
+/** The query of a seat's link, or its like for a bare token. */
+const queryOf = (text) => new URLSearchParams(text.includes("?") ? text.split("?").at(-1) : { token: text });
+
 function tokenForm({ session, reopen }) {
-  const sit = ({ token }) => attempt(() => sitWithToken(session.tableId, token.trim()).then(reopen));
+  const sit = ({ token }) => attempt(() => sitWith(session.tableId, queryOf(token.trim())).then(reopen));
   const input = h("input", { name: "token", type: "password", required: true, autocomplete: "off" });
   return h(
     "section",
     h("h3", "Have a seat here already?"),
-    form(".row.joining", sit, field("Seat token", input), h("button", { type: "submit" }, "Sit down")),
+    form(
+      ".row.joining",
+      sit,
+      field("Seat token or link", input),
+      h("button", { type: "submit" }, "Sit down"),
+    ),
   );
 }
 
@@ -119,14 +140,18 @@ function ownerTools(scene, session, dialog) {
       `The token that ${scene.name(seat)} has now will stop working, and the table will be told.`,
       async () => {
         const { token } = await asOwner("ReissueToken", { seat });
-        showToken(token, `Give this to ${scene.name(seat)}, to paste into this table's menu.`);
+        showToken(token, scene.name(seat));
       },
     );
   const close = () =>
     confirmed("Close the table", "The game ends for everyone, without a result.", () =>
       asOwner("CloseTable").then(dialog.close),
     );
-  const others = scene.table.players.filter(({ name, bot, seat }) => name && !bot && seat !== scene.me);
+  // A seat with a player or a key is its holder's alone.
+  const others = scene.table.players.filter(
+    ({ name, bot, seat, playerId, publicKey }) =>
+      name && !bot && !playerId && !publicKey && seat !== scene.me,
+  );
   return h(
     "section",
     h("h3", "As its owner"),

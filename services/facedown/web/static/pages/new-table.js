@@ -8,6 +8,7 @@ import { oneAtATime, openDialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { checkbox, field, form, select } from "../ui/widgets.js";
 import { capital, range } from "../ui/words.js";
+import { botSelect, chosenBot, missingRevealCheckbox } from "./choices.js";
 import { optionFields } from "./options.js";
 
 const BOT_MILLIS = 900; // slow enough to follow
@@ -25,8 +26,14 @@ const CLOCKS = [
   [0, "No clock"],
 ];
 
-async function start(request, name) {
-  const table = await createTable(request);
+/** A game's sets of options. The first is the page's default: `even`, where the game has it. */
+function presetsOf({ defaultOptions, presets = [] }) {
+  const all = [{ name: "standard", description: "The usual rules.", options: defaultOptions }, ...presets];
+  return [...all.filter(({ name }) => name === "even"), ...all.filter(({ name }) => name !== "even")];
+}
+
+async function start(game, request, name) {
+  const table = await createTable({ ...request, bot: chosenBot(game) }, name);
   try {
     if (request.bots < request.seats) await join(table, name);
   } finally {
@@ -37,9 +44,16 @@ async function start(request, name) {
 /** The table has no turn clock, since no other person waits. */
 export async function startAgainstBots(game, name) {
   const { seats } = displayOf(game.name);
-  const request = { game: game.name, seats, bots: seats - 1, botMillis: BOT_MILLIS, turnSeconds: 0 };
+  const request = {
+    game: game.name,
+    seats,
+    bots: seats - 1,
+    botMillis: BOT_MILLIS,
+    turnSeconds: 0,
+    standIn: true,
+  };
   if (host.createNeedsAdmin && !adminToken()) openNewTable(game, name, request);
-  else await start(request, name);
+  else await start(game, { ...request, options: presetsOf(game)[0].options }, name);
 }
 
 export function openNewTable(game, name, initial = {}) {
@@ -47,17 +61,15 @@ export function openNewTable(game, name, initial = {}) {
     game: game.name,
     seats: displayOf(game.name).seats,
     bots: 0,
-    bot: game.bots[0],
     botMillis: BOT_MILLIS,
     turnSeconds: 60,
     listed: false,
     openRecord: false,
+    standIn: true,
+    strictDeal: false,
     ...initial,
   };
-  const presets = [
-    { name: "standard", description: "The usual rules.", options: game.defaultOptions },
-    ...(game.presets ?? []),
-  ];
+  const presets = presetsOf(game);
   const starting = oneAtATime();
   let [preset] = presets;
   let options = structuredClone(preset.options[game.name]);
@@ -77,7 +89,7 @@ export function openNewTable(game, name, initial = {}) {
     };
     const submit = ({ admin }) => {
       if (admin) keepAdminToken(admin.trim());
-      starting(() => start({ ...request, options: { [game.name]: options } }, name));
+      starting(() => start(game, { ...request, options: { [game.name]: options } }, name));
     };
     const friends = request.seats - request.bots - 1;
     const company = friends < 0 ? "You will watch the bots play." : `You, and a link for ${friends} more.`;
@@ -99,6 +111,12 @@ export function openNewTable(game, name, initial = {}) {
         ),
         field("Time for a turn", choose("turnSeconds", CLOCKS)),
       ),
+      checkbox("Let a bot stand in for anyone who is away", request.standIn, set("standIn")),
+      checkbox(
+        ["Strict deal", h("small", "The table closes unless everyone is there to shuffle when it fills.")],
+        request.strictDeal,
+        set("strictDeal"),
+      ),
       checkbox("List the table in the lobby, where anyone may join", request.listed, set("listed")),
       checkbox("Let anyone with the link replay the game afterwards", request.openRecord, set("openRecord")),
       h(
@@ -106,15 +124,10 @@ export function openNewTable(game, name, initial = {}) {
         h("summary", "More options"),
         h(
           ".fields",
-          field(
-            "Kind of bot",
-            choose(
-              "bot",
-              game.bots.map((bot) => [bot, capital(bot)]),
-            ),
-          ),
+          field("Kind of bot", botSelect(game)),
           field("Pace of bots", choose("botMillis", PACES)),
         ),
+        !request.strictDeal && missingRevealCheckbox(),
         optionFields(game, options, draw),
       ),
       host.createNeedsAdmin &&

@@ -1,8 +1,11 @@
 // A live table, for a player or a spectator.
 
+import { pause } from "../client/api.js";
 import { gameTitle } from "../client/host.js";
 import { Passing } from "../client/passing.js";
-import { finishJoining } from "../client/joining.js";
+import { finishJoining, rejoin, seatOfPlayer, sitWith } from "../client/joining.js";
+import { currentPlayer } from "../client/player.js";
+import { unreadRulings } from "../client/rulings.js";
 import { Session } from "../client/session.js";
 import { saveTable, savedTable } from "../client/storage.js";
 import { Controls, waitingFor } from "../table/controls.js";
@@ -17,19 +20,28 @@ import { ending } from "./ending.js";
 import { bar, decorate, plainPage, tableLayout } from "./frame.js";
 import { waitingRoom } from "./waiting-room.js";
 import { openGuide, openMenu } from "./menu.js";
+import { notices } from "./notices.js";
+import { watchRematch } from "./rematch.js";
 
-export async function playPage({ id, signal, show, reopen }) {
+const RULINGS_MILLIS = 5000;
+
+export async function playPage({ id, query, signal, show, reopen }) {
   show(plainPage(h("p.empty", "Finding the table…")));
-  if (savedTable(id).joining) await attempt(() => finishJoining(id));
+  await findSeat(id, query);
+  if (signal.aborted) return;
   const session = new Session(id, draw);
   const passing = new Passing(session, signal);
   const controls = new Controls(session, passing, draw);
-  const page = { session, draw, reopen, once: oneAtATime() };
-  let promptSeen;
+  const page = { session, draw, reopen, once: oneAtATime(), rulings: [], dismissed: new Set() };
+  const wasSignedIn = Boolean(currentPlayer());
+  let promptSeen, hadSeat;
 
   function draw() {
     if (signal.aborted || !session.update) return;
     const { table, update, story, seating, prompt } = session;
+    // The player has just sat down on another device.
+    hadSeat ??= Boolean(seatOfPlayer(table));
+    if (!seating && !hadSeat && seatOfPlayer(table) && !savedTable(id).joining) return void reopen();
     const scene = sceneOf({ table, update, story, me: seating?.seat, isLive: true });
     const focused = document.activeElement.closest(".dock") && document.activeElement;
     passing.review();
@@ -38,11 +50,11 @@ export async function playPage({ id, signal, show, reopen }) {
       bar(
         gameTitle(table.game),
         button("Rules", () => openGuide(scene), ".quiet"),
-        seating && scene.view && button("Dispute", () => openDisputes(session, scene), ".quiet"),
+        session.recordToken && scene.view && button("Dispute", () => openDisputes(session, scene), ".quiet"),
         button("Menu", () => openMenu(scene, page), ".quiet"),
       ),
       tableLayout(scene, {
-        notices: notices(session),
+        notices: notices(page),
         ring: ring(scene, felt),
         dock: content,
         isAsked: prompt,
@@ -61,13 +73,39 @@ export async function playPage({ id, signal, show, reopen }) {
   addEventListener("resize", draw, { signal });
   addEventListener("keydown", (event) => isHoldKey(event) && controls.toggleHold(), { signal });
   runClocks(signal);
+  watchRulings(page, signal);
   try {
     await session.follow(signal);
-    if (session.update?.over && savedTable(id).game) saveTable(id, { over: true });
+    if (!session.update?.over) return;
+    if (savedTable(id).game) saveTable(id, { over: true });
+    watchRematch(page, signal);
   } catch (error) {
     if (error.reason !== "WRONG_TOKEN" || !session.seating) throw error;
-    toast("You no longer have a seat at this table.");
+    if (signal.aborted || session.hasLeft) return;
+    const isSignedOut = wasSignedIn && !currentPlayer();
+    toast(isSignedOut ? "This device has been signed out." : "You no longer have a seat at this table.");
     reopen();
+  }
+}
+
+/** Takes up the seat that the link, a join that was under way, or this device's player has here. */
+async function findSeat(id, query) {
+  if (query.has("token")) {
+    history.replaceState(null, "", `#/table/${id}`); // or the token would be copied with the address
+    await attempt(() => sitWith(id, query));
+  }
+  if (savedTable(id).joining) await attempt(() => finishJoining(id));
+  if (!savedTable(id).seating?.token) await rejoin(id);
+}
+
+/** Asks once, and then for as long as the page is open if the seat has disputed a hand. */
+async function watchRulings(page, signal) {
+  const { session } = page;
+  for (let isFirst = true; !signal.aborted; await pause(RULINGS_MILLIS, signal)) {
+    if (!session.recordToken || !(isFirst || savedTable(session.tableId).disputed)) continue;
+    isFirst = false;
+    page.rulings = await unreadRulings(session.tableId, session.recordToken).catch(() => page.rulings);
+    page.draw();
   }
 }
 
@@ -102,25 +140,8 @@ function dockOf(scene, page, controls) {
   };
 }
 
-function notices(session) {
-  const { connected, faults, player, update } = session;
-  const isAbsent = player && player.presence !== "PRESENCE_HERE" && update.view && !update.over;
-  const back = () => attempt(() => session.send("TableService/ReturnToTable"));
-  return [
-    !connected && h("p.notice", { role: "status" }, "The connection is lost. Trying again…"),
-    [...faults].map((fault) => h("p.notice.bad", { role: "alert" }, `Warning: ${fault}`)),
-    isAbsent &&
-      h(
-        "p.notice",
-        { role: "status" },
-        "You are away, so the table plays for you. ",
-        button("I am back", back, ".primary"),
-      ),
-  ];
-}
-
 function chat(session) {
-  if (!session.seating || session.update.over) return null;
+  if (!session.seating || session.update.over || session.player?.presence === "PRESENCE_LEFT") return null;
   const say = ({ text }, { elements }) =>
     attempt(async () => {
       if (!text.trim()) return;

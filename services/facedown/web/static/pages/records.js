@@ -11,8 +11,8 @@ const LARGEST_RECORD = 3_000_000; // bytes: in base64, nearly the 4 MiB that a r
 /** The record file last opened, in base64. It lasts until the page is reloaded. */
 export const opened = { name: "", record: "" };
 
-export async function downloadReceipt({ tableId, seating, receipt }) {
-  download(`${tableId}-${seating.seat}.receipt.jsonl`, await receipt.lines());
+export async function downloadReceipt({ tableId, receipt }) {
+  download(`${tableId}-${receipt.seat}.receipt.jsonl`, await receipt.lines());
 }
 
 export async function downloadRecord(tableId, token) {

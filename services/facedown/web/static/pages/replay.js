@@ -2,6 +2,7 @@
 
 import { call, stream } from "../client/api.js";
 import { gameTitle, publicLink } from "../client/host.js";
+import { recordToken } from "../client/player.js";
 import { Recording } from "../client/recording.js";
 import { adminToken, savedTable } from "../client/storage.js";
 import { waitingFor } from "../table/controls.js";
@@ -13,7 +14,7 @@ import { attempt, openDialog, toast } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { button, copyable, field, link, select } from "../ui/widgets.js";
 import { listed, timeOfDay } from "../ui/words.js";
-import { openReport, verdictNotice } from "./disputes.js";
+import { openReport, rulingLine, verdictNotice } from "./disputes.js";
 import { outcome } from "./ending.js";
 import { bar, decorate, plainPage, tableLayout } from "./frame.js";
 import { downloadRecord, opened, recordPicker } from "./records.js";
@@ -31,13 +32,15 @@ export async function replayPage(page) {
   for await (const part of stream("AuditService/ReplayRecord", source, token, signal)) recording.add(part);
   if (!recording.steps.length)
     return show(plainPage(verdictNotice(recording.verdict), link("Back to the lobby", "#/")));
-  const { disputes = [] } = token ? await call("AuditService/ListDisputes", { tableId: id }, token) : {};
+  // A player who had no seat here is refused, and has no disputes.
+  const listing = token && call("AuditService/ListDisputes", { tableId: id }, token).catch(() => ({}));
+  const { disputes = [] } = (await listing) ?? {};
   if (!signal.aborted) new Replay(page, recording, token, disputes).draw();
 }
 
 /** The admin's look at a game in play is a public event, so it waits for a click. */
 async function tokenFor({ id, show }) {
-  const [seat, admin] = [savedTable(id).seating?.token, adminToken()];
+  const [seat, admin] = [recordToken(savedTable(id)), adminToken()];
   if (!admin) return seat;
   const { update } = await call("TableService/GetTable", { tableId: id });
   if (update.over) return admin;
@@ -203,20 +206,29 @@ class Replay {
           ` disputes hand ${dispute.hand}: `,
           h("q", h("bdi", dispute.note)),
         ),
+        dispute.ruling && h("p", rulingLine(dispute.ruling)),
         h(
           ".row",
           span && button("Go to the hand", () => this.go(span.firstSeq), ".pill"),
-          button("Report", () => openReport(dispute, this.token, table), ".pill"),
+          button(
+            "Report",
+            () => openReport(dispute, this.token, { isFiler: this.token !== adminToken() }),
+            ".pill",
+          ),
         ),
       );
     };
-    return h(".findings", verdictNotice(verdict), this.disputes.map(disputed));
+    return h(
+      ".findings",
+      verdictNotice(verdict, (seq) => this.go(seq)),
+      this.disputes.map(disputed),
+    );
   }
 
   #share() {
     const who = this.recording.table.openRecord
       ? "anyone"
-      : "the table's players, in the browsers that they played in, and for the admin";
+      : "the table's players, wherever they are signed in, and for the admin";
     openDialog("Link to this moment", () => [
       copyable("Link", publicLink(this.#route), () => toast("The link is copied.")),
       h("p", h("small", `It opens for ${who}.`)),

@@ -104,7 +104,7 @@ export class Controls {
   }
 
   #send(move) {
-    if (move.verb === "pass") this.#passing.holding = false;
+    if (move === "pass") this.#passing.holding = false;
     this.#session.act(move);
   }
 
@@ -118,7 +118,7 @@ export class Controls {
       hasSlots && "…",
       isCounting && h("span.fuse", { key: prompt.id, style: { "--delay": `${DELAY_MILLIS}ms` } }),
     ];
-    const act = () => (hasSlots ? this.#begin(scene, verb) : this.#send({ verb }));
+    const act = () => (hasSlots ? this.#begin(scene, verb) : this.#send(verb));
     return button(content, act, `.action${classes}`, { key: verb, "data-verb": verb });
   }
 

@@ -12,10 +12,16 @@ export function itemsOf(options) {
 export const optionOf = (item) => item.slice(0, item.lastIndexOf("#"));
 
 /** Proto JSON leaves out zeros and empty lists. */
-function readSlot({ name, pick, range, split }) {
-  if (pick) return { name, least: 0, most: 0, ...pick, items: itemsOf(pick.options ?? []) };
-  if (range) return { name, kind: "range", least: 0, most: 0, ...range };
-  return { name, kind: "split", total: 0, ...split, caps: split.caps.map((cap) => ({ amount: 0, ...cap })) };
+function readSlot({ pick, range, split, ...naming }) {
+  if (pick) return { ...naming, least: 0, most: 0, ...pick, items: itemsOf(pick.options ?? []) };
+  if (range) return { ...naming, kind: "range", least: 0, most: 0, ...range };
+  return {
+    ...naming,
+    kind: "split",
+    total: 0,
+    ...split,
+    caps: split.caps.map((cap) => ({ amount: 0, ...cap })),
+  };
 }
 
 /** The loosest slot that covers all of these. */
@@ -107,22 +113,21 @@ export class Draft {
     return most === 1 ? "pick one" : `pick ${least}${most > least ? " or more" : ""}`;
   }
 
-  /** The move, or null while no choice allows it. */
+  /** The move in the notation, or null while no choice allows it. */
   get move() {
     const slots = this.form.find((each) => each.every((slot) => !this.faultOf(slot)));
-    return slots ? { verb: this.verb, values: slots.map((slot) => this.#slotValue(slot)) } : null;
+    return slots ? [this.verb, ...slots.flatMap((slot) => this.#words(slot))].join(" ") : null;
   }
 
   picks(name) {
     return (this.values[name] ?? []).map(optionOf);
   }
 
-  #slotValue({ name: slot, kind }) {
-    const value = this.values[slot];
-    if (kind === "range") return { slot, amount: value };
-    if (kind !== "split") return { slot, picks: this.picks(slot) };
-    const shares = Object.entries(value).map(([seat, amount]) => ({ seat, amount }));
-    return { slot, shares: shares.filter(({ amount }) => amount) };
+  #words({ name, kind, prefix }) {
+    const value = this.values[name];
+    const shares = () => Object.entries(value).filter(([, amount]) => amount);
+    const words = kind === "range" ? [value] : kind === "split" ? shares().flat() : this.picks(name);
+    return prefix && words.length ? [prefix, ...words] : words;
   }
 }
 

@@ -6,7 +6,7 @@ import { cosmic } from "../games/cosmic.js";
 
 const DISPLAYS = new Map(Object.entries({ cockroach, cosmic }));
 
-/** How a game is drawn and withNames. Both games' objects have the same members. */
+/** How a game is drawn and worded. Both games' objects have the same members. */
 export function displayOf(game) {
   if (!DISPLAYS.has(game)) throw new Error(`This page cannot draw the game “${game}”. Reload it.`);
   return DISPLAYS.get(game);

@@ -6,7 +6,12 @@ import { displayOf, nameAt } from "./scene.js";
 
 const SHOWN = 300;
 const HIDDEN_KINDS = new Set(["revealed", "sealed", "anted"]);
-const COMINGS_AND_GOINGS = { joined: "sits down", left: "leaves", returned: "is back" };
+const COMINGS_AND_GOINGS = {
+  joined: "sits down",
+  left: "leaves",
+  returned: "is back",
+  removed: "is removed",
+};
 
 const lines = new WeakMap();
 
@@ -21,9 +26,13 @@ export function withNames(table, text) {
   });
 }
 
+/** A chat line is in a bubble wherever it is shown, so that it cannot pass for a line from the game. */
+const speech = (name, words) =>
+  h("span.speech", person(name), ": ", words ? h("q", h("bdi", words)) : h("i", "erased"));
+
 export function sentence(happening) {
   const { kind, seat, word, text, table, amount } = happening;
-  if (kind === "chat") return [person(nameAt(table, seat)), " ", h("q", h("bdi", word))];
+  if (kind === "chat") return speech(nameAt(table, seat), word);
   if (kind in COMINGS_AND_GOINGS && seat && word && !amount)
     return [person(word), ` ${COMINGS_AND_GOINGS[kind]}.`];
   return withNames(table, displayOf(table.game).retell(happening) ?? text);
