@@ -3,6 +3,7 @@
 import { createHash, createHmac, createPublicKey, verify } from "node:crypto";
 
 const ZERO = Buffer.of(0);
+const IDENTITY = Buffer.from("01".padEnd(64, "0"), "hex");
 
 export const fromHex = (hex) => Buffer.from(hex, "hex");
 
@@ -33,7 +34,9 @@ export const headStatement = (table, seq, hash) =>
 export const moveStatement = (table, seat, askedHash, text) =>
   Buffer.concat([Buffer.from(`facedown move\0${table}\0${seat}\0`), askedHash, Buffer.from(text)]);
 
+/** Under a sound key, the identity is the only R of small order that Node's crypto would take. */
 export function isSigned(key, statement, signature) {
+  if (signature.subarray(0, 32).equals(IDENTITY)) return false;
   const jwk = { kty: "OKP", crv: "Ed25519", x: key.toString("base64url") };
   return verify(null, statement, createPublicKey({ key: jwk, format: "jwk" }), signature);
 }

@@ -1,6 +1,8 @@
 """The JavaScript verifier on records of format 2: it must pass, fail and remark as the audit does."""
 
 import json
+import subprocess
+from hashlib import sha512
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
@@ -8,9 +10,12 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from facedown.table import events, fairness
 from facedown.table.entries import Text
 from facedown.table.new_events import NewEvent, new_move
-from tests.audit.test_fairness_page import verify
+from tests.audit.test_fairness_page import PAGE, ROOT, verify
 from tests.support.scribe import Scribe, verdict_of
+from tests.support.tools import require
 from tests.support.weak_keys import WEAK_KEYS
+
+ORDER = 2**252 + 27742317777372353535851937790883648493
 
 
 class Signers(Scribe):
@@ -131,7 +136,9 @@ def changed(scribe, seq, **keys):
 def test_a_move_that_the_seat_did_not_sign_fails(tmp_path):
     scribe = Signers().reveal("p3").play_out()
     moves = [event for event in scribe.events if event["action"].get("move") == "accept"]
-    first, later = next((a, b) for a in moves for b in moves if a["seat"] == b["seat"] and a["seq"] < b["seq"])
+    first, later = next(
+        (a, b) for a in moves for b in moves if a["seat"] == b["seat"] and a["seq"] < b["seq"]
+    )
     unsigned = changed(scribe, first["seq"], signature=None, asked_hash=None)
     unsigned[-1]["v"] = 1
     for stored, why in (
@@ -170,3 +177,43 @@ def test_a_later_version_of_the_rules_is_dealt_alike(tmp_path):
     assert scribe.table.created.rules > 1
     deal = [{"hand": seat["hand"], "power": seat["power"]} for seat in scribe.table.game.position()["seats"]]
     assert agreed(tmp_path, scribe.play_out().record)["first_deal"] == deal
+
+
+VECTORS = """
+import * as fairness from "./fairness.mjs";
+import { isSoundKey } from "./keys.mjs";
+const given = JSON.parse(process.argv[1]);
+const bytes = (name) => fairness.fromHex(given[name]);
+const [key, hash] = [bytes("public key of p1"), bytes('then of {"seq":2}')];
+const holdsFor = (seat) => fairness.isSigned(
+  key, fairness.moveStatement(given.table, seat, hash, given.move), bytes("signature of that move"));
+const head = fairness.headStatement(given.table, 2, hash);
+console.log(JSON.stringify([
+  isSoundKey(key) && isSoundKey(bytes("host key")),
+  fairness.isSigned(bytes("host key"), head, bytes("signature of that head")),
+  holdsFor("p1"),
+  holdsFor("p2"),
+  fairness.textHash("Zoë", bytes("salt")).toString("hex"),
+]));
+"""
+
+
+def test_the_verifier_meets_the_vectors():
+    lines = PAGE.partition("## Test vectors")[2].split("```")[1].split("\n")
+    given = {name: value.strip() for name, _, value in (line.rpartition(":") for line in lines)}
+    command = [require("node"), "--input-type=module", "--eval", VECTORS, json.dumps(given)]
+    printed = subprocess.check_output(command, cwd=ROOT / "examples/verifier")
+    assert json.loads(printed) == [True, True, True, False, given['text hash of "Zoë"']]
+
+
+def test_a_signature_whose_r_is_the_identity_fails(tmp_path):
+    scribe = Signers().reveal("p3")
+    scribe.move()
+    key, moved = scribe.keys["p1"], scribe.events[-1]["action"]
+    statement = fairness.move_statement(scribe.table.id, "p1", scribe.entries[-2].hash, moved["move"])
+    identity = bytes.fromhex(WEAK_KEYS["the identity"])
+    scalar = int.from_bytes(sha512(key.private_bytes_raw()).digest()[:32], "little") & 2**254 - 8 | 2**254
+    challenge = sha512(identity + key.public_key().public_bytes_raw() + statement).digest()
+    signature = identity + (int.from_bytes(challenge, "little") * scalar % ORDER).to_bytes(32, "little")
+    key.public_key().verify(signature, statement)  # OpenSSL, on which Node's crypto is built, takes it
+    assert refused_at(tmp_path, scribe.forged(changed(scribe, 8, signature=signature.hex())))[0] == 8

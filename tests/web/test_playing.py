@@ -75,7 +75,11 @@ def test_friends_play_cockroach_poker_from_a_link(visitor, host, hosting, tmp_pa
     assert (head["seat"], len(head["entropy"])) == ("p2", 64)
     seqs = [line["update"]["seq"] for line in lines if "update" in line]
     assert seqs == list(range(1, len(seqs) + 1))
-    assert [line["sent"]["text"].split()[0] for line in lines if "sent" in line][:3] == ["peek", "pass", "offer"]
+    assert [line["sent"]["text"].split()[0] for line in lines if "sent" in line][:3] == [
+        "peek",
+        "pass",
+        "offer",
+    ]
 
     for person in people.values():
         assert all(
