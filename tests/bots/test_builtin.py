@@ -6,13 +6,13 @@ import pytest
 
 from facedown.bots import bot_named, bot_names
 from facedown.bots.situation import Story
-from facedown.engine.games import GAMES
+from facedown.engine.games import BUILT_IN
 from facedown.engine.happenings import seen_by
 from tests.bots.situations import situation
 from tests.engine.tables import TABLES, Table, random_turns
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", BUILT_IN)
 def test_strong_is_the_default(game):
     assert bot_names(game)[0] == "strong"
     assert {"easy", "random"} <= set(bot_names(game))

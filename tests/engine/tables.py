@@ -7,7 +7,7 @@ from random import Random
 from facedown.engine import Generator, LegalMove, Move, Seat
 from facedown.engine.cosmic.edicts import EDICTS
 from facedown.engine.cosmic.powers import POWERS
-from facedown.engine.games import GAMES, AnyGame
+from facedown.engine.games import BUILT_IN, AnyGame
 from facedown.engine.sampling import random_move
 
 LONGEST_GAME = 20_000  # moves
@@ -28,7 +28,7 @@ class Table:
 
     def new(self, seed: int, game_type: type[AnyGame] | None = None) -> AnyGame:
         """A game that has not started."""
-        game_type = game_type or GAMES[self.game]
+        game_type = game_type or BUILT_IN[self.game]
         options = game_type.read_options(self.options, self.preset)
         return game_type(self.seats, options, Generator(f"{self} {seed}".encode()))
 
@@ -60,7 +60,7 @@ SHORT = {"cosmic": {"hands": 2}}
 
 TABLES = [
     table
-    for name, game in GAMES.items()
+    for name, game in BUILT_IN.items()
     for table in (
         Table(name, game.seat_counts[0], SHORT.get(name, {})),
         Table(name, game.seat_counts[-1], SHORT.get(name, {})),

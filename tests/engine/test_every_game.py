@@ -8,13 +8,13 @@ from random import Random
 import pytest
 
 from facedown.engine import BadSetup, Generator, IllegalMove, Move, NotPrompted, Step
-from facedown.engine.games import GAMES, game_named
+from facedown.engine.games import BUILT_IN, game_named
 from facedown.engine.sampling import fill
 from facedown.wire.games import options_message, read_options, read_view, view_message
 from tests.engine.tables import TABLES, Table, outward, random_turns, wild_move
 
 every_table = pytest.mark.parametrize("table", TABLES, ids=str)
-every_game = pytest.mark.parametrize("game_type", GAMES.values(), ids=list(GAMES))
+every_game = pytest.mark.parametrize("game_type", BUILT_IN.values(), ids=list(BUILT_IN))
 
 
 @every_table

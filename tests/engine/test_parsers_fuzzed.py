@@ -7,7 +7,7 @@ import tomli_w
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from facedown.engine.games import GAMES
+from facedown.engine.games import BUILT_IN
 from tests.fuzz.engine_parsers import positions, read_file, read_move
 
 quick = settings(
@@ -15,11 +15,11 @@ quick = settings(
 )
 
 EXAMPLES = [path.read_text() for path in sorted(Path(__file__).parents[2].glob("examples/scenarios/*.toml"))]
-VERBS = [verb for game in GAMES.values() for verb in game.lexicon.verbs]
+VERBS = [verb for game in BUILT_IN.values() for verb in game.lexicon.verbs]
 WORDS = "p1 p2 p3 p0 all goto end next as to take from 0 -1 4 7 10 K c rat cosmic zap holds above none ,"
 KEYS = ["game", "seats", "preset", "options", "rules", "seed", "generator", "moves"] + [
     key
-    for game in GAMES.values()
+    for game in BUILT_IN.values()
     for model in (game.setup_type, game.options_type)
     for key in model.model_fields
 ]

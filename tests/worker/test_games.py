@@ -4,13 +4,13 @@ import asyncio
 
 import pytest
 
-from facedown.engine.games import GAMES
+from facedown.engine.games import BUILT_IN
 from tests.support.api import kinds
 
 SHORT = {"cosmic": {"cosmic": {"hands": 2}}, "cockroach": {"cockroach": {"losing_count": 3}}}
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", BUILT_IN)
 async def test_two_workers_serve_one_table_with_its_seats_split(start_worker, game):
     first, second = await start_worker(), await start_worker()
     table = await first.table(game, 4, options=SHORT[game])
@@ -25,7 +25,7 @@ async def test_two_workers_serve_one_table_with_its_seats_split(start_worker, ga
         assert [update.hash for update in updates] == [update.hash for update in streams[0]]
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", BUILT_IN)
 async def test_history_and_resumed_streams_give_the_bytes_that_were_sent_live(start_worker, game):
     api = await start_worker()
     table = await api.table(game, 3, bots=1, options=SHORT[game])
@@ -39,7 +39,7 @@ async def test_history_and_resumed_streams_give_the_bytes_that_were_sent_live(st
         assert [response.update async for response in resumed] == updates[middle.seq :]
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", BUILT_IN)
 async def test_bots_play_a_table_to_its_end_with_nobody_connected(api, game):
     table = await api.table(game, 3, bots=3, options=SHORT[game])
 

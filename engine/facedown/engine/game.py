@@ -2,16 +2,20 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from copy import deepcopy
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, NamedTuple, TypeAlias, TypeVar, cast
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeAlias, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict, JsonValue, ValidationError
 
+from facedown.engine.board import Board, board_of_view, in_words
 from facedown.engine.choices import Choice, Move, Seat, shown
 from facedown.engine.errors import BadSetup, IllegalMove, NotPrompted
-from facedown.engine.generator import Generator
+from facedown.engine.generator import Dice, Generator
 from facedown.engine.happenings import Happening
+from facedown.engine.labels import Label, spelled_out
 from facedown.engine.notation import Lexicon, unknown
+from facedown.engine.outcome import Place, ranked
 from facedown.engine.prompts import LegalMove, Prompt, Turn, match_choice
 
 View: TypeAlias = Mapping[str, Any]  # plain data, shaped like the game's view in the API
@@ -76,6 +80,10 @@ class Game(ABC, Generic[OptionsT, SetupT]):
     glossary: ClassVar[tuple[Term, ...]] = ()
     options_type: ClassVar[type[Options]]
     setup_type: ClassVar[type[Setup]]
+    verb_labels: ClassVar[Mapping[str, Label]] = {}
+    slot_labels: ClassVar[Mapping[str, Label]] = {}  # by "verb slot", or by a slot's name for every verb
+    bots_path: ClassVar[str] = ""  # "module:NAME" of a mapping from names to bots, the default first
+    ledger_key: ClassVar[str] = ""  # the key of the public view that `describe_result` tells in words
 
     def __init__(self, seats: int, options: OptionsT, generator: Generator, rules: int | None = None) -> None:
         self.check_table(seats, options)
@@ -155,6 +163,61 @@ class Game(ABC, Generic[OptionsT, SetupT]):
     def view(self, viewer: Seat | None) -> View:
         """All that one seat may know, or a spectator if `viewer` is None."""
         return {**self.public_view(), **self.private_view(viewer)} if viewer else self.public_view()
+
+    def final_places(self, result: Result) -> list[Place]:
+        """A place for each seat, once the game is over. `result` is that of the last step.
+
+        By default its `winners` come first and its `loser` last.
+        """
+        winners = result.get("winners")
+        winners = winners if isinstance(winners, list) else []
+        return ranked({seat: (seat in winners) - (seat == result.get("loser")) for seat in self.seats})
+
+    @classmethod
+    def describe_board(cls, view: View, seats: tuple[Seat, ...], viewer: Seat | None) -> Board:
+        """What clients draw. It is given only the view, so it cannot show more than that."""
+        return board_of_view(view, seats, viewer)
+
+    def describe_result(self, result: Result) -> list[str]:
+        """The ledger of the hand that has just ended with this result, as lines that everyone may read."""
+        facts = {key: value for key, value in result.items() if key not in ("loser", "winners")}
+        return [f"{spelled_out(key)}: {in_words(value)}." for key, value in facts.items()]
+
+    def scenario_keys(self) -> dict[str, Any]:
+        """Asked as a hand begins: the keys of a scenario that, with this generator, begins it again.
+
+        The default fits a first hand. Without more, a later hand's scenario starts from the first.
+        """
+        return {
+            "seats": len(self.seats),
+            "options": self.options.model_dump(mode="json", exclude_defaults=True),
+        }
+
+    def role_of(self, seat: Seat) -> str | None:
+        """What the deal has openly made of a seat, such as its power. Simulations compare the roles."""
+        return None
+
+    def redeal_unseen(self, viewer: Seat | None, dice: Dice) -> bool:
+        """Deal afresh, in place, all that is hidden from the viewer. False if the game cannot."""
+        return False
+
+    def twin_for(self, viewer: Seat | None, dice: Dice) -> Self | None:
+        """A copy that the viewer should not be able to tell from this game. Play it, but do not copy it."""
+        twin = deepcopy(self)
+        if not twin.redeal_unseen(viewer, dice):
+            return None
+        twin._prompts.clear()
+        return twin
+
+    @classmethod
+    def label_of(cls, verb: str, slot: str = "") -> Label:
+        """Of a choice, or of one of its slots. A verb that ends in a term of the glossary has its label."""
+        if slot:
+            return (
+                cls.slot_labels.get(f"{verb} {slot}") or cls.slot_labels.get(slot) or Label(spelled_out(slot))
+            )
+        terms = (Label(term.title, term.rule) for term in cls.glossary if term.name == verb.split()[-1])
+        return cls.verb_labels.get(verb) or next(terms, Label(spelled_out(verb)))
 
     @abstractmethod
     def start(self, setup: SetupT | None = None) -> Step:

@@ -7,7 +7,6 @@ import tomli_w
 
 from facedown.audit.checks import Audit
 from facedown.audit.story import hand_of
-from facedown.engine.games import AnyGame
 from facedown.table.events import Entry, Moved
 
 
@@ -23,14 +22,6 @@ def scenario_of(audit: Audit, entries: Iterable[Entry], hand: int, until: int) -
             moves.append(f"{event.seat} {event.action.move}")
         if not keys and (game := table.game) and game.hand == hand:
             keys = {"game": game.name, "rules": game.rules, "generator": game.generator.seed.hex()}
-            keys |= _opening(game)
+            keys |= game.scenario_keys()
     heading = f"# Hand {hand} of table {audit.table_id}. Change any move, and run: facedown replay FILE\n"
     return heading + tomli_w.dumps(keys | {"moves": moves}, multiline_strings=True)
-
-
-def _opening(game: AnyGame) -> dict[str, Any]:
-    """A game of several hands knows what one hand takes from the last. For any other, the deal is all."""
-    if opening := getattr(game, "opening", None):
-        return dict(opening())
-    hands = [" ".join(seat["hand"]) for seat in game.position()["seats"]]
-    return {"options": game.options.model_dump(exclude_defaults=True), "hands": hands}

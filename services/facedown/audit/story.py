@@ -1,10 +1,9 @@
 """A record in sentences: what happened in each hand, who was told, and where the chips went."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from typing import Any
 
 from facedown.engine import Happening, Seat
 from facedown.table.events import Moved
@@ -70,41 +69,9 @@ def named_sentence(table: Table, sentence: Sentence) -> str:
 
 
 def ledger_of(table: Table, change: Change) -> list[str]:
-    """How the hand that this event ends was paid out, if it has a pot. All of it is public."""
-    result: Mapping[str, Any] = change.event.result or {}
-    if table.game is None or "settlement" not in result:
-        return []
-    settlement = table.game.public_view()["settlement"]  # unlike the result, it has the uncalled stakes
-    lines = [
-        f"{five['seat']} shows {' '.join(five['cards'])}: {five['rank']}." for five in settlement["fives"]
-    ]
-    if settlement["low_ball"]:
-        lines.append("The lowest five wins.")
-    for number, pot in enumerate(settlement["pots"]):
-        lines += _pot_lines(number, pot, [paid for paid in settlement["payments"] if paid["pot"] == number])
-    stacks = ", ".join(f"{seat} {chips}" for seat, chips in result["chips"].items())
-    return [*lines, f"Chips afterwards: {stacks}."]
-
-
-def _pot_lines(number: int, pot: Mapping[str, Any], payments: list[Mapping[str, Any]]) -> Iterator[str]:
-    """An uncalled stake is told apart, as if it had never been in the pot."""
-    amount = pot["amount"]
-    for paid in payments:
-        if paid["uncalled"]:
-            amount -= paid["uncalled"]
-            yield f"{paid['uncalled']} returned to {paid['seat']}, uncalled."
-    if number and not amount:
-        return
-    name = f"Side pot {number}" if number else "Main pot"
-    winners = " and ".join(pot["winners"]) or "nobody"
-    yield f"{name} of {amount}, open to {' '.join(pot['eligible'])}, won by {winners}."
-    yield from (f"  {claim['seat']} claims {claim['amount']} by compromise." for claim in pot["claims"])
-    for paid in payments:
-        if chips := paid["amount"] - paid["uncalled"]:
-            way = f"from {paid['payer'] or 'the pot'} to {paid['seat'] or 'the next hand'}"
-            # Play may go on after the payment that is named "game-over".
-            why = "left over and shared" if paid["rule"] == "game-over" else f"by the rule {paid['rule']}"
-            yield f"  {chips} {way}, {why}."
+    """How the hand that this event ends was settled. All of it is public."""
+    result = change.event.result
+    return table.game.describe_result(result) if table.game and result else []
 
 
 def secret_text(text: str, audience: Sequence[Seat] | None) -> str:

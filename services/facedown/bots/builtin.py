@@ -1,19 +1,16 @@
-"""The built-in bots, by game and name."""
+"""The bots that a host can seat, by game and name: those that the game brings, and `random`."""
 
-from facedown.bots import cockroach, cosmic
+from functools import cache
+from pkgutil import resolve_name
+
 from facedown.bots.situation import Bot, Situation
 from facedown.engine import Move
+from facedown.engine.games import GAMES
 from facedown.engine.sampling import random_move
 
 
 def random_bot(situation: Situation) -> Move:
     return random_move(situation.prompt.choices, situation.random.randrange)
-
-
-_OWN: dict[str, dict[str, Bot]] = {
-    "cockroach": cockroach.BOTS,
-    "cosmic": cosmic.BOTS,
-}
 
 
 def bot_names(game: str) -> list[str]:
@@ -27,4 +24,9 @@ def bot_named(game: str, name: str) -> Bot:
 
 
 def _bots(game: str) -> dict[str, Bot]:
-    return {**_OWN.get(game, {}), "random": random_bot}
+    return {**_own_bots(GAMES[game].bots_path if game in GAMES else ""), "random": random_bot}
+
+
+@cache
+def _own_bots(path: str) -> dict[str, Bot]:
+    return dict(resolve_name(path)) if path else {}

@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple, cast
 
 from facedown.bots.builtin import bot_named, bot_names
 from facedown.bots.situation import Bot, Situation, Story
-from facedown.engine import BadSetup, Generator, IllegalMove, LegalMove, Move
+from facedown.engine import BadSetup, Generator, IllegalMove, LegalMove, Move, Result
 from facedown.engine.choices import shown
 from facedown.engine.games import AnyGame, game_named
 from facedown.engine.notation import unknown
@@ -45,8 +45,8 @@ class Finish(NamedTuple):
 
     bot: str
     score: float
-    chips: int | None
-    power: str | None
+    chips: float | None  # the score that the game gives, if any
+    power: str | None  # the role that the game dealt, if any
 
 
 class Outcome(NamedTuple):
@@ -85,11 +85,12 @@ def play(match: Match, number: int) -> Outcome:
     randoms = {seat: Random(generator.seed + seat.encode()) for seat in game.seats}
     race = Random(generator.seed)  # who answers first when several seats are asked
     story = Story(game.seats)
-    story.add(game.start().happenings)
-    dealt = {each["seat"]: each.get("power") for each in game.view(None)["seats"]}  # before any swap
+    step = game.start()
+    story.add(step.happenings)
+    dealt = {seat: game.role_of(seat) for seat in game.seats}  # before any swap
     for _ in range(LONGEST_GAME):
         if game.over:
-            return _outcome(game, names, dealt)
+            return _outcome(game, step.result or {}, names, dealt)
         seat = race.choice(list(game.waiting))
         prompt = game.prompt(seat)
         if len(prompt.choices) == 1 and not prompt.choices[0].slots:
@@ -98,7 +99,8 @@ def play(match: Match, number: int) -> Outcome:
             seen = story.remembered_by(seat)
             situation = Situation(game.name, options, seat, game.view(seat), prompt, seen, randoms[seat])
             move = _ask(names[seat], situation, game, number)
-        story.add(game.play(seat, move).happenings)
+        step = game.play(seat, move)
+        story.add(step.happenings)
     raise BotFailed(f"Game {number} has not ended after {LONGEST_GAME:,} moves.")
 
 
@@ -117,12 +119,13 @@ def _ask(name: str, situation: Situation, game: AnyGame, number: int) -> LegalMo
         raise BotFailed(f"{who} played {move!r}: {error}") from None
 
 
-def _outcome(game: AnyGame, names: Mapping[str, str], dealt: Mapping[str, str | None]) -> Outcome:
-    view = game.view(None)
-    scorers = view["winners"] if "winners" in view else [view["loser"]]
-    scores = {seat: 1 / len(scorers) for seat in scorers}
+def _outcome(
+    game: AnyGame, result: Result, names: Mapping[str, str], dealt: Mapping[str, str | None]
+) -> Outcome:
+    places = game.final_places(result)
+    only_loses = "loser" in result and "winners" not in result
+    scorers = [result["loser"]] if only_loses else [each.seat for each in places if each.place == 1]
     finishes = [
-        Finish(names[each["seat"]], scores.get(each["seat"], 0), each.get("chips"), dealt[each["seat"]])
-        for each in view["seats"]
+        Finish(names[seat], (seat in scorers) / len(scorers), score, dealt[seat]) for seat, _, score in places
     ]
-    return Outcome("first" if "winners" in view else "loses", finishes)
+    return Outcome("loses" if only_loses else "first", finishes)

@@ -14,7 +14,7 @@ from facedown.cli.connecting import Remote, Server, Tls, TlsCa, read_token
 from facedown.cli.output import fail
 from facedown.client import AsyncClient, Refused
 from facedown.engine import BadSetup
-from facedown.engine.games import GAMES, game_named
+from facedown.engine.games import game_named
 from facedown.load.runs import Plan, Report, Run
 from facedown.v1.table_service_pb2 import ListTablesRequest, ListTablesResponse
 
@@ -50,7 +50,7 @@ def command(
     server: Server = None,
     tables: Annotated[int, typer.Option(min=1, max=1000, help="Tables of four that play at once.")] = 20,
     seconds: Annotated[float, typer.Option(min=0.1, max=3600, help="How long to measure.")] = 10,
-    game: Annotated[str, typer.Option(help=" or ".join(GAMES) + ".")] = "cockroach",
+    game: Annotated[str, typer.Option(help="cockroach, cosmic or an installed game.")] = "cockroach",
     token: AdminToken = None,
     tls: Tls = False,
     tls_ca: TlsCa = None,

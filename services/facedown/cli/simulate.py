@@ -27,7 +27,7 @@ BOTS_HELP = "A bot for each seat, with commas between; the last fills the rest. 
 
 
 def command(
-    game: Annotated[str, typer.Argument(help=" or ".join(GAMES) + ".", show_default=False)],
+    game: Annotated[str, typer.Argument(help="cockroach, cosmic or an installed game.", show_default=False)],
     games: Annotated[int, typer.Option(min=1, help="How many games to play.")] = 1000,
     seats: Annotated[int, typer.Option(help="Seats at each table.")] = 4,
     seed: Annotated[str, typer.Option(help="Any text. The same seed gives the same result.")] = "0",

@@ -6,12 +6,12 @@ from pydantic import BaseModel, TypeAdapter
 
 from facedown.engine import Seat
 from facedown.engine.game import seat_names
-from facedown.engine.games import GAMES
+from facedown.engine.plugins import MOST_SEATS
 from facedown.store.names import shard_of, stream_key
 from facedown.store.servers import Servers
 
 KEPT = 100  # a seat
-SEATS = seat_names(max(game.seat_counts[-1] for game in GAMES.values()))
+SEATS = seat_names(MOST_SEATS)
 
 
 class RefusedMove(BaseModel):

@@ -6,10 +6,11 @@ from functools import lru_cache
 from typing import Any
 
 from facedown.engine.choices import Choice, Move, Pick, Seat
-from facedown.engine.cockroach.cards import DECKS, LEXICON, ORDER
+from facedown.engine.cockroach.cards import DECKS, LEXICON, ORDER, in_order
 from facedown.engine.cockroach.deal import deal
 from facedown.engine.cockroach.options import PRESETS, CockroachOptions, CockroachSetup
 from facedown.engine.game import Game, Step, View
+from facedown.engine.generator import Dice
 from facedown.engine.happenings import Happening
 from facedown.engine.prompts import LegalMove, Turn
 
@@ -40,6 +41,7 @@ class Cockroach(Game[CockroachOptions, CockroachSetup]):
     presets = PRESETS
     options_type = CockroachOptions
     setup_type = CockroachSetup
+    bots_path = "facedown.bots.cockroach:BOTS"
 
     def start(self, setup: CockroachSetup | None = None) -> Step:
         dice = self.generator.dice("deal")
@@ -167,6 +169,20 @@ class Cockroach(Game[CockroachOptions, CockroachSetup]):
     def private_view(self, seat: Seat) -> View:
         card = self.offer.card if self.offer and seat in self.offer.seen else ""
         return {"hand": self.hands[seat][:], "card": card}
+
+    def redeal_unseen(self, viewer: Seat | None, dice: Dice) -> bool:
+        hands = [hand for seat, hand in self.hands.items() if seat != viewer]
+        offer = self.offer if self.offer and viewer not in self.offer.seen else None
+        cards = dice.shuffled([card for hand in hands for card in hand] + ([offer.card] if offer else []))
+        for hand in hands:
+            hand[:] = in_order([cards.pop() for _ in hand])
+        if offer:
+            offer.card = cards.pop()
+        return True
+
+    def scenario_keys(self) -> dict[str, Any]:
+        hands = [" ".join(hand) for hand in self.hands.values()]
+        return {"options": self.options.model_dump(exclude_defaults=True), "hands": hands}
 
     def position(self) -> dict[str, Any]:
         return {

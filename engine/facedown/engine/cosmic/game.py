@@ -3,18 +3,21 @@
 from typing import Any
 
 from facedown.engine.choices import Move, Seat
-from facedown.engine.cosmic import betting, drawing, plays, setups, views
+from facedown.engine.cosmic import betting, drawing, plays, redealing, setups, views
 from facedown.engine.cosmic.asks import Answer, Ask, Offer
-from facedown.engine.cosmic.between_hands import HandStart, close_hand, open_hand
+from facedown.engine.cosmic.between_hands import HandStart, close_hand, name_of, open_hand
 from facedown.engine.cosmic.cards import DEAL
 from facedown.engine.cosmic.flow import play_hand
+from facedown.engine.cosmic.ledger_text import ledger_lines
 from facedown.engine.cosmic.options import PRESETS, VERSION_1_OPTIONS, CosmicOptions, CosmicSetup
 from facedown.engine.cosmic.phases import OVER, STEP
 from facedown.engine.cosmic.vocabulary import GLOSSARY, LEXICON
 from facedown.engine.errors import BadSetup, IllegalMove, NotPrompted, UnreadableMove
 from facedown.engine.game import Game, Result, Step, View
+from facedown.engine.generator import Dice
 from facedown.engine.happenings import Happening
 from facedown.engine.notation import LONGEST_LINE
+from facedown.engine.outcome import Place, ranked
 from facedown.engine.prompts import LegalMove, Turn
 
 
@@ -30,6 +33,8 @@ class Cosmic(Game[CosmicOptions, CosmicSetup]):
     glossary = GLOSSARY
     options_type = CosmicOptions
     setup_type = CosmicSetup
+    bots_path = "facedown.bots.cosmic:BOTS"
+    ledger_key = "settlement"
 
     @classmethod
     def rules_for(cls, options: CosmicOptions) -> int:
@@ -82,9 +87,25 @@ class Cosmic(Game[CosmicOptions, CosmicSetup]):
             self._wait_for(ask)
         return Step(self._take_happenings())
 
-    def opening(self) -> dict[str, Any]:
-        """Scenario keys that, with the same generator and this hand's moves, play this hand again."""
+    def final_places(self, result: Result) -> list[Place]:
+        return ranked({seat: player.chips for seat, player in self.state.seats.items()}, scored=True)
+
+    def describe_result(self, result: Result) -> list[str]:
+        return ledger_lines(self.public_view()["settlement"], result)
+
+    def scenario_keys(self) -> dict[str, Any]:
         return setups.written_out(self._start, self.state)
+
+    def opening(self) -> dict[str, Any]:
+        """The same as `scenario_keys`. Kept for programs written against version 1."""
+        return self.scenario_keys()
+
+    def role_of(self, seat: Seat) -> str:
+        return name_of(self.state.seats[seat].alien.power)
+
+    def redeal_unseen(self, viewer: Seat | None, dice: Dice) -> bool:
+        redealing.redeal(self.state, viewer, dice)
+        return True
 
     def _begin_hand(self, start: HandStart, asked: int) -> list[Happening]:
         self._start, self._asked_before, self._asked = start, asked, asked
