@@ -41,7 +41,7 @@ class Scribe:
         self.random = random = Random(f"{game} {seed}")
         self.key = Ed25519PrivateKey.from_private_bytes(random.randbytes(32))
         secret = random.randbytes(32)
-        options = GAMES[game].read_options(SHORT[game] if options is None else options)
+        options = GAMES[game].read_options(SHORT.get(game, {}) if options is None else options)
         created = events.Created(
             table=base64.b32encode(random.randbytes(15)).decode().lower(),
             game=game,
