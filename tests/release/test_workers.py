@@ -79,7 +79,8 @@ def test_they_have_the_same_routes_and_metrics(release, workers, store):
         list(plain_table(each, store, salt=each.address))  # so that every metric has its labels
         offers.append({*route_facts(each, routes), *metric_facts(each)})
     assert {"GET / is 200 text/html", "the counter facedown_moves_total has ['cause', 'game']"} <= offers[0]
-    assert not offers[0] - offers[1]
+    broken = [f"no longer true: {fact}" for fact in sorted(offers[0] - offers[1])]
+    assert not broken, "\n".join(broken)
 
 
 def plain_table(worker, store, salt="", again=None):
