@@ -4,7 +4,7 @@ import grpc
 import pytest
 
 from facedown.v1 import table_service_pb2 as pb
-from facedown.wire.encoding import heading, varint
+from facedown.wire.encoding import field_header, varint
 from tests.support.api import kinds, next_update, refused
 
 
@@ -164,4 +164,4 @@ async def test_a_subscription_can_be_ended_or_replaced(api):
 def test_hand_made_fields_are_the_bytes_that_protobuf_makes(size):
     update = pb.PlayUpdate(update={"hash": bytes(size)}, subscription=size)
     message = update.update.SerializeToString()
-    assert heading(1)(len(message)) + message + b"\x10" + varint(size) == update.SerializeToString()
+    assert field_header(1)(len(message)) + message + b"\x10" + varint(size) == update.SerializeToString()

@@ -24,7 +24,7 @@ CACHED_FOR = 3  # seconds, after which a text that another process has erased is
 
 
 class BadArchive(ValueError):
-    """A URL that cannot be used, with a sentence for the host."""
+    """The archive's URL cannot be used. The message tells the operator why."""
 
 
 class OtherHistory(Exception):
@@ -56,7 +56,7 @@ class Archive:
         return await _in_thread(read_or_make)
 
     async def entries(self, table_id: str) -> list[Entry]:
-        """Cached, since a log is read page by page."""
+        """A whole record. It is cached for a moment, since callers ask again for each page of a log."""
         return await _in_thread(lambda: self._cached(table_id, time.monotonic() // CACHED_FOR))
 
     async def intact_entries(self, table_id: str) -> list[Entry]:
@@ -64,7 +64,7 @@ class Archive:
         return await _in_thread(lambda: self._readable(table_id))
 
     async def refused(self, table_id: str) -> bytes:
-        """The JSON that `secure` was given."""
+        """The table's refused moves, as JSON."""
 
         def read() -> bytes:
             with suppress(FileNotFoundError):
@@ -105,10 +105,10 @@ class Archive:
 
         return await _in_thread(erase)
 
-    async def secure(self, table_id: str, entries: list[Entry], refused: bytes) -> bool:
+    async def verify_and_sync(self, table_id: str, entries: list[Entry], refused: bytes) -> bool:
         """True once the record reads back as `entries`, and is on disk with any refused moves."""
 
-        def secure() -> bool:
+        def verify_and_sync() -> bool:
             if not entries or not _holds(self._readable(table_id), entries):
                 return False
             if refused:
@@ -117,7 +117,7 @@ class Archive:
             self._sync(self._path(table_id, RECORD))
             return True
 
-        return await _in_thread(secure)
+        return await _in_thread(verify_and_sync)
 
     def _readable(self, table_id: str) -> list[Entry]:
         with suppress(FileNotFoundError, Unreadable, BrokenLog):
@@ -158,7 +158,7 @@ def open_archive(url: str) -> Archive | None:
 
 
 def _holds(found: list[Entry], entries: list[Entry]) -> bool:
-    """The same events, and every text of theirs that has not been erased."""
+    """Whether `found` has the same events as `entries`, and every text that those still have."""
     return found == entries and all(
         new.text in (None, old.text) for old, new in zip(found, entries, strict=True)
     )

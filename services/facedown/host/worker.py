@@ -52,7 +52,7 @@ GRPC_OPTIONS = (
 
 
 class CannotStart(Exception):
-    """With a sentence for the host."""
+    """The worker cannot start. The message tells the operator why."""
 
 
 @dataclass(frozen=True)

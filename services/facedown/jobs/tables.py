@@ -29,7 +29,7 @@ class EndedTables:
         return [audit, archive, drop] if self._archive else [audit]
 
     async def _audit(self, table_id: str, stage: Stage) -> None:
-        """What goes into the archive is what has just passed, so a table that waited is audited again."""
+        """Audit the log and archive it. One that passed earlier is audited again, as it may have changed."""
         if (entries := await self._sound_log(table_id, stage)) is None:
             return
         reached: Stage = "passed"
@@ -50,7 +50,7 @@ class EndedTables:
         assert self._archive is not None
         entries, _ = await self._log.readable_entries(table_id)
         refused = await self._log.refused(table_id)
-        if await self._archive.secure(table_id, entries, refused_json(refused)):
+        if await self._archive.verify_and_sync(table_id, entries, refused_json(refused)):
             await self._log.move_on(table_id, "archived", "dropped")
         else:
             logger.warning("an archived record differs from its log, which is audited again", table=table_id)
@@ -77,7 +77,7 @@ class EndedTables:
             )
 
     async def _may_drop(self) -> bool:
-        """Only when there are workers, and each of them reads this very archive."""
+        """Logs may leave Redis only while there are workers, and all of them read the jobs' archive."""
         in_use = await archives_in_use(self._log.servers)
         may = in_use == {await self._archive_id()}
         if in_use and not may and not self._has_warned:

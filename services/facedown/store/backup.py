@@ -14,7 +14,7 @@ from facedown.store.servers import Servers
 from facedown.table.refusals import BrokenLog
 
 RESTORING = key(HOST, "restoring")  # the id of a backup that is not yet all in
-AT_ONCE = 32  # streams
+AT_ONCE = 32  # streams that are restored together
 
 
 async def back_up(

@@ -21,7 +21,7 @@ VERSION = 2  # 1 holds only tables, all of whose events are of version 1
 
 
 class Manifest(BaseModel):
-    """Each other key is the name of a section, with its number of streams."""
+    """What a backup holds. Besides these fields, it has each section's name with its number of streams."""
 
     model_config = ConfigDict(hide_input_in_errors=True, extra="allow")
 

@@ -1,4 +1,4 @@
-"""One Redis call, and so one fsync, for all the work that is ready. Nothing waits in an idle process."""
+"""Sends the appends and reads that are ready in one Redis call, with one fsync. A lone one goes at once."""
 
 import asyncio
 import time
@@ -14,7 +14,7 @@ from facedown.store.functions import LIBRARY
 from facedown.store.node import Command, Node
 from facedown.store.servers import Servers, did_not_run, refusal_for
 
-LARGEST = 500  # items a batch
+MOST_ITEMS = 500  # items a batch
 PAUSE, MOST_PAUSES = 0.001, 10  # seconds, and how many of them a call may wait for more items
 
 
@@ -44,7 +44,7 @@ class Queue:
         for _ in range(MOST_PAUSES):
             worked = time.process_time()
             await asyncio.sleep(PAUSE)
-            if time.process_time() - worked < PAUSE / 2 or len(self.items) + len(self.waiters) >= LARGEST:
+            if time.process_time() - worked < PAUSE / 2 or len(self.items) + len(self.waiters) >= MOST_ITEMS:
                 return
 
 
@@ -97,13 +97,13 @@ class Batches:
                     await queue.wait_for_more()
                 if queue.waiters:
                     await queue.wake_waiters()
-                batch, queue.items = queue.items[:LARGEST], queue.items[LARGEST:]
+                batch, queue.items = queue.items[:MOST_ITEMS], queue.items[MOST_ITEMS:]
                 try:
                     if batch:
                         await self._send(node, batch)
                     self._is_busy = len(batch) + len(queue.items) + len(queue.waiters) > 1
                 except Exception as error:
-                    # Those that queued behind a failure fail with it, or each would wait out a time-out.
+                    # Queued items fail too, or each later batch would wait for a time-out of its own.
                     _fail(batch + queue.items, error)
                     queue.items, self._is_busy = [], False
         finally:

@@ -13,7 +13,7 @@ KEYS = key(HOST, "keys")  # a hash: "pepper", "current", and each private key un
 
 
 class HostKeys:
-    """A table is signed to its end by the key that was current when it was made."""
+    """The pepper and the signing keys. A table is signed to its end by the key that it was made with."""
 
     def __init__(self, servers: Servers, pepper: bytes) -> None:
         self._servers = servers

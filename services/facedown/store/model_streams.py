@@ -37,7 +37,7 @@ class Event(BaseModel):
     at: int
     action: dict[str, JsonValue]
     request: str = ""
-    restart: bool = False  # neither its hash nor its fold depends on earlier events
+    restart: bool = False  # it starts the hash chain and the fold afresh, so earlier events can be erased
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,10 @@ class Folded(Generic[State]):
 
 
 class ModelStreams(Streams[State], Generic[State, Action]):
-    """Nothing is cached: a caller that reads often keeps a Folded, and passes it as `since`."""
+    """Streams of one kind, whose subclass gives `actions` and `apply`.
+
+    Nothing is cached: a caller that reads often keeps a Folded, and passes it as `since`.
+    """
 
     version: ClassVar[int] = 1  # raise it with any change to the actions that older code would misread
     actions: ClassVar[TypeAdapter[Any]]

@@ -19,16 +19,18 @@ Command: TypeAlias = tuple[str | bytes | int, ...]
 
 _pack: Callable[[Any], bytes] = hiredis.pack_command  # redis-py's own copies each argument first
 
-OLDEST = 7  # the first Redis with functions
+OLDEST_REDIS = 7  # the first Redis with functions
 TIMEOUT = 3  # seconds for one reply
-RENEWAL = 0.05  # seconds; the time-out of a pipeline is restarted after a reply at most this often
+RENEW_TIMEOUT_EVERY = (
+    0.05  # seconds; the time-out of a pipeline is restarted after a reply at most this often
+)
 OUTAGE = 2000  # ms without a word from Redis that count as an outage
 
 # redis-py must never send a command again by itself: only the caller knows whether that is safe.
 CONNECTION: dict[str, Any] = {
     "protocol": 2,
     "retry": Retry(NoBackoff(), 0),
-    "socket_timeout": None,  # on Python 3.11 it can swallow a cancellation, so we keep the time ourselves
+    "socket_timeout": None,  # on Python 3.11 it can swallow a cancellation; `exchange` has its own time-out
     "socket_connect_timeout": 1,
     "max_connections": 10_000,
 }
@@ -106,8 +108,10 @@ class Node:
         hello = as_dict(await connection.read_response())
         if (mode := hello[b"mode"].decode()) != self._mode:
             raise WrongServer(wrong_kind(mode))
-        if int(hello[b"version"].split(b".")[0]) < OLDEST:
-            raise WrongServer(f"The server is version {hello[b'version'].decode()}; {OLDEST}.0 is needed.")
+        if int(hello[b"version"].split(b".")[0]) < OLDEST_REDIS:
+            raise WrongServer(
+                f"The server is version {hello[b'version'].decode()}; {OLDEST_REDIS}.0 is needed."
+            )
         if hello[b"role"] != b"master":
             raise ReadOnlyError("The server is a replica, not a primary.")
 
@@ -130,7 +134,7 @@ async def exchange(pool: ConnectionPool, commands: Sequence[Command], timeout: f
             renewed = loop.time()
             for _ in commands:
                 replies.append(await _reply(connection))
-                if (now := loop.time()) > renewed + RENEWAL:
+                if (now := loop.time()) > renewed + RENEW_TIMEOUT_EVERY:
                     limit.reschedule(now + timeout)
                     renewed = now
         except BaseException:

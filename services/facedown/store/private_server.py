@@ -18,7 +18,7 @@ import psutil
 import redis
 from filelock import FileLock
 
-from facedown.store.node import OLDEST
+from facedown.store.node import OLDEST_REDIS
 
 PROGRAMS = ("valkey-server", "redis-server")
 LONGEST_SOCKET = 100  # bytes in a unix socket's path
@@ -33,13 +33,13 @@ HOW_TO_INSTALL = (
 
 
 class NoServer(Exception):
-    """With a sentence for the host."""
+    """No Redis could be found or started. The message tells the operator what to do."""
 
 
 def server_program(say: Callable[[str], object] = print) -> Path:
     """A server from PATH, else conda-forge's, fetched once into the user's cache."""
     for name in PROGRAMS:
-        if (found := shutil.which(name)) and _major_version(found) >= OLDEST:
+        if (found := shutil.which(name)) and _major_version(found) >= OLDEST_REDIS:
             return Path(found)
     cache = platformdirs.user_cache_path("facedown", ensure_exists=True)
     program, complete = cache / "valkey" / "bin" / "valkey-server", cache / "valkey" / "complete"

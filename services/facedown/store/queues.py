@@ -48,7 +48,7 @@ async def waiting(servers: Servers, queue: str, age: int = 0) -> list[str]:
 
 
 async def claim(servers: Servers, queue: str, items: Iterable[str]) -> list[str]:
-    """Those that still wait, and that no other job has taken lately."""
+    """Claim and return the items that are still in the queue, and that no other process has claimed."""
     by_shard: dict[str, list[str]] = {}
     for item in items:
         by_shard.setdefault(shard_of(item), []).append(item)

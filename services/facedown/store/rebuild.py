@@ -14,10 +14,10 @@ from facedown.store.streams import State, Streams
 from facedown.table.refusals import BrokenLog
 
 ATTEMPTS = 200
-AT_ONCE = 32  # streams
-CHUNK = 500  # requests a command
+AT_ONCE = 32  # streams that are folded together
+CHUNK = 500  # request ids in one command
 
-# Sets a stream's scores unless its head has moved. It is not queued again for work that is done.
+# Sets a stream's scores unless its head has moved. A stream stays out of a queue whose work is done for it.
 _SET_SCORES = """#!lua
 local id, head, scores, done_in = ARGV[1], ARGV[2], cjson.decode(ARGV[3]), cjson.decode(ARGV[4])
 local last = redis.call('XREVRANGE', KEYS[1], '+', '-', 'COUNT', 1)[1]

@@ -1,4 +1,4 @@
-"""How a stream knows a write that is sent again."""
+"""Request ids, by which a stream recognises a retry of a write that it already holds."""
 
 from typing import NamedTuple
 

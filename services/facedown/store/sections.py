@@ -13,7 +13,7 @@ from facedown.table.refusals import BrokenLog
 
 
 class CannotCopy(Exception):
-    """With a sentence for the host."""
+    """A backup or a restore cannot go on. The message tells the operator why."""
 
 
 @dataclass
@@ -25,7 +25,7 @@ class Tally:
 
 
 class Section:
-    """A kind that keeps more than its streams overrides the methods for what it keeps."""
+    """Backs up, restores and rebuilds one kind of stream. A kind with other data extends these methods."""
 
     def __init__(self, name: str, streams: Streams[Any]) -> None:
         self.name, self.streams = name, streams  # the name is a plural, and its folder in a backup

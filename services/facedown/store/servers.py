@@ -23,7 +23,7 @@ RECHECK_AFTER = 0.1  # seconds from a failure to the next look
 
 
 def did_not_run(reply: object) -> bool:
-    """True of the only errors after which a command is sent again."""
+    """Whether Redis refused the command before running it, so that it is safe to send again."""
     return isinstance(reply, AskError | TryAgainError) or functions.is_missing(reply)
 
 
@@ -143,7 +143,7 @@ class Servers:
             await asyncio.gather(*map(self._probe_node, self._primaries()))
 
     async def _probe_node(self, node: Node) -> None:
-        # WAIT is slow to give up, so contact counts as lost before it does.
+        # A probe that hangs in WAIT counts as an outage after CHECK_EVERY, well before WAIT's own time-out.
         overdue = asyncio.get_running_loop().call_later(CHECK_EVERY, node.clock.lose_contact)
         try:
             with suppress(Refusal):

@@ -47,7 +47,8 @@ class Streams(ABC, Generic[State]):
         self.servers = servers
         self.channel = names.channel(secrets.token_hex(8))  # where this process hears of others' appends
         self._batches = Batches(servers, self.channel)
-        self._head_batches = Batches(servers, self.channel, confirm=False)  # long, so no append waits for one
+        # Checks of heads come in long batches. They have their own, so that no append waits behind one.
+        self._head_batches = Batches(servers, self.channel, confirm=False)
 
     @abstractmethod
     def fold(self, state: State | None, entry: Entry) -> State:
@@ -178,7 +179,7 @@ class Streams(ABC, Generic[State]):
         await self.servers.run(shard_of(stream_id), command, confirm=False)
 
     async def erase_texts(self, stream_id: str, seqs: Collection[int]) -> None:
-        """The checkpoint goes too, since it may quote them."""
+        """Delete the texts of these events, and the checkpoint, which may quote them."""
         texts, checkpoint = self.key(stream_id, "texts"), self.key(stream_id, "checkpoint")
         await self.servers.run(shard_of(stream_id), ("HDEL", texts, *seqs), ("DEL", checkpoint))
 
@@ -191,7 +192,7 @@ class Streams(ABC, Generic[State]):
         return [entry.with_text(texts[entry.seq]) if entry.seq in texts else entry for entry in entries]
 
     async def _first_page(self, stream_id: str, count: int) -> Any:
-        """Not in a batch: Lua would copy every entry twice."""
+        """Read with a plain XRANGE, since in a batch Lua would copy every entry twice."""
         command = ("XRANGE", self.key(stream_id, "log"), "1-0", "+", "COUNT", count)
         try:
             return (await self.servers.run(shard_of(stream_id), command))[0]
@@ -212,7 +213,7 @@ def _unpacked(stored: bytes) -> Text:
 
 def _entry(redis_id: bytes, fields: list[Any]) -> Entry:
     seq = int(redis_id.partition(b"-")[0])
-    if len(fields) == 4 and fields[0] == b"hash" and fields[2] == b"event":  # nearly all, and quicker
+    if len(fields) == 4 and fields[0] == b"hash" and fields[2] == b"event":  # unsigned: a fast path
         return Entry(seq, fields[3], unhexlify(fields[1]))
     stored = dict(zip(fields[::2], fields[1::2], strict=True))
     return Entry(seq, stored[b"event"], unhexlify(stored[b"hash"]), unhexlify(stored.get(b"signature", b"")))

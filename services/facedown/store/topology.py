@@ -47,7 +47,7 @@ class Topology:
         node = self.node_at(address)
         if self.primaries.get(tag) is not node:
             self.primaries[tag] = node
-            node.clock.lose_contact()  # its new streams may have been out of reach
+            node.clock.lose_contact()  # the move counts as an outage, so that clocks are extended
 
     async def close(self) -> None:
         closing = [each.close() for each in self._nodes.values()]

@@ -26,7 +26,7 @@ _ENCODE = "Write / ? and # in a password as %2F, %3F and %23."
 
 
 class BadUrl(ValueError):
-    """With a sentence for the host."""
+    """The URL names no Redis that can be used. The message tells the operator why."""
 
 
 def wrong_kind(mode: str) -> BadUrl:

@@ -69,7 +69,7 @@ class Tables(Section):
             raise CannotCopy(
                 f"The archive holds another history of {stream_id}. Name an empty one."
             ) from None
-        if not await self._archive.secure(stream_id, entries, refused_json(extras.refused)):
+        if not await self._archive.verify_and_sync(stream_id, entries, refused_json(extras.refused)):
             raise CannotCopy(f"The archive does not give {stream_id} back as it was written.")
         await self._log.mark_dropped(stream_id)
 

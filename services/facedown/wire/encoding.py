@@ -28,10 +28,11 @@ def varint(number: int) -> bytes:
 
 
 @cache
-def heading(*path: int, spare: int = 0) -> Callable[[int], bytes]:
-    """Gives what goes before a message of some size, to make it the field with the last of these numbers.
+def field_header(*path: int, spare: int = 0) -> Callable[[int], bytes]:
+    """A function from a message's size to the tags and lengths that make it a field of other messages.
 
-    The others nest it further. `spare` bytes of other fields follow it, within the one around it.
+    `path` has the field numbers, outermost first. `spare` counts the bytes of any fields that will follow it
+    inside the enclosing message.
     """
 
     @cache
@@ -47,7 +48,7 @@ def heading(*path: int, spare: int = 0) -> Callable[[int], bytes]:
 
 def timestamp_field(number: int) -> Callable[[int | None], bytes]:
     """For a time in ms, if there is one."""
-    before, seconds = heading(number), writers(Timestamp.DESCRIPTOR)["seconds"]
+    before, seconds = field_header(number), writers(Timestamp.DESCRIPTOR)["seconds"]
 
     @lru_cache(64)  # moves that are ready together share their times
     def timestamp(millis: int | None) -> bytes:
@@ -74,7 +75,7 @@ def write(fields: Mapping[str, Writer], data: Mapping[str, Any]) -> bytes:
 def item_writer(field: FieldDescriptor) -> Writer:
     """For a field's one value, or for one item of a list of strings or messages."""
     if field.message_type:
-        fields, before = writers(field.message_type), heading(field.number)
+        fields, before = writers(field.message_type), field_header(field.number)
 
         def nested(data: Mapping[str, Any]) -> bytes:
             message = write(fields, data)
@@ -105,7 +106,7 @@ def enum_numbers(enum: EnumDescriptor) -> dict[str, int]:
 
 def _field_writer(field: FieldDescriptor) -> Writer:
     if field.is_repeated and field.enum_type:  # packed, and each of our numbers fits in a byte
-        number, before = enum_numbers(field.enum_type).__getitem__, heading(field.number)
+        number, before = enum_numbers(field.enum_type).__getitem__, field_header(field.number)
         return lambda words: before(len(words)) + bytes(map(number, words)) if words else b""
     one = item_writer(field)
     return (lambda items: b"".join(map(one, items))) if field.is_repeated else one

@@ -7,10 +7,10 @@ from typing import Any
 from facedown.engine import Choice, Move, Pick, Prompt, Slot, Value
 from facedown.table.deadlines import Asked
 from facedown.v1 import prompt_pb2 as pb
-from facedown.wire.encoding import heading, timestamp_field, writers
+from facedown.wire.encoding import field_header, timestamp_field, writers
 from facedown.wire.moves import PROMPT_KINDS, move_fields, slot_fields
 
-ID, CHOICE = heading(pb.Prompt.ID_FIELD_NUMBER), heading(pb.Prompt.CHOICES_FIELD_NUMBER)
+ID, CHOICE = field_header(pb.Prompt.ID_FIELD_NUMBER), field_header(pb.Prompt.CHOICES_FIELD_NUMBER)
 
 _deadline = timestamp_field(pb.Prompt.DEADLINE_FIELD_NUMBER)
 _kinds = {kind: pb.Prompt(kind=number).SerializeToString() for kind, number in PROMPT_KINDS.items()}

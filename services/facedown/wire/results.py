@@ -3,12 +3,12 @@
 from facedown.table.events import Entry
 from facedown.table.refusals import Refusal
 from facedown.v1 import table_service_pb2 as pb
-from facedown.wire.encoding import heading, varint, writers
+from facedown.wire.encoding import field_header, varint, writers
 from facedown.wire.errors import stream_status
 
-RESULT = heading(pb.PlayResponse.RESULTS_FIELD_NUMBER)
-REQUEST_ID = heading(pb.PlayResult.REQUEST_ID_FIELD_NUMBER)
-HASH = heading(pb.PlayResult.HASH_FIELD_NUMBER)
+RESULT = field_header(pb.PlayResponse.RESULTS_FIELD_NUMBER)
+REQUEST_ID = field_header(pb.PlayResult.REQUEST_ID_FIELD_NUMBER)
+HASH = field_header(pb.PlayResult.HASH_FIELD_NUMBER)
 SUBSCRIPTION = varint(pb.PlayResult.SUBSCRIPTION_FIELD_NUMBER << 3)
 
 _seq = writers(pb.PlayResult.DESCRIPTOR)["seq"]

@@ -8,7 +8,7 @@ from facedown.table.state import Table
 from facedown.table.texts import QUOTING
 from facedown.v1 import prompt_pb2
 from facedown.v1 import table_pb2 as pb
-from facedown.wire.encoding import heading, timestamp_field, writers
+from facedown.wire.encoding import field_header, timestamp_field, writers
 from facedown.wire.moves import happening_message
 from facedown.wire.prompts import prompt_bytes
 from facedown.wire.tables import table_message
@@ -19,10 +19,10 @@ TABLE_NEWS = frozenset(
     ("created", "joined", "revealed", "started", "left", "away", "returned", "removed")
 ) | {"entropy-left-out", "rekeyed", "erased"}
 
-HASH = heading(pb.Update.HASH_FIELD_NUMBER)
-PROMPT = heading(pb.Update.PROMPT_FIELD_NUMBER)
-ASKED_HASH = heading(prompt_pb2.Prompt.ASKED_HASH_FIELD_NUMBER)
-WAITING = heading(pb.Update.WAITING_FIELD_NUMBER)
+HASH = field_header(pb.Update.HASH_FIELD_NUMBER)
+PROMPT = field_header(pb.Update.PROMPT_FIELD_NUMBER)
+ASKED_HASH = field_header(prompt_pb2.Prompt.ASKED_HASH_FIELD_NUMBER)
+WAITING = field_header(pb.Update.WAITING_FIELD_NUMBER)
 
 _seq = writers(pb.Update.DESCRIPTOR)["seq"]
 _time = timestamp_field(pb.Update.TIME_FIELD_NUMBER)
@@ -31,9 +31,10 @@ _deadline = timestamp_field(pb.Waiting.DEADLINE_FIELD_NUMBER)
 
 
 class Updates:
-    """Good until the table next changes. With no `happenings`, it is the update that starts a stream.
+    """Every viewer's update for one event. It is valid until the table next changes.
 
-    Whoever makes many for one table gives each the same `views`.
+    With no `happenings`, it is the update that starts a stream. Pass the same `views` for all events of a
+    table, so that unchanged parts are not serialized again.
     """
 
     __slots__ = ("_public", "_shared", "_table", "_told", "_told_to_all", "_views")
@@ -71,7 +72,7 @@ class Updates:
                 if self._table.seating.players[viewer].public_key:
                     prompt += ASKED_HASH(len(asked.hash)) + asked.hash
                 prompt = PROMPT(len(prompt)) + prompt
-        before = views.heading(len(self._public) + len(private))
+        before = views.field_header(len(self._public) + len(private))
         return b"".join((told, self._shared, before, self._public, private, prompt))
 
     def message_for(self, viewer: Seat | None) -> pb.Update:

@@ -6,7 +6,7 @@ from typing import Any
 
 from facedown.engine import Seat, View
 from facedown.v1 import games_pb2, table_pb2
-from facedown.wire.encoding import Writer, heading, item_writer, write, writers
+from facedown.wire.encoding import Writer, field_header, item_writer, write, writers
 
 
 @cache
@@ -15,19 +15,19 @@ def _layout(game: str) -> tuple[Callable[[int], bytes], dict[str, Writer], dict[
     assert field.message_type
     lists = [each for each in field.message_type.fields if each.message_type and each.is_repeated]
     items = {each.name: item_writer(each) for each in lists}
-    return heading(table_pb2.Update.VIEW_FIELD_NUMBER, field.number), writers(field.message_type), items
+    return field_header(table_pb2.Update.VIEW_FIELD_NUMBER, field.number), writers(field.message_type), items
 
 
 class Views:
-    """For one table. A move changes little, so each part is serialized again only if it differs.
+    """One table's views. A move changes little, so each part is serialized again only if it differs.
 
-    `heading` goes before a view's bytes, to make it the view of an Update.
+    `field_header` goes before a view's bytes, to make it the view of an Update.
     """
 
-    __slots__ = ("_fields", "_items", "_last", "_parts", "heading")
+    __slots__ = ("_fields", "_items", "_last", "_parts", "field_header")
 
     def __init__(self, game: str) -> None:
-        self.heading, self._fields, self._items = _layout(game)
+        self.field_header, self._fields, self._items = _layout(game)
         self._last: dict[str, tuple[Any, bytes]] = {}  # by a public field's name, or by a seat
         self._parts: dict[str, list[bytes]] = {}  # of each item of a list of messages
 

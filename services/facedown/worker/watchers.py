@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from facedown.engine import Seat
 from facedown.table.refusals import Refusal
-from facedown.wire.encoding import heading, varint
+from facedown.wire.encoding import field_header, varint
 from facedown.worker.credentials import Caller
 from facedown.worker.outboxes import Outbox
 
@@ -49,6 +49,6 @@ class Watcher:
     def _frame(self, behind: bool) -> tuple[Callable[[int], bytes], bytes]:
         after = BEHIND if behind else b""
         if self.subscription is None:
-            return heading(UPDATE), after
+            return field_header(UPDATE), after
         after += SUBSCRIPTION + varint(self.subscription)
-        return heading(UPDATES, UPDATE, spare=len(after)), after
+        return field_header(UPDATES, UPDATE, spare=len(after)), after

@@ -22,7 +22,7 @@ class Discard(NamedTuple):
 
 @dataclass(eq=False)
 class Hand:
-    """Every list of players runs clockwise from the dealer's left."""
+    """One hand in play. Every list of players runs clockwise from the dealer's left."""
 
     options: CosmicOptions
     generator: Generator

@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 from facedown.engine.cosmic.cards import Card, Cards
 from facedown.engine.cosmic.ledger import Ledger
 
-# Always `Hand` and `Player`. Those hold hooks and so import this file, which cannot import them in turn.
+# These stand for `Hand` and `Player`, whose modules import this one and so cannot be imported here.
 HandT = TypeVar("HandT")
 PlayerT = TypeVar("PlayerT")
 

@@ -130,7 +130,7 @@ def _move(hand: Hand, payment: Payment, uncalled: int = 0) -> None:
 
 
 def _in_words(payment: Payment, uncalled: int) -> str:
-    """An audit holds a sentence's bare numbers against receipts, so each wording has the same ones."""
+    """Audits compare this sentence's numbers with those in old receipts, so a rewording must keep them."""
     rule, seat, chips, index, payer = payment
     pot = f"side pot {index}" if index else "pot"
     source = payer or (pot if index else "the pot")
