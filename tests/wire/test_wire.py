@@ -48,6 +48,7 @@ def whole(table, happenings, viewer):
                 deadline=deadline,
                 default_move=default.text,
                 structured_default=move_fields(default),
+                asked_hash=asked.hash if table.seating.players[seat].public_key else None,
             )
             update.prompt.CopyFrom(message)
     return update
