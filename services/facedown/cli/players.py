@@ -145,7 +145,7 @@ def delete(
         fail("Nothing was deleted.")
     request = pb.DeletePlayerRequest(player_id=player.id)
     remote.run(lambda client: client.call(request, pb.DeletePlayerResponse, bearer))
-    return console.print(f"Deleted {plain(player.id)}. 'facedown players show' says when it is erased.")
+    return console.print(f"Deleted {plain(player.id)}. Its erasure goes on in the background.")
 
 
 def _player_grid(found: pb.GetPlayerResponse, seats: pb.ListSeatsResponse) -> Grid:

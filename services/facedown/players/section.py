@@ -23,6 +23,15 @@ class Players(Section):
                 if isinstance(action, LinkCodeMade) and at > oldest:
                     await self.streams.point(action.link_hash, stream_id)
 
+    async def rebuild(self, tally: Tally) -> None:
+        """Also follows each hash chain, since a worker serves no player whose chain is broken."""
+        await super().rebuild(tally)
+        for player_id in await self.streams.ids():
+            try:
+                await self.streams.load(player_id)
+            except BrokenLog as fault:
+                tally.broken[self.name, player_id] = fault
+
 
 def player_sections(servers: Servers) -> list[Section]:
     """Accounts come second, so that a backup has the account of each of its players."""
