@@ -61,7 +61,13 @@ def test_a_bad_option_is_named(options, reason):
 
 @pytest.mark.parametrize(
     ("given", "preset"),
-    [({}, ""), ({}, "balanced"), ({}, "plain"), ({"redeal_powers": False, "handicap": {"clone": 0}}, "")],
+    [
+        ({}, ""),
+        ({}, "even"),
+        ({}, "balanced"),
+        ({}, "plain"),
+        ({"redeal_powers": False, "handicap": {"clone": 0}}, ""),
+    ],
 )
 def test_a_table_without_a_newer_option_is_stored_as_version_1_stored_it(given, preset):
     options = Cosmic.read_options(given, preset)

@@ -132,6 +132,10 @@ class CosmicSetup(Setup):
 
 # By the rule and the figures in docs/balance.md.
 OVERPOWERING = ("connoisseur", "magnet", "sniveler", "symbiote", "vulch")
+EVEN = (
+    "anti-matter", "aura", "cavalry", "changeling", "chronos", "empath", "insect", "loser", "macron", "mind",
+    "pacifist", "philanthropist", "reincarnator", "seeker", "vacuum",
+)  # fmt: skip
 
 AS_WRITTEN = (
     "seeker_asks_more",
@@ -144,6 +148,7 @@ AS_WRITTEN = (
 )
 
 PRESETS = {
+    "even": Preset("Only powers that win about equally often in simulation.", {"powers": list(EVEN)}),
     "balanced": Preset(
         "Without the powers that win most in simulation: Connoisseur, Magnet, Sniveler, Symbiote and Vulch.",
         {"powers": [name for name in POWER_NAMES if name not in OVERPOWERING]},
