@@ -88,4 +88,6 @@ def header_of(text: str, kind: str, version: int) -> dict[str, JsonValue]:
 def first_fault(error: ValidationError) -> str:
     fault = error.errors()[0]
     where = ".".join(map(str, fault["loc"]))[:60]
-    return f"{where!r}: {fault['msg']}" if where else "it is not a JSON object"
+    if where:
+        return f"{where!r}: {fault['msg']}"
+    return str(fault["ctx"]["error"]) if fault["type"] == "value_error" else "it is not a JSON object"
