@@ -13,6 +13,7 @@ import typer
 
 from facedown.cli.output import fail
 from facedown.client import DEFAULT_SERVER, AsyncClient, FacedownError, Timing
+from facedown.engine.text import NotText, decode
 
 T = TypeVar("T")
 
@@ -139,9 +140,11 @@ def read_token(token: str | None) -> str:
     if not token or not token.startswith("@"):
         return (token or "").strip()
     try:
-        return Path(token[1:]).expanduser().read_text("utf-8-sig", errors="replace").strip()
+        return decode(Path(token[1:]).expanduser().read_bytes()).strip()
     except OSError as error:
         fail(f"Cannot read the token from {token[1:]}: {error.strerror}.", 2)
+    except NotText as fault:
+        fail(f"Cannot read the token from {token[1:]}. {fault}", 2)
 
 
 def _listens(address: str) -> bool:
