@@ -185,7 +185,7 @@ async def _dispute(session: Session, words: str) -> None:
     hand, note = (int(first), rest) if first.isdecimal() and len(first) < 9 else (0, words)
     dispute = await _seat(session).dispute(note, hand)
     session.say(f"Hand {dispute.hand} is disputed, as {dispute.id}. The host's signature is in your receipt.")
-    session.say(f"The host's ruling will be shown here. Read the replay with: report {dispute.id}")
+    session.say("The host's ruling will be shown here. To read the replay, type: report")
     session.has_disputes = True
 
 

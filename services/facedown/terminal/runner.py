@@ -135,7 +135,7 @@ class Runner:
     async def _after_the_end(self, session: Session, seat: AsyncSeat, saved: SavedSeat) -> bool:
         audit = await self._audit(seat, saved)  # first, since a record that fails outweighs every other check
         for line in (*check_lines(seat), *audit):
-            self.say(line)
+            self.console.print(safe_text(line), soft_wrap=not self.console.is_terminal)
         await session.show_new_rulings()
         remote = shlex.join([seat.table.id, *self.flags, "--token", f"@{saved.token_file}"])
         record = _short(saved.record) if saved.record.exists() else remote
