@@ -1,10 +1,11 @@
-// A player for any Facedown game: go generate && go run . SERVER TABLE
+// A player for any Facedown game, which signs its moves: go generate && go run . SERVER TABLE
 package main
 
 //go:generate buf generate
 
 import (
 	"context"
+	"crypto/ed25519"
 	"crypto/rand"
 	"crypto/sha256"
 	"errors"
@@ -24,7 +25,9 @@ import (
 type player struct {
 	tables   pb.TableServiceClient
 	table    string
+	seat     string
 	entropy  []byte
+	key      ed25519.PrivateKey
 	last     *pb.Update // where to resume; nil for the present
 	answered string     // the id of the last prompt answered
 	heard    time.Time
@@ -75,11 +78,19 @@ func (p *player) join(ctx context.Context) (token string, err error) {
 	p.entropy = make([]byte, 32)
 	rand.Read(p.entropy)
 	hash := sha256.Sum256(p.entropy)
+	if _, p.key, err = ed25519.GenerateKey(nil); err != nil {
+		return "", err
+	}
 	joined, err := p.tables.JoinTable(ctx, &pb.JoinTableRequest{
 		TableId: p.table, Name: "Go", RequestId: rand.Text(),
 		EntropyHash: hash[:], Commitment: seen.Table.Commitment,
+		PublicKey: p.publicKey(),
 	})
-	return joined.GetToken(), err
+	if err != nil {
+		return "", err
+	}
+	p.seat = joined.Seat
+	return joined.Token, p.checkKey(joined.Table)
 }
 
 // watch follows one stream. It gives nil if the stream has ended or may be resumed.
@@ -125,9 +136,10 @@ func (p *player) answer(ctx context.Context, update *pb.Update) (err error) {
 		})
 	} else if prompt := update.Prompt; prompt != nil && prompt.Id != p.answered {
 		p.answered = prompt.Id
+		text := choose(prompt)
 		_, err = p.tables.Act(ctx, &pb.ActRequest{
 			TableId: p.table, RequestId: rand.Text(), PromptId: prompt.Id,
-			Answer: &pb.ActRequest_Move{Move: choose(prompt)},
+			Answer: &pb.ActRequest_Text{Text: text}, Signature: p.sign(prompt, text),
 		})
 	}
 	return err

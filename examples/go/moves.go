@@ -1,44 +1,48 @@
 package main
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	pb "player/gen/facedown/v1"
 )
 
-// choose makes a random legal move from the prompt alone. Put your strategy here.
-func choose(prompt *pb.Prompt) *pb.Move {
+// choose writes a random legal move from the prompt alone. Put your strategy here.
+//
+// A signed move is text: the verb, then for each slot that is not empty its prefix and its words.
+func choose(prompt *pb.Prompt) string {
 	choices := slices.DeleteFunc(slices.Clone(prompt.Choices), func(choice *pb.Choice) bool {
 		return slices.ContainsFunc(choice.Slots, func(slot *pb.Slot) bool { return slot.Kind == nil })
 	})
 	if len(choices) == 0 { // each has a slot of a kind that is newer than this program
-		return prompt.StructuredDefault
+		return prompt.DefaultMove
 	}
 	choice := choices[rand.N(len(choices))]
-	move := &pb.Move{Verb: choice.Verb}
+	line, filled := []string{choice.Verb}, map[string][]string{}
 	for _, slot := range choice.Slots {
-		value := &pb.SlotValue{Slot: slot.Name}
+		var words []string
 		switch kind := slot.Kind.(type) {
 		case *pb.Slot_Pick:
-			value.Picks = picks(kind.Pick, move.Values)
+			words = picks(kind.Pick, filled)
 		case *pb.Slot_Range:
-			amount := between(kind.Range.Least, kind.Range.Most)
-			value.Amount = &amount
+			words = []string{fmt.Sprint(between(kind.Range.Least, kind.Range.Most))}
 		case *pb.Slot_Split:
-			value.Shares = shares(kind.Split)
+			words = shares(kind.Split)
 		}
-		move.Values = append(move.Values, value)
+		if slot.Prefix != "" && len(words) > 0 {
+			line = append(line, slot.Prefix)
+		}
+		line, filled[slot.Name] = append(line, words...), words
 	}
-	return move
+	return strings.Join(line, " ")
 }
 
-func picks(pick *pb.Pick, earlier []*pb.SlotValue) []string {
+func picks(pick *pb.Pick, earlier map[string][]string) []string {
 	most := pick.Most
-	for _, value := range earlier {
-		if value.Slot == pick.Within {
-			most = min(most, uint32(len(value.Picks)))
-		}
+	if pick.Within != "" {
+		most = min(most, uint32(len(earlier[pick.Within])))
 	}
 	var picked []string
 	for _, i := range rand.Perm(len(pick.Options))[:between(pick.Least, most)] {
@@ -47,15 +51,15 @@ func picks(pick *pb.Pick, earlier []*pb.SlotValue) []string {
 	return picked
 }
 
-func shares(split *pb.Split) []*pb.Share {
-	var shares []*pb.Share
+func shares(split *pb.Split) []string {
+	var words []string
 	owed := split.Total
 	for _, limit := range split.Caps {
 		amount := min(owed, limit.Amount)
-		shares = append(shares, &pb.Share{Seat: limit.Seat, Amount: amount})
+		words = append(words, limit.Seat, fmt.Sprint(amount))
 		owed -= amount
 	}
-	return shares
+	return words
 }
 
 func between(least, most uint32) uint32 {

@@ -1,6 +1,6 @@
 """A player for any Facedown game: python player.py SERVER TABLE
 
-The client takes part in the entropy, retries by request id and resumes its stream.
+The client takes part in the entropy, signs the moves, retries by request id and resumes its stream.
 """
 
 import random
@@ -37,7 +37,8 @@ def choose(prompt: Prompt) -> Move:
 
 def play(server: str, table: str) -> None:
     with Client(server) as client:
-        seat = client.join(table, "Python", passing=None)  # `choose` answers windows too
+        player = client.create_player("Python").token  # keep it, to be the same player next time
+        seat = client.join(table, player=player, passing=None)  # `choose` answers windows too
         for update in seat.updates():
             for happening in update.happenings:
                 print(happening.text)

@@ -1,5 +1,6 @@
 """A scripted host. It shows a player every kind of slot, and the mishaps that a game brings too rarely."""
 
+import hashlib
 import queue
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -18,19 +19,24 @@ EVERY_SLOT = Choice(
     "juggle",
     (
         Pick("cards", "card", ("7", "7", "K"), 0, 3),
-        Pick("take", "card", ("2", "3", "4"), 0, 2, within="cards"),
-        Range("amount", 0, 1),
-        Split("levy", 5, {"p2": 2, "p3": 4, "p4": 1}),
+        Pick("take", "card", ("2", "3", "4"), 0, 2, within="cards", prefix="take"),
+        Range("amount", 0, 1, prefix="for"),
+        Split("levy", 5, {"p2": 2, "p3": 4, "p4": 1}, prefix="from"),
     ),
 )
 NEWER = {"verb": "teleport", "slots": [{"name": "whither"}]}  # as a slot of an unknown kind is parsed
 DEFAULT = prompt_pb2.Move(verb="pass")
-KNOWN_AND_NEWER = prompt_pb2.Prompt(choices=[NEWER, choice_fields(EVERY_SLOT)], structured_default=DEFAULT)
-ONLY_NEWER = prompt_pb2.Prompt(choices=[NEWER], structured_default=DEFAULT)
+DEFAULTS = {"structured_default": DEFAULT, "default_move": "pass"}
+KNOWN_AND_NEWER = prompt_pb2.Prompt(choices=[NEWER, choice_fields(EVERY_SLOT)], **DEFAULTS)
+ONLY_NEWER = prompt_pb2.Prompt(choices=[NEWER], **DEFAULTS)
 
 
 def head(seq):
     return seq.to_bytes(32)
+
+
+def asked_hash(prompt_id):
+    return hashlib.sha256(prompt_id.encode()).digest()
 
 
 def update(seq, behind=False, **fields):
@@ -39,7 +45,7 @@ def update(seq, behind=False, **fields):
 
 def asking(seq, prompt_id, prompt=KNOWN_AND_NEWER, behind=False):
     response = update(seq, behind, prompt=prompt)
-    response.update.prompt.id = prompt_id
+    response.update.prompt.id, response.update.prompt.asked_hash = prompt_id, asked_hash(prompt_id)
     return response
 
 
@@ -52,6 +58,7 @@ class Drill(TableServiceServicer):
     def __init__(self):
         self.requests = {name: [] for name in ("GetTable", "JoinTable", "RevealEntropy", "Act", "Watch")}
         self.headers = []
+        self.swapped_key = b""  # shown in place of the one that the seat sent
         self._writes = queue.Queue()
         self._streams = [self._cut_by_a_proxy, self._rolled_back, self._finished]
 
@@ -61,7 +68,8 @@ class Drill(TableServiceServicer):
 
     def JoinTable(self, request, context):
         self._fail_first("JoinTable", request, context)
-        return pb.JoinTableResponse(seat="p1", token=TOKEN)
+        table = {"players": [{"seat": "p1", "public_key": self.swapped_key or request.public_key}]}
+        return pb.JoinTableResponse(seat="p1", token=TOKEN, table=table)
 
     def RevealEntropy(self, request, context):
         self._fail_first("RevealEntropy", request, context)

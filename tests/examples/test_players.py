@@ -10,12 +10,14 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from facedown.client import AsyncClient, Timing, TooLate
+from facedown.engine import Move
 from facedown.engine.games import GAMES
-from facedown.v1 import table_pb2
+from facedown.v1 import prompt_pb2, table_pb2
 from facedown.v1.audit_service_pb2 import ReplayRecordRequest, ReplayRecordResponse
-from facedown.wire.moves import read_move
+from facedown.wire.moves import move_fields, read_move
 from tests.examples import drill
 from tests.support.tools import require
 
@@ -68,6 +70,19 @@ async def told(client, ticket, seat):
     return [each.text async for page in pages for step in page.steps for each in step.update.happenings]
 
 
+def move_of(act):
+    """A signed move is text, which is read here as the notation lays out the drill's choice."""
+    if not act.text:
+        return act.move
+    if act.text == "pass":
+        return drill.DEFAULT
+    written = re.fullmatch(r"juggle((?: [7K])*)(?: take((?: \d)+))? for (\d) from((?: p\d \d)+)", act.text)
+    cards, taken, [amount], levy = (part.split() for part in written.groups(""))
+    shares = dict(zip(levy[::2], map(int, levy[1::2]), strict=True))
+    values = {"cards": tuple(cards), "take": tuple(taken), "amount": int(amount), "levy": shares}
+    return prompt_pb2.Move(**move_fields(Move("juggle", values)))
+
+
 def check_legal(move):
     values = read_move(move).values
     assert (move.verb, list(values)) == ("juggle", [slot.name for slot in drill.EVERY_SLOT.slots])
@@ -106,6 +121,9 @@ async def test_four_languages_finish_a_game_across_restarts(game, start_player, 
         assert own.table.state == table_pb2.TABLE_STATE_FINISHED
         assert all(player.entropy for player in own.table.players)
         seats = {player.name.lower(): player.seat for player in own.table.players}
+        assert [player.seat for player in own.table.players if player.public_key] == [
+            seat for name, seat in seats.items() if name in ("go", "python")
+        ]
         for language, player in players.items():
             story = await told(client, own.ticket, seats[language])
             assert [line for line in printed(player) if line in story] == story != []  # a build may print too
@@ -133,14 +151,28 @@ async def test_a_player_retries_resumes_and_fills_every_kind_of_slot(language, s
     assert [act.prompt_id for act in acts[1:]] == ["stale", *rounds, "undone", "undone"]
     assert len({act.request_id for act in acts[1:]}) == len(acts[1:])
     for act in acts[:-2]:
-        check_legal(act.move)
-    assert acts[-1].move == drill.DEFAULT
+        check_legal(move_of(act))
+    assert move_of(acts[-1]) == drill.DEFAULT
+    if language == "go":
+        key = Ed25519PublicKey.from_public_bytes(joins[0].public_key)
+        for act in acts:
+            asked = b"facedown move\0the-table\0p1\0" + drill.asked_hash(act.prompt_id)
+            key.verify(act.signature, asked + act.text.encode())
 
     starts = [(each.after_seq, each.after_hash) if each.HasField("after_seq") else "now" for each in watches]
     assert starts == [(0, b""), (3, drill.head(3)), "now"]
     for method, headers in host.headers:
         assert headers["facedown-table"] == "the-table"
         assert method in ("GetTable", "JoinTable") or headers["authorization"] == f"Bearer {drill.TOKEN}"
+
+
+async def test_the_player_that_signs_stops_if_the_table_shows_another_key(start_player):
+    with drill.running_drill() as host:
+        host.swapped_key = b"k" * 32
+        player = start_player("go", host.address, "the-table")
+        assert await asyncio.to_thread(player.wait) == 1
+    assert "does not show this seat's key" in player.output
+    assert not host.requests["RevealEntropy"]
 
 
 def test_the_python_player_fills_every_kind_of_slot():
