@@ -14,6 +14,7 @@ from facedown.settings import Settings
 from facedown.store.servers import connect
 from facedown.table_store.log import TableLog
 from tests.support.api import ADMIN_TOKEN, Api
+from tests.support.plugins import LIARS_DICE, Site
 from tests.support.processes import Processes
 from tests.support.provider import Provider
 from tests.support.relay import Relay
@@ -109,3 +110,13 @@ async def relay(api):
 async def relayed(relay):
     async with AsyncClient(relay.address) as connected:
         yield connected
+
+
+@pytest.fixture
+def site(tmp_path, monkeypatch):
+    return Site(tmp_path / "site", monkeypatch)
+
+
+@pytest.fixture
+def liars_dice(site):
+    site.install("facedown-liars-dice", LIARS_DICE)

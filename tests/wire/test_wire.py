@@ -72,6 +72,11 @@ def test_an_update_made_from_remembered_parts_is_the_whole_one(file):
                 assert read_view(update.view).items() >= table.game.view(viewer).items()
             update.ClearField("view")
             update.ClearField("table")
+            for choice in update.prompt.choices:
+                for part, slot in [(choice, ""), *((each, each.name) for each in choice.slots)]:
+                    assert (part.label, part.help) == table.game.label_of(choice.verb, slot)
+                    assert part.label and part.help
+                    part.label = part.help = ""
             assert update == whole(table, happenings, viewer)
 
 

@@ -34,7 +34,7 @@ def board_of_view(view: Mapping[str, Any], seats: Sequence[Seat], viewer: Seat |
     """
     board: list[Pile | Counter] = []
     for name, value in view.items():
-        if name == "seats" and (own := _by_seat(value, seats)):
+        if name == "seats" and (own := facts_by_seat(value, seats)):
             for seat, facts in own.items():
                 board += (item for key in facts if key != "seat" for item in _items(key, facts[key], seat))
         elif isinstance(value, Mapping) and value and all(key in seats for key in value):
@@ -44,7 +44,8 @@ def board_of_view(view: Mapping[str, Any], seats: Sequence[Seat], viewer: Seat |
     return board
 
 
-def _by_seat(value: Any, seats: Sequence[Seat]) -> dict[Seat, Mapping[str, Any]]:
+def facts_by_seat(value: Any, seats: Sequence[Seat]) -> dict[Seat, Mapping[str, Any]]:
+    """A view's `seats`, if that is a list with a mapping for each seat. Otherwise nothing."""
     if not isinstance(value, list | tuple) or not all(isinstance(each, Mapping) for each in value):
         return {}
     own = {str(each.get("seat", seat)): each for seat, each in zip(seats, value, strict=False)}

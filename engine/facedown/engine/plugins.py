@@ -64,6 +64,8 @@ def _fault_of(game: Any, name: str) -> str:
     if not game.seat_counts or not 1 <= game.seat_counts[0] <= game.seat_counts[-1] <= MOST_SEATS:
         return f"its seat_counts must be a range within 1 to {MOST_SEATS}"
     for preset in ("", *game.presets):
-        game.read_options({}, preset).model_dump(mode="json")
+        options = game.read_options({}, preset)
+        if game.read_options(options.model_dump(mode="json")) != options:  # as a log stores them
+            return "its options change when they are written as JSON and read back"
     game.options_type.model_json_schema()
     return ""

@@ -5,6 +5,7 @@ from typing import Any
 from facedown.engine.choices import Move, Seat, shown
 from facedown.engine.errors import BadSetup, IllegalMove, UnreadableMove
 from facedown.engine.game import Result, Step
+from facedown.engine.games import BUILT_IN
 from facedown.engine.happenings import Happening
 from facedown.engine.notation import is_seat, unknown
 from facedown.engine.scenario_file import Scenario, read_scenario
@@ -44,12 +45,13 @@ class Replay:
         if viewer is None:
             return progress | position
         view = {key: None if value == "" else value for key, value in self.game.view(viewer).items()}
-        view["seats"] = [
-            {**public, "hand": whole["hand"] if seat == viewer else ["?"] * len(whole["hand"])}
-            for seat, public, whole in zip(
-                self.game.seats, view["seats"] or (), position["seats"], strict=True
-            )
-        ]
+        if self.game.name in BUILT_IN:  # in another game, even the size of a hand may be a secret
+            view["seats"] = [
+                {**public, "hand": whole["hand"] if seat == viewer else ["?"] * len(whole["hand"])}
+                for seat, public, whole in zip(
+                    self.game.seats, view["seats"] or (), position["seats"], strict=True
+                )
+            ]
         return view | progress
 
     def _play_line(self, line: str) -> None:

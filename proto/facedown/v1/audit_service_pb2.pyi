@@ -259,7 +259,9 @@ class SeatStep(_message.Message):
     """Such as "p2"."""
     @_builtins.property
     def view(self) -> _games_pb2.View:
-        """Only the fields that are its own, such as `hand`. Merged into the update's view, they make its view."""
+        """Only the fields that are its own, such as `hand`. Merged into the update's view, they make its view.
+        For a game that is not built in, it is the seat's whole view, with its board.
+        """
 
     @_builtins.property
     def prompt(self) -> _prompt_pb2.Prompt:
@@ -298,6 +300,7 @@ class Verdict(_message.Message):
     HASH_FIELD_NUMBER: _builtins.int
     HANDS_FIELD_NUMBER: _builtins.int
     REMARKS_FIELD_NUMBER: _builtins.int
+    OUTCOME_FIELD_NUMBER: _builtins.int
     status: Global___VerdictStatus.ValueType
     """Whether the record holds."""
     summary: _builtins.str
@@ -316,6 +319,10 @@ class Verdict(_message.Message):
     def remarks(self) -> _containers.RepeatedCompositeFieldContainer[Global___Remark]:
         """What passed, but a reader should know. In the order of their events."""
 
+    @_builtins.property
+    def outcome(self) -> _table_pb2.Outcome:
+        """Who came where, if the record passes and its game was played to its end."""
+
     def __init__(
         self,
         *,
@@ -326,10 +333,11 @@ class Verdict(_message.Message):
         hash: _builtins.bytes = ...,
         hands: _abc.Iterable[Global___HandSpan] | None = ...,
         remarks: _abc.Iterable[Global___Remark] | None = ...,
+        outcome: _table_pb2.Outcome | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["outcome", b"outcome"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "failed_seq", b"failed_seq", "hands", b"hands", "hash", b"hash", "remarks", b"remarks", "status", b"status", "summary", b"summary"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "failed_seq", b"failed_seq", "hands", b"hands", "hash", b"hash", "outcome", b"outcome", "remarks", b"remarks", "status", b"status", "summary", b"summary"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

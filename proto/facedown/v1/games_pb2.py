@@ -27,7 +27,7 @@ from facedown.v1 import cosmic_pb2 as facedown_dot_v1_dot_cosmic__pb2
 from google.protobuf import struct_pb2 as google_dot_protobuf_dot_struct__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x66\x61\x63\x65\x64own/v1/games.proto\x12\x0b\x66\x61\x63\x65\x64own.v1\x1a\x1b\x66\x61\x63\x65\x64own/v1/cockroach.proto\x1a\x18\x66\x61\x63\x65\x64own/v1/cosmic.proto\x1a\x1cgoogle/protobuf/struct.proto\"j\n\x04View\x12/\n\tcockroach\x18\x01 \x01(\x0b\x32\x1a.facedown.v1.CockroachViewH\x00\x12)\n\x06\x63osmic\x18\x02 \x01(\x0b\x32\x17.facedown.v1.CosmicViewH\x00\x42\x06\n\x04game\"w\n\x0bGameOptions\x12\x32\n\tcockroach\x18\x01 \x01(\x0b\x32\x1d.facedown.v1.CockroachOptionsH\x00\x12,\n\x06\x63osmic\x18\x02 \x01(\x0b\x32\x1a.facedown.v1.CosmicOptionsH\x00\x42\x06\n\x04game\"\xae\x02\n\x04Game\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x0f\n\x07summary\x18\x03 \x01(\t\x12\x11\n\tmin_seats\x18\x04 \x01(\r\x12\x11\n\tmax_seats\x18\x05 \x01(\r\x12\x15\n\rrules_version\x18\x06 \x01(\r\x12\x31\n\x0f\x64\x65\x66\x61ult_options\x18\x07 \x01(\x0b\x32\x18.facedown.v1.GameOptions\x12/\n\x0eoptions_schema\x18\x08 \x01(\x0b\x32\x17.google.protobuf.Struct\x12$\n\x07presets\x18\t \x03(\x0b\x32\x13.facedown.v1.Preset\x12#\n\x08glossary\x18\n \x03(\x0b\x32\x11.facedown.v1.Term\x12\x0c\n\x04\x62ots\x18\x0b \x03(\t\"V\n\x06Preset\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12)\n\x07options\x18\x03 \x01(\x0b\x32\x18.facedown.v1.GameOptions\"?\n\x04Term\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\r\n\x05title\x18\x03 \x01(\t\x12\x0c\n\x04rule\x18\x04 \x01(\tBd\n\x0b\x66\x61\x63\x65\x64own.v1B\nGamesProtoP\x01Z\x16\x66\x61\x63\x65\x64own/v1;facedownv1\xa2\x02\x03\x46\x44X\xaa\x02\x0b\x46\x61\x63\x65\x64own.V1\xca\x02\x0b\x46\x61\x63\x65\x64own\\V1\xea\x02\x0c\x46\x61\x63\x65\x64own::V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x66\x61\x63\x65\x64own/v1/games.proto\x12\x0b\x66\x61\x63\x65\x64own.v1\x1a\x1b\x66\x61\x63\x65\x64own/v1/cockroach.proto\x1a\x18\x66\x61\x63\x65\x64own/v1/cosmic.proto\x1a\x1cgoogle/protobuf/struct.proto\"\xb7\x01\n\x04View\x12/\n\tcockroach\x18\x01 \x01(\x0b\x32\x1a.facedown.v1.CockroachViewH\x00\x12)\n\x06\x63osmic\x18\x02 \x01(\x0b\x32\x17.facedown.v1.CosmicViewH\x00\x12(\n\x05other\x18\x03 \x01(\x0b\x32\x17.google.protobuf.StructH\x00\x12!\n\x05\x62oard\x18\x04 \x01(\x0b\x32\x12.facedown.v1.BoardB\x06\n\x04game\".\n\x05\x42oard\x12%\n\x05items\x18\x01 \x03(\x0b\x32\x16.facedown.v1.BoardItem\"f\n\tBoardItem\x12\x0c\n\x04seat\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12!\n\x04pile\x18\x03 \x01(\x0b\x32\x11.facedown.v1.PileH\x00\x12\x11\n\x07\x63ounter\x18\x04 \x01(\tH\x00\x42\x06\n\x04kind\"(\n\x04Pile\x12\r\n\x05\x63\x61rds\x18\x01 \x03(\t\x12\x11\n\tface_down\x18\x02 \x01(\r\"\xa1\x01\n\x0bGameOptions\x12\x32\n\tcockroach\x18\x01 \x01(\x0b\x32\x1d.facedown.v1.CockroachOptionsH\x00\x12,\n\x06\x63osmic\x18\x02 \x01(\x0b\x32\x1a.facedown.v1.CosmicOptionsH\x00\x12(\n\x05other\x18\x03 \x01(\x0b\x32\x17.google.protobuf.StructH\x00\x42\x06\n\x04game\"\xae\x02\n\x04Game\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x0f\n\x07summary\x18\x03 \x01(\t\x12\x11\n\tmin_seats\x18\x04 \x01(\r\x12\x11\n\tmax_seats\x18\x05 \x01(\r\x12\x15\n\rrules_version\x18\x06 \x01(\r\x12\x31\n\x0f\x64\x65\x66\x61ult_options\x18\x07 \x01(\x0b\x32\x18.facedown.v1.GameOptions\x12/\n\x0eoptions_schema\x18\x08 \x01(\x0b\x32\x17.google.protobuf.Struct\x12$\n\x07presets\x18\t \x03(\x0b\x32\x13.facedown.v1.Preset\x12#\n\x08glossary\x18\n \x03(\x0b\x32\x11.facedown.v1.Term\x12\x0c\n\x04\x62ots\x18\x0b \x03(\t\"V\n\x06Preset\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12)\n\x07options\x18\x03 \x01(\x0b\x32\x18.facedown.v1.GameOptions\"?\n\x04Term\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\r\n\x05title\x18\x03 \x01(\t\x12\x0c\n\x04rule\x18\x04 \x01(\tBd\n\x0b\x66\x61\x63\x65\x64own.v1B\nGamesProtoP\x01Z\x16\x66\x61\x63\x65\x64own/v1;facedownv1\xa2\x02\x03\x46\x44X\xaa\x02\x0b\x46\x61\x63\x65\x64own.V1\xca\x02\x0b\x46\x61\x63\x65\x64own\\V1\xea\x02\x0c\x46\x61\x63\x65\x64own::V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,14 +35,20 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'facedown.v1.games_pb2', _gl
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\013facedown.v1B\nGamesProtoP\001Z\026facedown/v1;facedownv1\242\002\003FDX\252\002\013Facedown.V1\312\002\013Facedown\\V1\352\002\014Facedown::V1'
-  _globals['_VIEW']._serialized_start=125
-  _globals['_VIEW']._serialized_end=231
-  _globals['_GAMEOPTIONS']._serialized_start=233
-  _globals['_GAMEOPTIONS']._serialized_end=352
-  _globals['_GAME']._serialized_start=355
-  _globals['_GAME']._serialized_end=657
-  _globals['_PRESET']._serialized_start=659
-  _globals['_PRESET']._serialized_end=745
-  _globals['_TERM']._serialized_start=747
-  _globals['_TERM']._serialized_end=810
+  _globals['_VIEW']._serialized_start=126
+  _globals['_VIEW']._serialized_end=309
+  _globals['_BOARD']._serialized_start=311
+  _globals['_BOARD']._serialized_end=357
+  _globals['_BOARDITEM']._serialized_start=359
+  _globals['_BOARDITEM']._serialized_end=461
+  _globals['_PILE']._serialized_start=463
+  _globals['_PILE']._serialized_end=503
+  _globals['_GAMEOPTIONS']._serialized_start=506
+  _globals['_GAMEOPTIONS']._serialized_end=667
+  _globals['_GAME']._serialized_start=670
+  _globals['_GAME']._serialized_end=972
+  _globals['_PRESET']._serialized_start=974
+  _globals['_PRESET']._serialized_end=1060
+  _globals['_TERM']._serialized_start=1062
+  _globals['_TERM']._serialized_end=1125
 # @@protoc_insertion_point(module_scope)

@@ -29,6 +29,8 @@ class View(_message.Message):
 
     COCKROACH_FIELD_NUMBER: _builtins.int
     COSMIC_FIELD_NUMBER: _builtins.int
+    OTHER_FIELD_NUMBER: _builtins.int
+    BOARD_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def cockroach(self) -> _cockroach_pb2.CockroachView:
         """Cockroach Poker."""
@@ -37,21 +39,121 @@ class View(_message.Message):
     def cosmic(self) -> _cosmic_pb2.CosmicView:
         """Cosmic Poker."""
 
+    @_builtins.property
+    def other(self) -> _struct_pb2.Struct:
+        """Any other game, in the shape that its package documents."""
+
+    @_builtins.property
+    def board(self) -> Global___Board:
+        """The view as something to draw. Set with `other`, and only then."""
+
     def __init__(
         self,
         *,
         cockroach: _cockroach_pb2.CockroachView | None = ...,
         cosmic: _cosmic_pb2.CosmicView | None = ...,
+        other: _struct_pb2.Struct | None = ...,
+        board: Global___Board | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["cockroach", b"cockroach", "cosmic", b"cosmic", "game", b"game"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["board", b"board", "cockroach", b"cockroach", "cosmic", b"cosmic", "game", b"game", "other", b"other"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cockroach", b"cockroach", "cosmic", b"cosmic", "game", b"game"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["board", b"board", "cockroach", b"cockroach", "cosmic", b"cosmic", "game", b"game", "other", b"other"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["cockroach", "cosmic"]  # noqa: Y015
+    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["cockroach", "cosmic", "other"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_game) -> _WhichOneofReturnType_game | None: ...
 
 Global___View: _TypeAlias = View  # noqa: Y015
+
+@_typing.final
+class Board(_message.Message):
+    """A view as piles and counters, for a client that does not know the game."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ITEMS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def items(self) -> _containers.RepeatedCompositeFieldContainer[Global___BoardItem]:
+        """In the order to show them."""
+
+    def __init__(
+        self,
+        *,
+        items: _abc.Iterable[Global___BoardItem] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["items", b"items"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Board: _TypeAlias = Board  # noqa: Y015
+
+@_typing.final
+class BoardItem(_message.Message):
+    """One pile or counter. Skip one of a kind that you do not know."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
+    PILE_FIELD_NUMBER: _builtins.int
+    COUNTER_FIELD_NUMBER: _builtins.int
+    seat: _builtins.str
+    """Whose it is. Empty for the middle of the table."""
+    label: _builtins.str
+    """Such as "Hand" or "Pot": show it as text."""
+    counter: _builtins.str
+    """A number or a few words: show it as text. If it is empty, the label stands alone, as a mark."""
+    @_builtins.property
+    def pile(self) -> Global___Pile:
+        """Cards, dice or tiles."""
+
+    def __init__(
+        self,
+        *,
+        seat: _builtins.str = ...,
+        label: _builtins.str = ...,
+        pile: Global___Pile | None = ...,
+        counter: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["counter", b"counter", "kind", b"kind", "pile", b"pile"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["counter", b"counter", "kind", b"kind", "label", b"label", "pile", b"pile", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["pile", "counter"]  # noqa: Y015
+    _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
+Global___BoardItem: _TypeAlias = BoardItem  # noqa: Y015
+
+@_typing.final
+class Pile(_message.Message):
+    """Cards face up, and others face down."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CARDS_FIELD_NUMBER: _builtins.int
+    FACE_DOWN_FIELD_NUMBER: _builtins.int
+    face_down: _builtins.int
+    """How many more there are."""
+    @_builtins.property
+    def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The faces that the viewer sees."""
+
+    def __init__(
+        self,
+        *,
+        cards: _abc.Iterable[_builtins.str] | None = ...,
+        face_down: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "face_down", b"face_down"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Pile: _TypeAlias = Pile  # noqa: Y015
 
 @_typing.final
 class GameOptions(_message.Message):
@@ -61,6 +163,7 @@ class GameOptions(_message.Message):
 
     COCKROACH_FIELD_NUMBER: _builtins.int
     COSMIC_FIELD_NUMBER: _builtins.int
+    OTHER_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def cockroach(self) -> _cockroach_pb2.CockroachOptions:
         """Cockroach Poker."""
@@ -69,17 +172,22 @@ class GameOptions(_message.Message):
     def cosmic(self) -> _cosmic_pb2.CosmicOptions:
         """Cosmic Poker."""
 
+    @_builtins.property
+    def other(self) -> _struct_pb2.Struct:
+        """Any other game's, as its `options_schema` describes them."""
+
     def __init__(
         self,
         *,
         cockroach: _cockroach_pb2.CockroachOptions | None = ...,
         cosmic: _cosmic_pb2.CosmicOptions | None = ...,
+        other: _struct_pb2.Struct | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["cockroach", b"cockroach", "cosmic", b"cosmic", "game", b"game"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["cockroach", b"cockroach", "cosmic", b"cosmic", "game", b"game", "other", b"other"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cockroach", b"cockroach", "cosmic", b"cosmic", "game", b"game"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cockroach", b"cockroach", "cosmic", b"cosmic", "game", b"game", "other", b"other"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["cockroach", "cosmic"]  # noqa: Y015
+    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["cockroach", "cosmic", "other"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_game) -> _WhichOneofReturnType_game | None: ...
 
@@ -132,7 +240,7 @@ class Game(_message.Message):
 
     @_builtins.property
     def bots(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The built-in bots, the default first."""
+        """The bots that the host can seat, the default first."""
 
     def __init__(
         self,

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x66\x61\x63\x65\x64own/v1/prompt.proto\x12\x0b\x66\x61\x63\x65\x64own.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xe8\x01\n\x06Prompt\x12\n\n\x02id\x18\x01 \x01(\t\x12$\n\x07\x63hoices\x18\x02 \x03(\x0b\x32\x13.facedown.v1.Choice\x12,\n\x08\x64\x65\x61\x64line\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x14\n\x0c\x64\x65\x66\x61ult_move\x18\x04 \x01(\t\x12-\n\x12structured_default\x18\x05 \x01(\x0b\x32\x11.facedown.v1.Move\x12%\n\x04kind\x18\x06 \x01(\x0e\x32\x17.facedown.v1.PromptKind\x12\x12\n\nasked_hash\x18\x07 \x01(\x0c\"8\n\x06\x43hoice\x12\x0c\n\x04verb\x18\x01 \x01(\t\x12 \n\x05slots\x18\x02 \x03(\x0b\x32\x11.facedown.v1.Slot\"\x99\x01\n\x04Slot\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06prefix\x18\x02 \x01(\t\x12!\n\x04pick\x18\x03 \x01(\x0b\x32\x11.facedown.v1.PickH\x00\x12#\n\x05range\x18\x04 \x01(\x0b\x32\x12.facedown.v1.RangeH\x00\x12#\n\x05split\x18\x05 \x01(\x0b\x32\x12.facedown.v1.SplitH\x00\x42\x06\n\x04kind\"i\n\x04Pick\x12#\n\x04kind\x18\x01 \x01(\x0e\x32\x15.facedown.v1.PickKind\x12\x0f\n\x07options\x18\x02 \x03(\t\x12\r\n\x05least\x18\x03 \x01(\r\x12\x0c\n\x04most\x18\x04 \x01(\r\x12\x0e\n\x06within\x18\x05 \x01(\t\"$\n\x05Range\x12\r\n\x05least\x18\x01 \x01(\r\x12\x0c\n\x04most\x18\x02 \x01(\r\"8\n\x05Split\x12\r\n\x05total\x18\x01 \x01(\r\x12 \n\x04\x63\x61ps\x18\x02 \x03(\x0b\x32\x12.facedown.v1.Share\"%\n\x05Share\x12\x0c\n\x04seat\x18\x01 \x01(\t\x12\x0e\n\x06\x61mount\x18\x02 \x01(\r\"<\n\x04Move\x12\x0c\n\x04verb\x18\x01 \x01(\t\x12&\n\x06values\x18\x02 \x03(\x0b\x32\x16.facedown.v1.SlotValue\"l\n\tSlotValue\x12\x0c\n\x04slot\x18\x01 \x01(\t\x12\r\n\x05picks\x18\x02 \x03(\t\x12\x13\n\x06\x61mount\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\"\n\x06shares\x18\x04 \x03(\x0b\x32\x12.facedown.v1.ShareB\t\n\x07_amount*q\n\nPromptKind\x12\x1b\n\x17PROMPT_KIND_UNSPECIFIED\x10\x00\x12\x14\n\x10PROMPT_KIND_TURN\x10\x01\x12\x16\n\x12PROMPT_KIND_WINDOW\x10\x02\x12\x18\n\x14PROMPT_KIND_REACTION\x10\x03*a\n\x08PickKind\x12\x19\n\x15PICK_KIND_UNSPECIFIED\x10\x00\x12\x12\n\x0ePICK_KIND_SEAT\x10\x01\x12\x12\n\x0ePICK_KIND_CARD\x10\x02\x12\x12\n\x0ePICK_KIND_WORD\x10\x03\x42\x65\n\x0b\x66\x61\x63\x65\x64own.v1B\x0bPromptProtoP\x01Z\x16\x66\x61\x63\x65\x64own/v1;facedownv1\xa2\x02\x03\x46\x44X\xaa\x02\x0b\x46\x61\x63\x65\x64own.V1\xca\x02\x0b\x46\x61\x63\x65\x64own\\V1\xea\x02\x0c\x46\x61\x63\x65\x64own::V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x66\x61\x63\x65\x64own/v1/prompt.proto\x12\x0b\x66\x61\x63\x65\x64own.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xe8\x01\n\x06Prompt\x12\n\n\x02id\x18\x01 \x01(\t\x12$\n\x07\x63hoices\x18\x02 \x03(\x0b\x32\x13.facedown.v1.Choice\x12,\n\x08\x64\x65\x61\x64line\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x14\n\x0c\x64\x65\x66\x61ult_move\x18\x04 \x01(\t\x12-\n\x12structured_default\x18\x05 \x01(\x0b\x32\x11.facedown.v1.Move\x12%\n\x04kind\x18\x06 \x01(\x0e\x32\x17.facedown.v1.PromptKind\x12\x12\n\nasked_hash\x18\x07 \x01(\x0c\"U\n\x06\x43hoice\x12\x0c\n\x04verb\x18\x01 \x01(\t\x12 \n\x05slots\x18\x02 \x03(\x0b\x32\x11.facedown.v1.Slot\x12\r\n\x05label\x18\x03 \x01(\t\x12\x0c\n\x04help\x18\x04 \x01(\t\"\xb6\x01\n\x04Slot\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06prefix\x18\x02 \x01(\t\x12!\n\x04pick\x18\x03 \x01(\x0b\x32\x11.facedown.v1.PickH\x00\x12#\n\x05range\x18\x04 \x01(\x0b\x32\x12.facedown.v1.RangeH\x00\x12#\n\x05split\x18\x05 \x01(\x0b\x32\x12.facedown.v1.SplitH\x00\x12\r\n\x05label\x18\x06 \x01(\t\x12\x0c\n\x04help\x18\x07 \x01(\tB\x06\n\x04kind\"i\n\x04Pick\x12#\n\x04kind\x18\x01 \x01(\x0e\x32\x15.facedown.v1.PickKind\x12\x0f\n\x07options\x18\x02 \x03(\t\x12\r\n\x05least\x18\x03 \x01(\r\x12\x0c\n\x04most\x18\x04 \x01(\r\x12\x0e\n\x06within\x18\x05 \x01(\t\"$\n\x05Range\x12\r\n\x05least\x18\x01 \x01(\r\x12\x0c\n\x04most\x18\x02 \x01(\r\"8\n\x05Split\x12\r\n\x05total\x18\x01 \x01(\r\x12 \n\x04\x63\x61ps\x18\x02 \x03(\x0b\x32\x12.facedown.v1.Share\"%\n\x05Share\x12\x0c\n\x04seat\x18\x01 \x01(\t\x12\x0e\n\x06\x61mount\x18\x02 \x01(\r\"<\n\x04Move\x12\x0c\n\x04verb\x18\x01 \x01(\t\x12&\n\x06values\x18\x02 \x03(\x0b\x32\x16.facedown.v1.SlotValue\"l\n\tSlotValue\x12\x0c\n\x04slot\x18\x01 \x01(\t\x12\r\n\x05picks\x18\x02 \x03(\t\x12\x13\n\x06\x61mount\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\"\n\x06shares\x18\x04 \x03(\x0b\x32\x12.facedown.v1.ShareB\t\n\x07_amount*q\n\nPromptKind\x12\x1b\n\x17PROMPT_KIND_UNSPECIFIED\x10\x00\x12\x14\n\x10PROMPT_KIND_TURN\x10\x01\x12\x16\n\x12PROMPT_KIND_WINDOW\x10\x02\x12\x18\n\x14PROMPT_KIND_REACTION\x10\x03*a\n\x08PickKind\x12\x19\n\x15PICK_KIND_UNSPECIFIED\x10\x00\x12\x12\n\x0ePICK_KIND_SEAT\x10\x01\x12\x12\n\x0ePICK_KIND_CARD\x10\x02\x12\x12\n\x0ePICK_KIND_WORD\x10\x03\x42\x65\n\x0b\x66\x61\x63\x65\x64own.v1B\x0bPromptProtoP\x01Z\x16\x66\x61\x63\x65\x64own/v1;facedownv1\xa2\x02\x03\x46\x44X\xaa\x02\x0b\x46\x61\x63\x65\x64own.V1\xca\x02\x0b\x46\x61\x63\x65\x64own\\V1\xea\x02\x0c\x46\x61\x63\x65\x64own::V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,26 +33,26 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'facedown.v1.prompt_pb2', _g
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\013facedown.v1B\013PromptProtoP\001Z\026facedown/v1;facedownv1\242\002\003FDX\252\002\013Facedown.V1\312\002\013Facedown\\V1\352\002\014Facedown::V1'
-  _globals['_PROMPTKIND']._serialized_start=937
-  _globals['_PROMPTKIND']._serialized_end=1050
-  _globals['_PICKKIND']._serialized_start=1052
-  _globals['_PICKKIND']._serialized_end=1149
+  _globals['_PROMPTKIND']._serialized_start=995
+  _globals['_PROMPTKIND']._serialized_end=1108
+  _globals['_PICKKIND']._serialized_start=1110
+  _globals['_PICKKIND']._serialized_end=1207
   _globals['_PROMPT']._serialized_start=75
   _globals['_PROMPT']._serialized_end=307
   _globals['_CHOICE']._serialized_start=309
-  _globals['_CHOICE']._serialized_end=365
-  _globals['_SLOT']._serialized_start=368
-  _globals['_SLOT']._serialized_end=521
-  _globals['_PICK']._serialized_start=523
-  _globals['_PICK']._serialized_end=628
-  _globals['_RANGE']._serialized_start=630
-  _globals['_RANGE']._serialized_end=666
-  _globals['_SPLIT']._serialized_start=668
-  _globals['_SPLIT']._serialized_end=724
-  _globals['_SHARE']._serialized_start=726
-  _globals['_SHARE']._serialized_end=763
-  _globals['_MOVE']._serialized_start=765
-  _globals['_MOVE']._serialized_end=825
-  _globals['_SLOTVALUE']._serialized_start=827
-  _globals['_SLOTVALUE']._serialized_end=935
+  _globals['_CHOICE']._serialized_end=394
+  _globals['_SLOT']._serialized_start=397
+  _globals['_SLOT']._serialized_end=579
+  _globals['_PICK']._serialized_start=581
+  _globals['_PICK']._serialized_end=686
+  _globals['_RANGE']._serialized_start=688
+  _globals['_RANGE']._serialized_end=724
+  _globals['_SPLIT']._serialized_start=726
+  _globals['_SPLIT']._serialized_end=782
+  _globals['_SHARE']._serialized_start=784
+  _globals['_SHARE']._serialized_end=821
+  _globals['_MOVE']._serialized_start=823
+  _globals['_MOVE']._serialized_end=883
+  _globals['_SLOTVALUE']._serialized_start=885
+  _globals['_SLOTVALUE']._serialized_end=993
 # @@protoc_insertion_point(module_scope)

@@ -136,8 +136,14 @@ class Choice(_message.Message):
 
     VERB_FIELD_NUMBER: _builtins.int
     SLOTS_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
+    HELP_FIELD_NUMBER: _builtins.int
     verb: _builtins.str
     """Such as "offer", "raise" or "power trader"."""
+    label: _builtins.str
+    """What to call it, such as "Raise". Show it as text."""
+    help: _builtins.str
+    """What it does, in a line. It may be empty."""
     @_builtins.property
     def slots(self) -> _containers.RepeatedCompositeFieldContainer[Global___Slot]:
         """In the order of the notation."""
@@ -147,10 +153,12 @@ class Choice(_message.Message):
         *,
         verb: _builtins.str = ...,
         slots: _abc.Iterable[Global___Slot] | None = ...,
+        label: _builtins.str = ...,
+        help: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["slots", b"slots", "verb", b"verb"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["help", b"help", "label", b"label", "slots", b"slots", "verb", b"verb"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -167,10 +175,16 @@ class Slot(_message.Message):
     PICK_FIELD_NUMBER: _builtins.int
     RANGE_FIELD_NUMBER: _builtins.int
     SPLIT_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
+    HELP_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Unique in its choice, and the name of its value in a move."""
     prefix: _builtins.str
     """A word that the notation puts before the value, such as "as"."""
+    label: _builtins.str
+    """What to call it, such as "Claim". Show it as text."""
+    help: _builtins.str
+    """What it means, in a line. It may be empty."""
     @_builtins.property
     def pick(self) -> Global___Pick:
         """Some seats, cards or words. Answer with `picks`."""
@@ -191,10 +205,12 @@ class Slot(_message.Message):
         pick: Global___Pick | None = ...,
         range: Global___Range | None = ...,
         split: Global___Split | None = ...,
+        label: _builtins.str = ...,
+        help: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "pick", b"pick", "range", b"range", "split", b"split"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "name", b"name", "pick", b"pick", "prefix", b"prefix", "range", b"range", "split", b"split"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["help", b"help", "kind", b"kind", "label", b"label", "name", b"name", "pick", b"pick", "prefix", b"prefix", "range", b"range", "split", b"split"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["pick", "range", "split"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015

@@ -116,6 +116,7 @@ class Table(_message.Message):
     STAND_IN_FIELD_NUMBER: _builtins.int
     RESERVED_FOR_FIELD_NUMBER: _builtins.int
     RESERVED_UNTIL_FIELD_NUMBER: _builtins.int
+    OUTCOME_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Cannot be guessed, so an unlisted table's id is its invitation."""
     game: _builtins.str
@@ -166,6 +167,10 @@ class Table(_message.Message):
     def reserved_until(self) -> _timestamp_pb2.Timestamp:
         """When those seats are open to anyone. Absent if none is kept."""
 
+    @_builtins.property
+    def outcome(self) -> Global___Outcome:
+        """Who came where. Set once the game has been played to its end, and never for a closed table."""
+
     def __init__(
         self,
         *,
@@ -189,14 +194,71 @@ class Table(_message.Message):
         stand_in: _builtins.bool = ...,
         reserved_for: _abc.Iterable[_builtins.str] | None = ...,
         reserved_until: _timestamp_pb2.Timestamp | None = ...,
+        outcome: Global___Outcome | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "options", b"options", "reserved_until", b"reserved_until"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "options", b"options", "outcome", b"outcome", "reserved_until", b"reserved_until"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["close_reason", b"close_reason", "commitment", b"commitment", "create_time", b"create_time", "game", b"game", "host_key", b"host_key", "id", b"id", "listed", b"listed", "open_record", b"open_record", "options", b"options", "owner_player_id", b"owner_player_id", "players", b"players", "reserved_for", b"reserved_for", "reserved_until", b"reserved_until", "rules_version", b"rules_version", "secret", b"secret", "stand_in", b"stand_in", "state", b"state", "strict_deal", b"strict_deal", "turn_seconds", b"turn_seconds", "window_seconds", b"window_seconds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["close_reason", b"close_reason", "commitment", b"commitment", "create_time", b"create_time", "game", b"game", "host_key", b"host_key", "id", b"id", "listed", b"listed", "open_record", b"open_record", "options", b"options", "outcome", b"outcome", "owner_player_id", b"owner_player_id", "players", b"players", "reserved_for", b"reserved_for", "reserved_until", b"reserved_until", "rules_version", b"rules_version", "secret", b"secret", "stand_in", b"stand_in", "state", b"state", "strict_deal", b"strict_deal", "turn_seconds", b"turn_seconds", "window_seconds", b"window_seconds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Table: _TypeAlias = Table  # noqa: Y015
+
+@_typing.final
+class Outcome(_message.Message):
+    """How a game ended."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLACES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def places(self) -> _containers.RepeatedCompositeFieldContainer[Global___Place]:
+        """One for each seat, in the order of the seats."""
+
+    def __init__(
+        self,
+        *,
+        places: _abc.Iterable[Global___Place] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["places", b"places"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Outcome: _TypeAlias = Outcome  # noqa: Y015
+
+@_typing.final
+class Place(_message.Message):
+    """Where one seat came."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    PLACE_FIELD_NUMBER: _builtins.int
+    SCORE_FIELD_NUMBER: _builtins.int
+    seat: _builtins.str
+    """Such as "p2"."""
+    place: _builtins.int
+    """1 is best. Seats that tie share a place, and the next is skipped."""
+    score: _builtins.float
+    """If the game keeps a score, such as chips."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.str = ...,
+        place: _builtins.int = ...,
+        score: _builtins.float | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "score", b"score"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "place", b"place", "score", b"score", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__score: _TypeAlias = _typing.Literal["score"]  # noqa: Y015
+    _WhichOneofArgType__score: _TypeAlias = _typing.Literal["_score", b"_score"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__score) -> _WhichOneofReturnType__score | None: ...
+
+Global___Place: _TypeAlias = Place  # noqa: Y015
 
 @_typing.final
 class Player(_message.Message):

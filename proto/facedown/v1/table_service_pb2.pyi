@@ -86,7 +86,7 @@ class CreateTableRequest(_message.Message):
     STRICT_DEAL_FIELD_NUMBER: _builtins.int
     STAND_IN_FIELD_NUMBER: _builtins.int
     game: _builtins.str
-    """"cockroach" or "cosmic"."""
+    """"cockroach", "cosmic", or another name from DescribeGames."""
     seats: _builtins.int
     """How many seats, bots included."""
     bots: _builtins.int

@@ -28,7 +28,7 @@ class Witness(Protocol):
 
 
 class Audit:
-    """Audits one record, once. A record from a newer version raises the Refusal NEWER_LOG."""
+    """Audits one record, once. It raises the Refusal NEWER_LOG or GAME_NOT_INSTALLED if it cannot judge."""
 
     def __init__(self, table_id: str, witnesses: Sequence[Witness] = (), keys: Sequence[str] = ()) -> None:
         """If `keys` are given, the record must be signed by one of them."""
@@ -62,7 +62,10 @@ class Audit:
     def verdict(self) -> Verdict:
         """Of the events walked so far."""
         failed_seq = self.fault.seq if self.fault else None
-        return Verdict(*self._finding(), failed_seq, self._seq, self._hash, self.hands, self._remarks.all())
+        outcome = self._table.outcome if self._table and not self.fault else None
+        return Verdict(
+            *self._finding(), failed_seq, self._seq, self._hash, self.hands, self._remarks.all(), outcome
+        )
 
     def _finding(self) -> tuple[Status, str]:
         table = self._table

@@ -5,6 +5,7 @@ from typing import Any
 
 from facedown.audit.story import moment
 from facedown.engine import Choice, Pick, Range, Seat, Slot
+from facedown.engine.board import facts_by_seat
 from facedown.table.state import Table
 
 
@@ -14,11 +15,12 @@ def position_lines(table: Table, viewer: Seat | None) -> Iterator[str]:
         yield "No card has been dealt."
         return
     public = dict(game.public_view())
-    public.pop("settlement", None)  # the story has it as a ledger
-    seats = public.pop("seats")
+    public.pop(game.ledger_key, None)  # the story has it
+    if seats := facts_by_seat(public.get("seats"), game.seats):
+        del public["seats"]
     yield f"Everyone knows: {_facts(public) or 'no card is in play'}"
-    for each in seats:
-        yield f"  {each['seat']}: {_facts({name: value for name, value in each.items() if name != 'seat'})}"
+    for seat, each in seats.items():
+        yield f"  {seat}: {_facts({name: value for name, value in each.items() if name != 'seat'})}"
     for seat in [viewer] if viewer else game.seats:
         yield f"{seat} knows: {_facts(game.private_view(seat)) or 'nothing more'}"
         yield from (f"  {line}" for line in prompt_lines(table, seat))
@@ -55,7 +57,7 @@ def _slot_text(slot: Slot) -> str:
 def _facts(view: Mapping[str, Any]) -> str:
     """The fields that are set."""
     return "; ".join(
-        name.replace("_", " ") + ("" if value is True else f" {_value(value)}")
+        str(name).replace("_", " ") + ("" if value is True else f" {_value(value)}")
         for name, value in view.items()
         if value
     )

@@ -4,7 +4,9 @@ from dataclasses import asdict, dataclass, field
 from typing import Literal, TypeAlias
 
 from facedown.audit.remarks import Remark
+from facedown.engine import Place
 from facedown.v1 import audit_service_pb2 as pb
+from facedown.v1 import table_pb2
 
 Status: TypeAlias = Literal["passed", "failed", "unfinished"]
 
@@ -27,6 +29,7 @@ class Verdict:
     hash: bytes  # of the last of them
     hands: list[HandSpan]
     remarks: list[Remark] = field(default_factory=list)
+    outcome: list[Place] | None = None  # of a record that passes, if its game was played to its end
 
     def message(self) -> pb.Verdict:
         return pb.Verdict(
@@ -40,7 +43,14 @@ class Verdict:
                 for hand in self.hands
             ],
             remarks=[pb.Remark(**asdict(remark)) for remark in self.remarks],
+            outcome=outcome_message(self.outcome),
         )
+
+
+def outcome_message(places: list[Place] | None) -> table_pb2.Outcome | None:
+    return (
+        table_pb2.Outcome(places=[table_pb2.Place(**each._asdict()) for each in places]) if places else None
+    )
 
 
 def counted(count: int, thing: str) -> str:

@@ -23,10 +23,19 @@ def bot_named(game: str, name: str) -> Bot:
     return _bots(game)[name]
 
 
+def bots_fault(game: str) -> str:
+    """Why the game's own bots did not load, which leaves it with `random` alone. Empty if they did."""
+    return _own_bots(GAMES[game].bots_path)[1]
+
+
 def _bots(game: str) -> dict[str, Bot]:
-    return {**_own_bots(GAMES[game].bots_path if game in GAMES else ""), "random": random_bot}
+    own, _ = _own_bots(GAMES[game].bots_path if game in GAMES else "")
+    return {**own, "random": random_bot}
 
 
 @cache
-def _own_bots(path: str) -> dict[str, Bot]:
-    return dict(resolve_name(path)) if path else {}
+def _own_bots(path: str) -> tuple[dict[str, Bot], str]:
+    try:
+        return dict(resolve_name(path)) if path else {}, ""
+    except (Exception, SystemExit) as error:  # importing runs the package's code
+        return {}, f"The bots at {path} cannot be loaded: {error!r}."

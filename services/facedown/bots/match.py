@@ -9,18 +9,19 @@ from random import Random
 from traceback import extract_tb
 from typing import Any, Literal, NamedTuple, cast
 
-from facedown.bots.builtin import bot_named, bot_names
+from facedown.bots.builtin import bot_named, bot_names, bots_fault
 from facedown.bots.situation import Bot, Situation, Story
 from facedown.engine import BadSetup, Generator, IllegalMove, LegalMove, Move, Result
 from facedown.engine.choices import shown
 from facedown.engine.games import AnyGame, game_named
 from facedown.engine.notation import unknown
+from facedown.engine.outcome import checked
 
 LONGEST_GAME = 5_000_000  # moves
 
 
 class BotFailed(Exception):
-    """A bot raised an error or made an illegal move."""
+    """A bot raised an error or made an illegal move, or the rules broke down."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +37,8 @@ class Match:
         """Raise BadSetup unless its games can be played."""
         game_type = game_named(self.game)
         game_type.check_table(len(self.bots), game_type.read_options(self.options))
+        if fault := bots_fault(self.game):
+            raise BadSetup(fault)
         for name in self.bots:
             load_bot(self.game, name)
 
@@ -75,6 +78,20 @@ def load_bot(game: str, name: str) -> Bot:
 
 def play(match: Match, number: int) -> Outcome:
     """Game `number` of a match, from 1. It depends on nothing but these two."""
+    try:
+        return _play(match, number)
+    except (BotFailed, BadSetup):
+        raise
+    except Exception as error:
+        raise BotFailed(f"Game {number}: the rules of {match.game} {_raised(error)}") from error
+
+
+def _raised(error: Exception) -> str:
+    place = extract_tb(error.__traceback__)[-1]
+    return f"raised {error!r} at {place.filename}:{place.lineno}."
+
+
+def _play(match: Match, number: int) -> Outcome:
     game_type, seed = game_named(match.game), f"{match.seed} {number}"
     generator = Generator(hashlib.sha256(seed.encode(errors="replace")).digest())
     game = game_type(len(match.bots), game_type.read_options(match.options), generator)
@@ -109,8 +126,7 @@ def _ask(name: str, situation: Situation, game: AnyGame, number: int) -> LegalMo
     try:
         move: object = load_bot(game.name, name)(situation)
     except Exception as error:
-        place = extract_tb(error.__traceback__)[-1]
-        raise BotFailed(f"{who} raised {error!r} at {place.filename}:{place.lineno}.") from error
+        raise BotFailed(f"{who} {_raised(error)}") from error
     if not isinstance(move, Move | str):
         raise BotFailed(f"{who} returned {move!r}, which is neither a Move nor a move's text.")
     try:
@@ -122,7 +138,7 @@ def _ask(name: str, situation: Situation, game: AnyGame, number: int) -> LegalMo
 def _outcome(
     game: AnyGame, result: Result, names: Mapping[str, str], dealt: Mapping[str, str | None]
 ) -> Outcome:
-    places = game.final_places(result)
+    places = checked(game.final_places(result), game.seats)
     only_loses = "loser" in result and "winners" not in result
     scorers = [result["loser"]] if only_loses else [each.seat for each in places if each.place == 1]
     finishes = [

@@ -20,6 +20,7 @@ from facedown.audit.remarks import Remark
 from facedown.cli.connecting import Remote, Server, Tls, TlsCa, Token
 from facedown.cli.output import fail, plain
 from facedown.cli.sources import file_bytes, read_source
+from facedown.engine import Place
 from facedown.receipts.receipt import Receipt
 from facedown.receipts.witness import SeatWitness
 from facedown.records.json_lines import Unreadable, text_of
@@ -44,6 +45,7 @@ class Finding:
     host_key: str | None = None
     receipts: list[str] = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)
+    outcome: dict[str, list[dict[str, object]]] | None = None
 
 
 def command(
@@ -146,7 +148,13 @@ def _audit(
         audit.table.created.host_key if verdict.events else None,
         [witness.summary() for witness in witnesses if verdict.status == "passed"],
         verdict.remarks,
+        {"places": list(map(_place, verdict.outcome))} if verdict.outcome else None,
     )
+
+
+def _place(place: Place) -> dict[str, object]:
+    """As in the API, where a game with no score leaves it out."""
+    return {key: value for key, value in place._asdict().items() if value is not None}
 
 
 def _seat(receipt: Receipt) -> str:

@@ -35,5 +35,9 @@ def fail_if_halted(rebuilt: Tally) -> None:
     )
     if any(section == "tables" for section, _ in rebuilt.broken):
         lines.append("'facedown audit TABLE' with the admin token says why.")
+    lines += (
+        f"{counted(count, 'table')} not rebuilt. {why} Then run 'facedown rebuild'."
+        for why, count in sorted(rebuilt.passed_over.items())
+    )
     if lines:
         fail("\n".join(lines))

@@ -21,7 +21,7 @@ from facedown.bots.standings import Estimate, Standing, Standings, standings
 from facedown.cli.output import console, fail, plain
 from facedown.engine import BadSetup
 from facedown.engine.choices import shown
-from facedown.engine.games import GAMES, game_named
+from facedown.engine.games import BUILT_IN, GAMES, game_named
 
 BOTS_HELP = "A bot for each seat, with commas between; the last fills the rest. Your own: module:function."
 
@@ -29,9 +29,11 @@ BOTS_HELP = "A bot for each seat, with commas between; the last fills the rest. 
 def command(
     game: Annotated[str, typer.Argument(help="cockroach, cosmic or an installed game.", show_default=False)],
     games: Annotated[int, typer.Option(min=1, help="How many games to play.")] = 1000,
-    seats: Annotated[int, typer.Option(help="Seats at each table.")] = 4,
+    seats: Annotated[
+        int | None, typer.Option(help="Seats at each table.", show_default="4, if the game allows")
+    ] = None,
     seed: Annotated[str, typer.Option(help="Any text. The same seed gives the same result.")] = "0",
-    bots: Annotated[str, typer.Option(help=BOTS_HELP, show_default="strong")] = "",
+    bots: Annotated[str, typer.Option(help=BOTS_HELP, show_default="the game's first")] = "",
     preset: Annotated[str, typer.Option(help="A preset of the game's options.")] = "",
     option: Annotated[
         list[str] | None,
@@ -51,6 +53,8 @@ def command(
     """
     sys.path.append(os.getcwd())  # where the user's own bot is
     try:
+        if seats is None:
+            seats = min(game_named(game.lower()).seat_counts, key=lambda count: abs(count - 4))
         match = _match(game.lower(), seats, bots, preset, option or [], seed)
     except BadSetup as error:
         fail(str(error), 2)
@@ -69,7 +73,7 @@ def command(
         asked = {"game": match.game, "games": games, "seats": seats, "seed": seed, "options": match.options}
         print(json.dumps({**asked, "lineup": match.bots, **asdict(result)}, indent=2))
     else:
-        _report(result, title)
+        _report(result, title, match.game in BUILT_IN)
     if draw and plot:
         try:
             draw(result, seats, title, plot)
@@ -115,21 +119,22 @@ def _plotter(file: Path) -> Callable[[Standings, int, str, Path], None]:
     return plot
 
 
-def _report(result: Standings, title: str) -> None:
-    console.print(title)
-    for heading, rows in (("bot", result.bots), ("power", result.powers)):
+def _report(result: Standings, title: str, is_built_in: bool) -> None:
+    role, score = ("power", "chips") if is_built_in else ("role", "score")
+    console.print(title, markup=False)
+    for heading, rows in (("bot", result.bots), (role, result.powers)):
         if rows:
-            console.print(_table(heading, rows, result.measure))
+            console.print(_table(heading, rows, result.measure, score))
     console.print("Figures are for one seat, with 95% confidence intervals.")
 
 
-def _table(heading: str, rows: list[Standing], measure: str) -> Table:
+def _table(heading: str, rows: list[Standing], measure: str, score: str) -> Table:
     table = Table(box=box.SIMPLE_HEAD)
     table.add_column(heading, overflow="fold")
-    for column in ("games", measure, "interval", *(("chips", "interval") if rows[0].chips else ())):
+    for column in ("games", measure, "interval", *((score, "interval") if rows[0].chips else ())):
         table.add_column(column, justify="right", no_wrap=True)
     for row in rows:
-        chips = _cells(row.chips, ".0f") if row.chips else ()
+        chips = _cells(row.chips, ".0f" if score == "chips" else ".2f") if row.chips else ()
         table.add_row(plain(row.name), f"{row.games:,}", *_cells(row.rate, ".1%"), *chips)
     return table
 

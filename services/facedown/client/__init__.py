@@ -13,6 +13,7 @@ from facedown.client.errors import (
     Unreachable,
     status_error,
 )
+from facedown.client.names import with_names
 from facedown.client.passing import Passing
 from facedown.client.play_stream import AsyncPlayStream
 from facedown.client.receipts import BadReceipt
@@ -44,4 +45,5 @@ __all__ = [
     "Watch",
     "read_view",
     "status_error",
+    "with_names",
 ]

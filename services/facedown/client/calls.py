@@ -15,6 +15,7 @@ from facedown.client.play_stream import AsyncPlayStream
 from facedown.client.player_calls import PlayerCalls
 from facedown.client.watch import AsyncWatch
 from facedown.engine.choices import shown
+from facedown.engine.games import BUILT_IN
 from facedown.v1 import audit_service_pb2 as audit
 from facedown.v1 import table_service_pb2 as pb
 from facedown.v1.games_pb2 import Game, GameOptions
@@ -267,9 +268,9 @@ class Calls(PlayerCalls):
 
 
 def _options(game: str, options: Mapping[str, Any]) -> GameOptions | None:
-    if not options or game not in GameOptions.DESCRIPTOR.fields_by_name:
-        return None  # for an unknown game, the host's refusal lists the known ones
-    names = getattr(GameOptions(), game).DESCRIPTOR.fields_by_name
+    if not options:
+        return None
+    names = getattr(GameOptions(), game).DESCRIPTOR.fields_by_name if game in BUILT_IN else ()
     for name, value in options.items():
         try:
             options_message(game, {name: value})

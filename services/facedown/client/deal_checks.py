@@ -8,7 +8,7 @@ from facedown.engine.games import GAMES
 from facedown.table import fairness
 from facedown.v1.games_pb2 import View
 from facedown.v1.table_pb2 import TABLE_STATE_OPEN, Table, Update
-from facedown.wire.games import read_options, view_message
+from facedown.wire.games import read_options, read_view, view_message
 
 
 class DealChecks:
@@ -49,7 +49,7 @@ class DealChecks:
         return True
 
     def _check_first_deal(self, table: Table, shown: View) -> bool:
-        """False if the rules are newer than this client: only a newer audit can deal them again."""
+        """False if this client lacks the game or its newer rules: only an audit with them can deal again."""
         kind = GAMES.get(table.game)
         if kind is None or table.rules_version > kind.latest_rules:
             return False
@@ -58,7 +58,7 @@ class DealChecks:
         game = kind(len(table.players), options, generator, table.rules_version)
         game.start()
         shown.DiscardUnknownFields()
-        if view_message(table.game, game.view(self._ticket.seat)) != shown:
+        if read_view(view_message(table.game, game.view(self._ticket.seat))) != read_view(shown):
             raise unfair("WRONG_DEAL", "The first deal does not follow from the secret and the entropy.")
         return True
 

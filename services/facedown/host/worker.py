@@ -26,6 +26,7 @@ from facedown.web.server import serving_http
 from facedown.worker import grpc_binding
 from facedown.worker.context import WorkerContext
 from facedown.worker.credentials import Credentials
+from facedown.worker.games import load_games
 from facedown.worker.join_calls import JoinCalls
 from facedown.worker.limits import LARGEST_MESSAGE, Limits
 from facedown.worker.lobby_calls import LobbyCalls
@@ -75,6 +76,7 @@ async def running_worker(settings: Settings) -> AsyncIterator[Worker]:
             provider = open_provider(settings)
         except BadProvider as fault:
             raise CannotStart(str(fault)) from None
+        load_games()
         archive = open_archive(settings.archive)
         servers = await connect(settings.redis, settings.replicas)
         stack.push_async_callback(servers.close)

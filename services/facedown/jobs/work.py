@@ -40,6 +40,8 @@ class Work:
                     await job.do(item)
                 except Refusal as refusal:
                     logger.warning("a job is put off", queue=queue, item=item, why=refusal.message)
+                    if refusal.reason == "GAME_NOT_INSTALLED":  # it must not hold up the items behind it
+                        await queues.put_back(self._servers, queue, item)
                 except Exception as error:
                     logger.error(
                         "a job failed, and will be tried again", queue=queue, item=item, exc_info=error

@@ -1,5 +1,7 @@
 """The fields of an update that a receipt of version 1 knows. Its client may have dropped any later one."""
 
+from collections.abc import Container
+
 from google.protobuf.message import Message
 
 # The highest field number of each message in the first release. This never changes.
@@ -40,11 +42,14 @@ LAST_FIELD = {
 }
 
 
-def drop_later_fields(message: Message) -> None:
+def drop_later_fields(message: Message, keep: Container[str] = ()) -> None:
+    """`keep` names messages to leave whole."""
+    if message.DESCRIPTOR.name in keep:
+        return
     last = LAST_FIELD[message.DESCRIPTOR.name]
     for field, value in message.ListFields():
         if field.number > last:
             message.ClearField(field.name)
         elif field.message_type and field.message_type.name in LAST_FIELD:
             for part in [value] if isinstance(value, Message) else value:
-                drop_later_fields(part)
+                drop_later_fields(part, keep)

@@ -41,12 +41,19 @@ def differences(
     if seen == due:
         return []
     seen = deepcopy(seen)
+    other_places = seen.table.HasField("outcome") and seen.table.outcome != due.table.outcome
+    # A plug-in's view and options are in later fields. They count if the client noted them.
+    noted = {"View": seen.view.HasField("other") or seen.view.HasField("board")}
+    noted["GameOptions"] = seen.table.options.HasField("other")
     for update in seen, due:
         if version == 1:
-            drop_later_fields(update)
+            drop_later_fields(update, keep=[name for name in noted if noted[name]])
+        if update.HasField("table"):
+            update.table.ClearField("outcome")  # a client may not have known of it
         _drop_texts(update, erased)
         _keep_facts(update, table.game_type.lexicon)
-    return [words for part, words in PARTS.items() if getattr(seen, part) != getattr(due, part)]
+    faults = [words for part, words in PARTS.items() if getattr(seen, part) != getattr(due, part)]
+    return faults + ["other places"] * other_places
 
 
 def _drop_texts(update: pb.Update, seats: Collection[Seat]) -> None:
@@ -59,12 +66,23 @@ def _drop_texts(update: pb.Update, seats: Collection[Seat]) -> None:
 
 
 def _keep_facts(update: pb.Update, lexicon: Lexicon) -> None:
-    """Leaves only the seats, numbers and cards of each sentence, since a release may reword it."""
+    """Leaves only the seats, numbers and cards of each text, since a release may reword it."""
 
     def is_fact(word: str) -> bool:
         with suppress(UnreadableMove):
             return word[-1].isdigit() or lexicon.name(word.lower()) == word
         return False
 
+    def facts(text: str) -> str:
+        return " ".join(sorted(filter(is_fact, re.findall(r"[\w-]+", text))))
+
     for happening in update.happenings:
-        happening.text = " ".join(sorted(filter(is_fact, re.findall(r"[\w-]+", happening.text))))
+        happening.text = facts(happening.text)
+    for item in update.view.board.items:
+        item.label = facts(item.label)
+        if item.HasField("counter"):
+            item.counter = facts(item.counter)
+    for choice in update.prompt.choices:
+        choice.label = choice.help = ""
+        for slot in choice.slots:
+            slot.label = slot.help = ""

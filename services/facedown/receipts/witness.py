@@ -52,6 +52,9 @@ class SeatWitness:
         text = "The receipt of {} agrees: {}, {} and {}.".format(self.seat, *held)
         if self._covered:
             text += f" It covers {_events(self._covered)} of {self._events}."
+        noted = (update for each in self._receipts for updates in each.updates.values() for update in updates)
+        if any(update.HasField("view") and not update.view.WhichOneof("game") for update in noted):
+            text += " Its client did not know this game's views, so they were not checked."
         if self._unsent:
             text += (
                 f" It does not have the seat's moves at {_events(self._unsent)}, so they were not checked."

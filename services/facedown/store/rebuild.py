@@ -11,7 +11,7 @@ from facedown.store.names import SHARDS, index_key, shard_of
 from facedown.store.node import unavailable
 from facedown.store.servers import Servers
 from facedown.store.streams import State, Streams
-from facedown.table.refusals import BrokenLog
+from facedown.table.refusals import BrokenLog, Refusal
 
 ATTEMPTS = 200
 AT_ONCE = 32  # streams that are folded together
@@ -34,8 +34,15 @@ return 1
 """
 
 
-async def rebuild(streams: Streams[State], on_folded: Callable[[State], object]) -> dict[str, BrokenLog]:
-    """Sets every stream's request ids and scores again. Gives those that do not fold, by id."""
+async def rebuild(
+    streams: Streams[State],
+    on_folded: Callable[[State], object],
+    passed_over: Callable[[Refusal], bool] = lambda _: False,
+) -> dict[str, BrokenLog]:
+    """Sets every stream's request ids and scores again. Gives those that do not fold, by id.
+
+    A stream's Refusal ends the rebuild, unless `passed_over` accepts it.
+    """
     await clear_damaged(streams.servers, _sorted_sets(streams))
     listed = [await members(streams.servers, index) for index in streams.indexes]
     pending, broken = iter((await streams.ids()).union(*listed)), {}
@@ -47,6 +54,9 @@ async def rebuild(streams: Streams[State], on_folded: Callable[[State], object])
                     on_folded(state)
             except BrokenLog as fault:
                 broken[stream_id] = fault
+            except Refusal as refusal:
+                if not passed_over(refusal):
+                    raise
 
     await asyncio.gather(*(reindex_some() for _ in range(AT_ONCE)))
     return broken

@@ -22,6 +22,7 @@ class Tally:
 
     counts: Counter[str] = field(default_factory=Counter)  # by section, or by whatever a section counts
     broken: dict[tuple[str, str], BrokenLog] = field(default_factory=dict)  # by section and id
+    passed_over: Counter[str] = field(default_factory=Counter)  # those not folded here, by the reason
 
 
 class Section:

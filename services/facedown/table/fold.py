@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from facedown.engine import BadSetup, Happening, Step
+from facedown.engine.games import BUILT_IN
 from facedown.renamed import renamed_parameters
 from facedown.table import fairness
 from facedown.table.actions import carry_out
@@ -72,6 +73,12 @@ def read(table: Table, entry: Entry) -> Change:
         )
     except Refusal as refusal:
         raise BrokenLog(seq, refusal.message) from None
+    except Exception as error:
+        if table.created.game in BUILT_IN:
+            raise
+        # No host logs an event at which the rules raise. The error's message is left out: it may name a card.
+        why = f"The rules of {table.created.game}, as they are installed here, raise {type(error).__name__}."
+        raise BrokenLog(seq, why).with_traceback(error.__traceback__) from None
     if step.result != event.result:
         raise BrokenLog(seq, "Its recorded result is not the one that the rules give.")
     return _advance_head(table, event, entry, step)

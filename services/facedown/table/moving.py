@@ -31,7 +31,7 @@ def move(table: Table, new: NewEvent, moved: Moved, at: int) -> Step:
         player.lapses, player.missed_a_turn = 0, False
     step = game.play(seat, legal)
     if game.over:
-        table.end("finished")
+        table.finish(game, step.result)
     return Step(story + step.happenings, step.result) if story else step
 
 

@@ -30,6 +30,7 @@ Reason: TypeAlias = Literal[
     "STORE_UNAVAILABLE",
     "PROVIDER_UNAVAILABLE",
     "NEWER_LOG",
+    "GAME_NOT_INSTALLED",
     "DRAINING",
     "TOO_SLOW",
     "INTERNAL",

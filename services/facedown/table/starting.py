@@ -122,5 +122,5 @@ def _advance(table: Table, at: int, story: list[Happening]) -> Step:
     table.state = "playing"
     step = table.game.start()
     if table.game.over:
-        table.end("finished")
+        table.finish(table.game, step.result)
     return Step([*story, Happening("started", "The game starts."), *step.happenings], step.result)

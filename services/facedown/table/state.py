@@ -5,8 +5,10 @@ from collections import deque
 from collections.abc import Mapping
 from typing import Literal, TypeAlias
 
-from facedown.engine import Happening, IllegalMove, LegalMove, Move, Seat, UnreadableMove
-from facedown.engine.games import GAMES, AnyGame
+from facedown.engine import Happening, IllegalMove, LegalMove, Move, Result, Seat, UnreadableMove
+from facedown.engine.choices import shown
+from facedown.engine.games import BUILT_IN, GAMES, AnyGame
+from facedown.engine.outcome import Place, checked
 from facedown.renamed import renamed_attribute, renamed_parameters
 from facedown.table import fairness
 from facedown.table.deadlines import Asked, earliest
@@ -30,12 +32,10 @@ class Table:
 
     @renamed_parameters(charter="created")
     def __init__(self, created: Created) -> None:
-        if created.game not in GAMES or created.rules > GAMES[created.game].latest_rules:
-            raise newer_log()
         self.created = created  # the action of event 1: the game, its options and the clocks
         self.id = created.table
         self.secret = bytes.fromhex(created.secret)
-        self.game_type = GAMES[created.game]
+        self.game_type = _game_of(created)
         self.options = self.game_type.read_options(created.options)
         self.game_type.check_table(created.seats, self.options)
         self.seating = Seating(created.seats)
@@ -45,6 +45,7 @@ class Table:
         self.over = False  # finished or closed
         self.close_reason: CloseReason | None = None
         self.game: AnyGame | None = None
+        self.outcome: list[Place] | None = None  # once the game has been played to its end
         self.asked: dict[Seat, Asked] = {}
         self.story: deque[Happening] = deque(maxlen=MEMORY)  # kept only for bots
         self.has_bots = False
@@ -57,6 +58,11 @@ class Table:
 
     def end(self, state: Literal["finished", "closed"]) -> None:
         self.state, self.over = state, True
+
+    def finish(self, game: AnyGame, result: Result | None) -> None:
+        """The game is over, and this is the result of its last step."""
+        self.outcome = checked(game.final_places(result or {}), game.seats)
+        self.end("finished")
 
     def holder(self, token_hash: str) -> str | None:
         """The seat whose token this is, or OWNER. One ended by a reissue counts again after the end."""
@@ -134,3 +140,20 @@ class Table:
         except IllegalMove as fault:
             malformed = isinstance(fault, UnreadableMove)
             raise Refusal("MALFORMED_MOVE" if malformed else "ILLEGAL_MOVE", str(fault)) from None
+
+
+def _game_of(created: Created) -> type[AnyGame]:
+    """A refusal here is no fault of the log: a process with the game, or its newer rules, can fold it."""
+    game, name = GAMES.get(created.game), shown(created.game)
+    if game is None:
+        remedy = GAMES.fault_of(created.game) or "Install the package that has that game, beside Facedown."
+        raise Refusal("GAME_NOT_INSTALLED", f"This table plays {name}, which is not installed here. {remedy}")
+    if created.rules <= game.latest_rules:
+        return game
+    if created.game in BUILT_IN:
+        raise newer_log()
+    raise Refusal(
+        "GAME_NOT_INSTALLED",
+        f"This table plays {name} by version {created.rules} of its rules, and only version "
+        f"{game.latest_rules} is installed here. Upgrade the package that has that game.",
+    )

@@ -19,7 +19,15 @@ from facedown.table_store.refused import REFUSED, SEATS, Refused, all_refused, r
 Stage: TypeAlias = Literal["audits", "failed", "passed", "archived", "dropped"]
 
 HALTED_PAUSE = 60_000  # ms until a halted table's clock is tried again
+UNSERVED_AFTER = 10_000  # ms past a deadline, by when any worker with the table's game would have acted
 ERASURE_NOTED = 86400  # seconds; far longer than any job takes to write a record that it has read
+
+# Moves a score to ARGV[3], if it is still below ARGV[2].
+_PUT_OFF = """#!lua flags=allow-oom
+local due = redis.call('ZSCORE', KEYS[1], ARGV[1])
+if due and tonumber(due) < tonumber(ARGV[2]) then redis.call('ZADD', KEYS[1], ARGV[3], ARGV[1]) end
+return 0
+"""
 
 
 class TableLog(Streams[Table]):
@@ -140,6 +148,12 @@ class TableLog(Streams[Table]):
             ("ZADD", index_key(shard, "deadlines"), "XX", now + HALTED_PAUSE, table_id),
             confirm=False,
         )
+
+    async def put_off_if_unserved(self, table_id: str) -> None:
+        """For a worker without the table's game. If none has it, the table must not crowd out the rest."""
+        shard, now = shard_of(table_id), self.clock(table_id).now()
+        key, times = index_key(shard, "deadlines"), (now - UNSERVED_AFTER, now + HALTED_PAUSE)
+        await self.servers.run(shard, ("EVAL", _PUT_OFF, 1, key, table_id, *times), confirm=False)
 
     async def _archived(self, table_id: str) -> list[Entry]:
         if self.archive is None:

@@ -9,7 +9,7 @@ from facedown.store.indexes import members
 from facedown.store.rebuild import clear_damaged, rebuild
 from facedown.store.sections import CannotCopy, Section, Tally
 from facedown.table.events import version_of
-from facedown.table.refusals import BrokenLog
+from facedown.table.refusals import BrokenLog, Refusal
 from facedown.table_store.log import TableLog
 from facedown.table_store.refused import Refused, put_refused, refused_json
 
@@ -80,8 +80,14 @@ class Tables(Section):
         for table_id in await self._archived_ids() - in_redis:
             await self._log.mark_dropped(table_id)
         tally.counts["archived"] = len(await members(self._log.servers, "dropped") - in_redis)
+
+        def lacks_game(refusal: Refusal) -> bool:
+            if is_missing := refusal.reason == "GAME_NOT_INSTALLED":
+                tally.passed_over[refusal.message] += 1
+            return is_missing
+
         broken = await rebuild(
-            self._log, lambda table: tally.counts.update(["ended" if table.over else "live"])
+            self._log, lambda table: tally.counts.update(["ended" if table.over else "live"]), lacks_game
         )
         for table_id, fault in broken.items():
             tally.broken[self.name, table_id] = fault

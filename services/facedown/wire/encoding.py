@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 
 from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor
 from google.protobuf.message_factory import GetMessageClass
+from google.protobuf.struct_pb2 import Struct
 from google.protobuf.timestamp_pb2 import Timestamp
 
 Writer: TypeAlias = Callable[[Any], bytes]  # gives a value as a whole field, with its number
@@ -74,6 +75,10 @@ def write(fields: Mapping[str, Writer], data: Mapping[str, Any]) -> bytes:
 
 def item_writer(field: FieldDescriptor) -> Writer:
     """For a field's one value, or for one item of a list of strings or messages."""
+    assert field.containing_type
+    kind = GetMessageClass(field.containing_type)
+    if field.message_type is Struct.DESCRIPTOR:  # it can hold itself, so it has no finite set of writers
+        return lambda data: kind(**{field.name: data}).SerializeToString(deterministic=True)
     if field.message_type:
         fields, before = writers(field.message_type), field_header(field.number)
 
@@ -82,8 +87,6 @@ def item_writer(field: FieldDescriptor) -> Writer:
             return before(len(message)) + message
 
         return nested
-    assert field.containing_type
-    kind = GetMessageClass(field.containing_type)
 
     @lru_cache(CACHED)
     def scalar(value: Any) -> bytes:

@@ -39,6 +39,7 @@ CODES: dict[Reason, StatusCode] = {
     "STORE_UNAVAILABLE": StatusCode.UNAVAILABLE,
     "PROVIDER_UNAVAILABLE": StatusCode.UNAVAILABLE,
     "NEWER_LOG": StatusCode.UNAVAILABLE,
+    "GAME_NOT_INSTALLED": StatusCode.UNAVAILABLE,
     "DRAINING": StatusCode.UNAVAILABLE,
     "TOO_SLOW": StatusCode.UNAVAILABLE,
 }

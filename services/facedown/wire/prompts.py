@@ -4,21 +4,21 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import Any
 
-from facedown.engine import Choice, Move, Pick, Prompt, Slot, Value
+from facedown.engine import Choice, Label, Move, Pick, Prompt, Slot, Value
+from facedown.engine.games import AnyGame
 from facedown.table.deadlines import Asked
 from facedown.v1 import prompt_pb2 as pb
-from facedown.wire.encoding import field_header, timestamp_field, writers
+from facedown.wire.encoding import field_header, timestamp_field
 from facedown.wire.moves import PROMPT_KINDS, move_fields, slot_fields
 
 ID, CHOICE = field_header(pb.Prompt.ID_FIELD_NUMBER), field_header(pb.Prompt.CHOICES_FIELD_NUMBER)
 
 _deadline = timestamp_field(pb.Prompt.DEADLINE_FIELD_NUMBER)
 _kinds = {kind: pb.Prompt(kind=number).SerializeToString() for kind, number in PROMPT_KINDS.items()}
-_verb = writers(pb.Choice.DESCRIPTOR)["verb"]
 _fields_of_pick = attrgetter(*Pick.__slots__)
 
 
-def prompt_bytes(prompt: Prompt, asked: Asked) -> bytes:
+def prompt_bytes(game: type[AnyGame], prompt: Prompt, asked: Asked) -> bytes:
     name, move = asked.prompt_id.encode(), prompt.check(prompt.default)
     # Shares are a mapping, which cannot be a cache's key.
     default = _default.__wrapped__ if dict in map(type, move.values.values()) else _default
@@ -26,7 +26,7 @@ def prompt_bytes(prompt: Prompt, asked: Asked) -> bytes:
         (
             ID(len(name)),
             name,
-            *map(_choice, prompt.choices),
+            *[_choice(game, choice) for choice in prompt.choices],
             _deadline(asked.deadline),
             default(move.text, move.verb, *move.values.items()),
             _kinds[prompt.kind],
@@ -34,21 +34,36 @@ def prompt_bytes(prompt: Prompt, asked: Asked) -> bytes:
     )
 
 
-def _choice(choice: Choice) -> bytes:
-    message = _verb(choice.verb)
+def _choice(game: type[AnyGame], choice: Choice) -> bytes:
+    verb = choice.verb
+    message = _verb(game, verb)
     for slot in choice.slots:
-        message += _pick(*_fields_of_pick(slot)) if type(slot) is Pick else _slot(slot)
+        message += (
+            _pick(game, verb, *_fields_of_pick(slot)) if type(slot) is Pick else _slot(game, verb, slot)
+        )
     return CHOICE(len(message)) + message
 
 
 @lru_cache(4096)
-def _pick(*fields: Any) -> bytes:
-    return _slot(Pick(*fields))
+def _verb(game: type[AnyGame], verb: str) -> bytes:
+    label = game.label_of(verb)
+    return pb.Choice(verb=verb, label=label.text, help=label.help).SerializeToString()
 
 
-def _slot(slot: Slot) -> bytes:
+@lru_cache(8192)
+def _pick(game: type[AnyGame], verb: str, *fields: Any) -> bytes:
+    return _slot(game, verb, Pick(*fields))
+
+
+def _slot(game: type[AnyGame], verb: str, slot: Slot) -> bytes:
     fields: Any = slot_fields(slot)
+    fields["label"], fields["help"] = _slot_label(game, verb, slot.name)
     return pb.Choice(slots=[fields]).SerializeToString()
+
+
+@lru_cache(4096)
+def _slot_label(game: type[AnyGame], verb: str, name: str) -> Label:
+    return game.label_of(verb, name)
 
 
 @lru_cache(4096)

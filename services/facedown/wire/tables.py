@@ -2,6 +2,7 @@
 
 from google.protobuf.timestamp_pb2 import Timestamp
 
+from facedown.audit.verdicts import outcome_message
 from facedown.engine import Seat
 from facedown.engine.games import AnyGame
 from facedown.table.seating import Player
@@ -38,6 +39,7 @@ def table_message(table: Table) -> pb.Table:
         stand_in=bool(created.stand_in),
         reserved_for=table.seating.reserved,
         reserved_until=timestamp(table.reserved_until) if table.seating.reserved else None,
+        outcome=outcome_message(table.outcome),
     )
 
 

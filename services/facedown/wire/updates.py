@@ -55,23 +55,29 @@ class Updates:
         if has_news or table.signature:
             news = table_message(table) if has_news else None
             parts.append(
-                pb.Update(over=table.over, table=news, signature=table.signature).SerializeToString()
+                pb.Update(over=table.over, table=news, signature=table.signature).SerializeToString(
+                    deterministic=True
+                )
             )
         self._shared = b"".join(parts)
-        self._public = self._views.public(table.game.public_view()) if table.game else b""
+        self._public = (
+            self._views.public(table.game.public_view()) if table.game and self._views.is_typed else b""
+        )
 
     def bytes_for(self, viewer: Seat | None) -> bytes:
         game, views, private, prompt = self._table.game, self._views, b"", b""
         told = self._told.get(viewer, self._told_to_all)
         if game is None:
             return told + self._shared
+        if viewer and (asked := self._table.asked.get(viewer)):
+            prompt = prompt_bytes(type(game), game.prompt(viewer), asked)
+            if self._table.seating.players[viewer].public_key:
+                prompt += ASKED_HASH(len(asked.hash)) + asked.hash
+            prompt = PROMPT(len(prompt)) + prompt
+        if not views.is_typed:
+            return b"".join((told, self._shared, views.other(game, viewer, self._table.hash), prompt))
         if viewer:
             private = views.private(viewer, game.private_view(viewer))
-            if asked := self._table.asked.get(viewer):
-                prompt = prompt_bytes(game.prompt(viewer), asked)
-                if self._table.seating.players[viewer].public_key:
-                    prompt += ASKED_HASH(len(asked.hash)) + asked.hash
-                prompt = PROMPT(len(prompt)) + prompt
         before = views.field_header(len(self._public) + len(private))
         return b"".join((told, self._shared, before, self._public, private, prompt))
 

@@ -5,8 +5,10 @@ from functools import cache
 from typing import Any
 
 from facedown.engine import Seat, View
+from facedown.engine.games import BUILT_IN, AnyGame
 from facedown.v1 import games_pb2, table_pb2
 from facedown.wire.encoding import Writer, field_header, item_writer, write, writers
+from facedown.wire.games import whole_view_message
 
 
 @cache
@@ -24,10 +26,13 @@ class Views:
     `field_header` goes before a view's bytes, to make it the view of an Update.
     """
 
-    __slots__ = ("_fields", "_items", "_last", "_parts", "field_header")
+    __slots__ = ("_fields", "_items", "_last", "_others", "_parts", "field_header", "is_typed")
 
     def __init__(self, game: str) -> None:
-        self.field_header, self._fields, self._items = _layout(game)
+        self.is_typed = game in BUILT_IN  # if not, use `other` alone
+        if self.is_typed:
+            self.field_header, self._fields, self._items = _layout(game)
+        self._others: dict[Seat | None, tuple[bytes, bytes]] = {}  # a head, and the viewer's view there
         self._last: dict[str, tuple[Any, bytes]] = {}  # by a public field's name, or by a seat
         self._parts: dict[str, list[bytes]] = {}  # of each item of a list of messages
 
@@ -45,6 +50,14 @@ class Views:
         last = self._last.get(seat)
         if last is None or last[0] != view:
             last = self._last[seat] = view, write(self._fields, view)
+        return last[1]
+
+    def other(self, game: AnyGame, viewer: Seat | None, head: bytes) -> bytes:
+        """A whole view as a field of an Update. It is made once for all of a viewer's streams."""
+        last = self._others.get(viewer)
+        if last is None or last[0] != head:
+            update = table_pb2.Update(view=whole_view_message(game, viewer))
+            last = self._others[viewer] = head, update.SerializeToString(deterministic=True)
         return last[1]
 
     def _list(self, name: str, items: list[View], last: tuple[list[View], bytes] | None) -> bytes:

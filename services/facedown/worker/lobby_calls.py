@@ -6,7 +6,7 @@ from contextlib import suppress
 from facedown.bots import bot_names
 from facedown.engine import BadSetup
 from facedown.engine.choices import shown
-from facedown.engine.games import GAMES, game_named
+from facedown.engine.games import game_named
 from facedown.store import indexes
 from facedown.table import fold
 from facedown.table.events import Clocks, Created, is_player_id
@@ -16,9 +16,10 @@ from facedown.table.state import Table
 from facedown.v1 import table_pb2
 from facedown.v1 import table_service_pb2 as pb
 from facedown.wire.games import read_options
-from facedown.wire.tables import game_message, table_message
+from facedown.wire.tables import table_message
 from facedown.worker.context import WorkerContext
 from facedown.worker.credentials import Caller, secret_id
+from facedown.worker.games import game_messages
 from facedown.worker.limits import LONGEST_CLOCK, SLOWEST_BOT
 from facedown.worker.new_tables import open_table, own_keys, reserving
 from facedown.worker.player_tables import PlayerTables
@@ -42,9 +43,7 @@ class LobbyCalls:
     async def describe_games(
         self, request: pb.DescribeGamesRequest, caller: Caller
     ) -> pb.DescribeGamesResponse:
-        return pb.DescribeGamesResponse(
-            games=[game_message(game, bot_names(name)) for name, game in GAMES.items()]
-        )
+        return pb.DescribeGamesResponse(games=game_messages())
 
     async def create_table(self, request: pb.CreateTableRequest, caller: Caller) -> pb.CreateTableResponse:
         if self._worker.settings.create_needs_admin:

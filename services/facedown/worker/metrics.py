@@ -14,6 +14,7 @@ MOVE_SECONDS = Histogram(
 CONFLICTS = Counter("facedown_conflicts", "Appends that lost the race for a table's head.")
 ROLLBACKS = Counter("facedown_rollbacks", "Times that a log no longer held what this worker had folded.")
 HALTS = Counter("facedown_halts", "Times that a table could not be folded.")
+BROKEN_PLUGINS = Gauge("facedown_broken_plugins", "Installed games, or their bots, that did not load.")
 STREAMS = Gauge("facedown_streams", "Open Watch and Play streams.")
 TABLES = Gauge("facedown_cached_tables", "Tables in this worker's cache.")
 CLOCK_LAG = Histogram("facedown_clock_lag_seconds", "How late a deadline was acted on.", buckets=SECONDS)

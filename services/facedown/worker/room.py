@@ -182,7 +182,7 @@ class Room:
             table = await self._fold_to_head(cached or await self._starting_point())
             self.cache = Ready(table) if table else Unloaded()
         except Refusal as refusal:
-            if refusal.reason == "NEWER_LOG":
+            if refusal.reason in ("NEWER_LOG", "GAME_NOT_INSTALLED"):
                 self.audience.dismiss(refusal)
             raise
         except Exception as error:

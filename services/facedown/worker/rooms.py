@@ -142,6 +142,8 @@ class Rooms:
                 table_id, lambda table, now: when_due(table, now, self.log.clock(table_id).steady_since)
             )
         except Exception as error:
+            if isinstance(error, Refusal) and error.reason == "GAME_NOT_INSTALLED":
+                await self.log.put_off_if_unserved(table_id)
             if isinstance(error, Refusal) and (is_retryable(error) or error.reason in NO_TABLE):
                 raise
             with self.enter(table_id) as room:  # the rules give no move, and would not on another try

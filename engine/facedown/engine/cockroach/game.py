@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from facedown.engine.choices import Choice, Move, Pick, Seat
+from facedown.engine.cockroach import labels
 from facedown.engine.cockroach.cards import DECKS, LEXICON, ORDER, in_order
 from facedown.engine.cockroach.deal import deal
 from facedown.engine.cockroach.options import PRESETS, CockroachOptions, CockroachSetup
@@ -41,6 +42,8 @@ class Cockroach(Game[CockroachOptions, CockroachSetup]):
     presets = PRESETS
     options_type = CockroachOptions
     setup_type = CockroachSetup
+    verb_labels = labels.VERBS
+    slot_labels = labels.SLOTS
     bots_path = "facedown.bots.cockroach:BOTS"
 
     def start(self, setup: CockroachSetup | None = None) -> Step:

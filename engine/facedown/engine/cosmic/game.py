@@ -3,7 +3,7 @@
 from typing import Any
 
 from facedown.engine.choices import Move, Seat
-from facedown.engine.cosmic import betting, drawing, plays, redealing, setups, views
+from facedown.engine.cosmic import betting, drawing, labels, plays, redealing, setups, views
 from facedown.engine.cosmic.asks import Answer, Ask, Offer
 from facedown.engine.cosmic.between_hands import HandStart, close_hand, name_of, open_hand
 from facedown.engine.cosmic.cards import DEAL
@@ -33,6 +33,8 @@ class Cosmic(Game[CosmicOptions, CosmicSetup]):
     glossary = GLOSSARY
     options_type = CosmicOptions
     setup_type = CosmicSetup
+    verb_labels = labels.VERBS
+    slot_labels = labels.SLOTS
     bots_path = "facedown.bots.cosmic:BOTS"
     ledger_key = "settlement"
 

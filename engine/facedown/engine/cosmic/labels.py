@@ -1,0 +1,47 @@
+"""What clients call the choices and their slots. A power or an Edict goes by its title and rule."""
+
+from facedown.engine.labels import Label
+
+VERBS = {
+    "pass": Label("Pass", "Let this chance go by."),
+    "check": Label("Check", "Stay in without betting."),
+    "call": Label("Call", "Match the bet, or go all in if you cannot."),
+    "bet": Label("Bet", "Put in chips that the others must match."),
+    "raise": Label("Raise", "Lift the bet that the others must match."),
+    "fold": Label("Fold", "Give up this hand, and your stake in it."),
+    "draw": Label("Draw", "Discard any cards, and draw replacements."),
+    "show": Label("Show", "Choose the five cards that you play."),
+    "discard": Label("Discard", "Give up the cards that Plague takes."),
+    "give": Label("Give", "Give Sniveler what it whines for."),
+    "levy": Label("Levy", "Name the seats that pay the winners as much again as you lost."),
+}
+SLOTS = {
+    "target": Label("Seat", "The seat to play it on."),
+    "cards": Label("Cards", "The cards to play it with."),
+    "card": Label("Card", "The face to name."),
+    "bet amount": Label("Bet", "Your whole bet in this round."),
+    "raise amount": Label("Raise to", "Your whole bet in this round, not what you add."),
+    "draw cards": Label("Discards", "Name none to keep your hand."),
+    "show cards": Label("Your five", "From your hand."),
+    "take": Label("Take", "Replacements from the discard pile."),
+    "from": Label("From", "A seat for each card to take at random."),
+    "shares": Label("Shares", "What each seat pays."),
+    "attack": Label("Attack", "The Attack to discard."),
+    "compromise": Label("Compromise", "The Compromise to discard."),
+    "edict": Label("Edict", "The Edict to discard."),
+    "order": Label("Order", "Whether the seat must fold, or must stay."),
+    "want": Label("Want", "The chips that you need to call."),
+    "question": Label("Question", "What to ask about the seat's cards."),
+    "kind": Label("Kind", "The kind of card to ask about."),
+    "rank": Label("Rank", "The poker hand to ask about."),
+    "count": Label("How many", "The number of cards to ask about."),
+    "copies": Label("How many", "The number of cards to compare with."),
+    "bound": Label("Bound", "At least, at most or exactly so many."),
+    "number": Label("Number", "The value to compare with."),
+    "side": Label("Side", "Which side of the value the cards are on."),
+    "range": Label("Range", "Ask about values from one number to another."),
+    "low": Label("Lowest", "The lowest value that counts."),
+    "high": Label("Highest", "The highest value that counts."),
+    "comparison": Label("Comparison", "How the seat's best five would fare."),
+    "rival": Label("Against", "Your own best five."),
+}
