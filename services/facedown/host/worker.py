@@ -23,7 +23,7 @@ from facedown.table_store.archive_readers import keep_announcing
 from facedown.table_store.log import TableLog
 from facedown.v1 import audit_service_pb2, player_service_pb2, table_service_pb2
 from facedown.web.server import serving_http
-from facedown.worker import grpc_binding
+from facedown.worker import grpc_binding, limits
 from facedown.worker.context import WorkerContext
 from facedown.worker.credentials import Credentials
 from facedown.worker.games import load_games
@@ -46,6 +46,9 @@ GRPC_OPTIONS = (
     ("grpc.max_receive_message_length", LARGEST_MESSAGE),
     ("grpc.http2.bdp_probe", 0),  # requests are small, and its pings cost a twentieth of a move
     ("grpc.enable_channelz", 0),
+    # Calls that have arrived and wait for the event loop. gRPC cancels any beyond these, with no reason.
+    ("grpc.server.max_pending_requests", 50_000),
+    ("grpc.server.max_pending_requests_hard_limit", 60_000),
     ("grpc.keepalive_time_ms", 60_000),
     ("grpc.http2.min_ping_interval_without_data_ms", 1000),
     ("grpc.keepalive_permit_without_calls", 1),
@@ -143,7 +146,9 @@ def _listening(port: int, flag: str) -> Iterator[None]:
 async def _grpc_server(
     worker: WorkerContext, services: list[Service]
 ) -> tuple[grpc.aio.Server, health.aio.HealthServicer]:
-    server = grpc.aio.server(options=GRPC_OPTIONS)
+    server = grpc.aio.server(
+        options=(*GRPC_OPTIONS, ("grpc.server_handshake_timeout_ms", limits.SILENT_SECONDS * 1000))
+    )
     health_service = health.aio.HealthServicer()
     health_pb2_grpc.add_HealthServicer_to_server(health_service, server)
     names = [service.descriptor.full_name for service in services]

@@ -18,6 +18,8 @@ from facedown.table.refusals import Refusal
 REPLICA_TIMEOUT = 2000  # ms
 MOVE_TIMEOUT = 1.0  # seconds for which commands wait for a slot that is on the move
 MOVE_PAUSE = 0.025  # seconds between their tries
+MOST_CALLS = 32  # outside the batches, each of which takes a connection
+LONGEST_WAIT = 10  # seconds, to be one of them
 CHECK_EVERY = 1.0  # seconds between looks at the primaries when all is well
 RECHECK_AFTER = 0.1  # seconds from a failure to the next look
 
@@ -45,6 +47,7 @@ class Servers:
         self._topology = TOPOLOGIES[url.kind](url)
         self._fence = (functions.FENCE, ("WAIT", replicas, REPLICA_TIMEOUT)) if replicas else ()
         self._has_failed = asyncio.Event()
+        self._calls = asyncio.Semaphore(MOST_CALLS)
         self._background: list[asyncio.Task[None]] = []
 
     async def connect(self) -> None:
@@ -71,6 +74,17 @@ class Servers:
 
         With `confirm`, all that they wrote or read has reached the required replicas.
         """
+        try:
+            async with asyncio.timeout(LONGEST_WAIT):
+                await self._calls.acquire()
+        except TimeoutError:
+            raise unavailable("too many calls wait for it") from None
+        try:
+            return await self._run(tag, commands, confirm)
+        finally:
+            self._calls.release()
+
+    async def _run(self, tag: str, commands: Sequence[Command], confirm: bool) -> list[Any]:
         node, asking, give_up = self.node(tag), False, time.monotonic() + MOVE_TIMEOUT
         while True:
             replies = await self.attempt(node, commands, confirm, asking)

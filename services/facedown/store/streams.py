@@ -125,11 +125,11 @@ class Streams(ABC, Generic[State]):
         except (TypeError, ValueError, KeyError):
             raise BrokenLog(first, "The stream holds something other than events.") from None
 
-    async def entries(self, stream_id: str, first: int = 1) -> AsyncIterator[Entry]:
-        while page := await self.read(stream_id, first):
+    async def entries(self, stream_id: str, first: int = 1, page_size: int = PAGE) -> AsyncIterator[Entry]:
+        while page := await self.read(stream_id, first, page_size):
             for entry in page:
                 yield entry
-            if len(page) < PAGE:
+            if len(page) < page_size:
                 return
             first = page[-1].seq + 1
 

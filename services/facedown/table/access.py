@@ -65,7 +65,7 @@ def erase(table: Table, erased: Erased) -> Happening:
         table.seating.players[seat].name, table.seating.players[seat].token_hash = unnamed(seat), ""
     if table.created.owner == erased.player_id:
         table.owner_token_hash = ""
-    kept = [happening for happening in table.story if not (happening.word and happening.kind in QUOTING)]
+    kept = [happening for happening in table.story if not (happening.seat and happening.kind in QUOTING)]
     table.story.clear()
     table.story.extend(kept)
     return Happening("erased", "A player has been deleted, with its name and chat.", seat or "")

@@ -80,6 +80,12 @@ class TableLog(Streams[Table]):
         await super().erase_texts(stream_id, seqs)
         await self.repeat_erasures(stream_id)
 
+    async def erased_within(self, table_id: str, seconds: float) -> bool:
+        [left] = await self.servers.run(
+            shard_of(table_id), ("TTL", self.key(table_id, "erased")), confirm=False
+        )
+        return bool(left >= 0 and ERASURE_NOTED - left <= seconds + 1) or seconds > ERASURE_NOTED
+
     async def repeat_erasures(self, table_id: str) -> None:
         """Call after writing to the archive: what was written may have been read before an erasure."""
         while self.archive:

@@ -1,7 +1,7 @@
 """Carries services over Connect and gRPC-Web."""
 
 import json
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import aclosing
 from functools import partial
 from typing import Any
@@ -13,22 +13,20 @@ from connectrpc.request import RequestContext
 from connectrpc.server import ConnectASGIApplication, Endpoint
 from google.protobuf import json_format
 from google.protobuf.descriptor import MethodDescriptor
-from google.protobuf.message import DecodeError, Message
+from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 from protobuf import wkt
 
 from facedown.table.refusals import Refusal
+from facedown.web.parsing import Body, read_request
 from facedown.wire.errors import CODES, REASON_KEY, error_info
 from facedown.worker.context import WorkerContext
 from facedown.worker.credentials import PLAYER_HEADER, Caller
 from facedown.worker.limits import LARGEST_MESSAGE
+from facedown.worker.scheduler import CLIENT
 from facedown.worker.services import Handler, Service, as_refusal
 
 Context = RequestContext[Any, Any]
-# The codecs put off parsing until the call runs, so that a garbled request is refused like any other.
-LazyRequest = Callable[[], Message]
-
-LONGEST_PARSE_ERROR = 200  # characters quoted to the caller
 
 
 class Application(ConnectASGIApplication[Service]):
@@ -51,14 +49,16 @@ class Application(ConnectASGIApplication[Service]):
 
 
 class BinaryCodec:
+    """Both codecs leave parsing to the call, so that a garbled request is refused like any other."""
+
     def name(self) -> str:
         return "proto"
 
     def encode(self, message: Message) -> bytes:
         return message.SerializeToString()
 
-    def decode(self, data: bytes | bytearray, message_class: Any) -> LazyRequest:
-        return partial(message_class.FromString, bytes(data))
+    def decode(self, data: bytes | bytearray, message_class: Any) -> Body:
+        return Body(bytes(data), is_json=False)
 
 
 class JsonCodec:
@@ -71,8 +71,8 @@ class JsonCodec:
         fields = json_format.MessageToDict(message)
         return json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode()
 
-    def decode(self, data: bytes | bytearray, message_class: Any) -> LazyRequest:
-        return partial(json_format.Parse, bytes(data) or b"{}", message_class())
+    def decode(self, data: bytes | bytearray, message_class: Any) -> Body:
+        return Body(bytes(data), is_json=True)
 
 
 class Call:
@@ -98,40 +98,52 @@ class Call:
             return Endpoint.server_stream(info(stream_type=StreamType.SERVER_STREAM), self._stream)
         return Endpoint.unary(info(stream_type=StreamType.UNARY), self._unary)
 
-    async def _unary(self, request: LazyRequest, context: Context) -> Message:
+    async def _unary(self, request: Body, context: Context) -> Message:
         try:
-            response: Message = await self._handler(_read(request), self._caller(context))
+            caller = self._caller(context)
+            response: Message = await self._handler(await self._read(request), caller)
         except Exception as error:
             raise self._refused(context, error) from None
         return response
 
-    def _stream(self, request: LazyRequest, context: Context) -> AsyncIterator[Message]:
-        return self._send(lambda: _read(request), context)
+    def _stream(self, request: Body, context: Context) -> AsyncIterator[Message]:
+        return self._send(lambda: self._read(request), context)
 
-    def _two_way(self, requests: AsyncIterator[LazyRequest], context: Context) -> AsyncIterator[Message]:
+    def _two_way(self, requests: AsyncIterator[Body], context: Context) -> AsyncIterator[Message]:
         async def messages() -> AsyncIterator[Message]:
             try:
                 async for request in requests:
-                    yield _read(request)
+                    yield await self._read(request)
             except ConnectError as error:
                 raise Refusal("BAD_REQUEST", f"The stream cannot be read: {error.message}.") from None
 
-        return self._send(messages, context)
+        async def stream() -> AsyncIterator[Message]:
+            return messages()
 
-    async def _send(self, request: Callable[[], object], context: Context) -> AsyncIterator[Message]:
+        return self._send(stream, context)
+
+    async def _send(
+        self, request: Callable[[], Awaitable[object]], context: Context
+    ) -> AsyncIterator[Message]:
         """When the client goes away, connectrpc cancels this, which closes the handler."""
         try:
-            async with aclosing(self._handler(request(), self._caller(context))) as responses:
+            caller = self._caller(context)
+            async with aclosing(self._handler(await request(), caller)) as responses:
                 async for response in responses:
                     yield self._response.FromString(response)
         except Exception as error:
             raise self._refused(context, error) from None
 
+    async def _read(self, body: Body) -> Message:
+        return await read_request(body, self._method, self._worker.rooms.scheduler)
+
     def _caller(self, context: Context) -> Caller:
         headers = context.request_headers
         forwarded = ",".join(headers.getall("x-forwarded-for"))
         bearer, player = headers.get("authorization", ""), headers.get(PLAYER_HEADER, "")
-        return self._worker.credentials.caller(bearer, _address(context), forwarded, player)
+        caller = self._worker.credentials.caller(bearer, _address(context), forwarded, player)
+        CLIENT.set(caller.address)
+        return caller
 
     def _refused(self, context: Context, error: Exception) -> ConnectError:
         try:
@@ -154,16 +166,6 @@ class ErrorInfo(ErrorDetail):
 
     def value(self, *_: object) -> Any:
         return self._readable
-
-
-def _read(request: LazyRequest) -> Message:
-    try:
-        return request()
-    except (DecodeError, UnicodeError):
-        raise Refusal("BAD_REQUEST", "The request is not a message of this RPC.") from None
-    except json_format.ParseError as error:
-        detail = str(error).partition("\n")[0][:LONGEST_PARSE_ERROR].encode(errors="replace").decode()
-        raise Refusal("BAD_REQUEST", f"The request is not a message of this RPC. {detail}") from None
 
 
 def _address(context: Context) -> str:

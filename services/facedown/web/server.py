@@ -9,8 +9,10 @@ from contextlib import asynccontextmanager, contextmanager
 
 import structlog
 import uvicorn
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from facedown.web.site import site
+from facedown.worker import limits
 from facedown.worker.context import WorkerContext
 from facedown.worker.services import Service
 
@@ -34,6 +36,7 @@ async def serving_http(worker: WorkerContext, services: Iterable[Service]) -> As
         site(worker, services),
         interface="asgi3",
         lifespan="off",
+        http=Protocol,
         ws="none",
         log_config=None,
         access_log=False,
@@ -59,6 +62,22 @@ def _listener(address: str, port: int) -> socket.socket:
     if ":" in address:
         return socket.create_server((address, port), family=socket.AF_INET6, dualstack_ipv6=address == "::")
     return socket.create_server((address, port))
+
+
+class Protocol(H11Protocol):
+    """uvicorn itself waits for ever for a connection's first request."""
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._silence = asyncio.get_running_loop().call_later(limits.SILENT_SECONDS, self._close_if_silent)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._silence.cancel()
+        super().connection_lost(exc)
+
+    def _close_if_silent(self) -> None:
+        if self.cycle is None:
+            self.transport.close()
 
 
 class Server(uvicorn.Server):

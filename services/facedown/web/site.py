@@ -84,9 +84,25 @@ def _router(worker: WorkerContext, services: Iterable[Service]) -> ASGIApp:
             answer = JSONResponse(_config(worker.settings))
         elif answer is not files and (fault := _content_type_fault(scope)):
             answer = PlainTextResponse(f"{fault}\n", 415)
-        await answer(scope, receive, send)
+        await answer(scope, _paced(receive, worker) if _is_compressed(scope) else receive, send)
 
     return route
+
+
+def _is_compressed(scope: Scope) -> bool:
+    encodings = (b"content-encoding", b"connect-content-encoding", b"grpc-encoding")
+    return any(name in encodings and value != b"identity" for name, value in scope["headers"])
+
+
+def _paced(receive: Receive, worker: WorkerContext) -> Receive:
+    """A few bytes may unpack to megabytes, so each part of the body is handed on in a slice."""
+
+    async def paced() -> Message:
+        message = await receive()
+        await worker.rooms.scheduler.pace("compressed requests")
+        return message
+
+    return paced
 
 
 def _content_type_fault(scope: Scope) -> str:

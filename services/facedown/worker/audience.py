@@ -1,12 +1,22 @@
 """The watchers of one table, and how far they have been told."""
 
+from collections.abc import Callable
+from operator import methodcaller
+
 from facedown.table.access import ENDS_A_TOKEN
 from facedown.table.fold import Change
 from facedown.table.refusals import Refusal
 from facedown.table.state import Table
 from facedown.wire.updates import Updates
 from facedown.wire.views import Views
+from facedown.worker.outboxes import too_slow
+from facedown.worker.scheduler import Scheduler
+from facedown.worker.tasks import Tasks
 from facedown.worker.watchers import Watcher
+
+FEW = 4  # spectators, who are shown an event with the seats
+MOST_OWED = 500  # updates that a crowd may fall behind
+SEND_COST = 0.00007  # seconds that a stream takes to write one update
 
 
 def history_lost() -> Refusal:
@@ -14,10 +24,17 @@ def history_lost() -> Refusal:
 
 
 class Audience:
-    """Each event is shown once, however often the table is folded again."""
+    """Each event is shown once, however often the table is folded again.
 
-    def __init__(self) -> None:
+    Seats are shown it at once. A crowd of spectators is shown it in slices, in the same order.
+    """
+
+    def __init__(self, scheduler: Scheduler, tasks: Tasks) -> None:
         self.watchers: set[Watcher] = set()
+        self._seated: set[Watcher] = set()
+        self._spectators: set[Watcher] = set()
+        self._scheduler, self._tasks = scheduler, tasks
+        self._owed: list[tuple[Callable[[Watcher], None], tuple[Watcher, ...]]] = []  # to spectators
         self._seq, self._hash = 0, b""
         self._views: Views | None = None
 
@@ -26,6 +43,11 @@ class Audience:
         self._seq, self._hash = table.seq, table.hash
         self._views = self._views or Views(table.created.game)
         self.watchers.add(watcher)
+        (self._seated if watcher.seat else self._spectators).add(watcher)
+
+    def remove(self, watcher: Watcher) -> None:
+        for watchers in self.watchers, self._seated, self._spectators:
+            watchers.discard(watcher)
 
     def show(self, table: Table, change: Change) -> None:
         """Call for every durable event that is folded, in order."""
@@ -36,10 +58,12 @@ class Audience:
         self._seq, self._hash = table.seq, table.hash
         updates = Updates(table, change.happenings, self._views)
         tokens_changed = change.event.action.type in ENDS_A_TOKEN
-        for watcher in list(self.watchers):
+        for watcher in list(self._seated):
             watcher.send(updates.bytes_for(watcher.seat))
             if tokens_changed and watcher.seat and not watcher.caller.holds(table, watcher.seat):
                 watcher.end(Refusal("WRONG_TOKEN", f"Your token no longer holds {watcher.seat}."))
+        if self._spectators:
+            self._for_spectators(methodcaller("send", updates.bytes_for(None)))
         if table.over:
             self.dismiss()
         return None
@@ -50,5 +74,30 @@ class Audience:
             self.dismiss(history_lost())
 
     def dismiss(self, refusal: Refusal | None = None) -> None:
-        for watcher in list(self.watchers):
+        for watcher in list(self._seated):
             watcher.end(refusal)
+        if self._spectators:
+            self._for_spectators(methodcaller("end", refusal))
+            self._spectators.clear()
+
+    def _for_spectators(self, act: Callable[[Watcher], None]) -> None:
+        if not self._owed and len(self._spectators) <= FEW:
+            for watcher in list(self._spectators):
+                act(watcher)
+            return
+        if not self._owed:
+            self._tasks.spawn(self._serve_spectators())
+        self._owed.append((act, tuple(self._spectators)))
+        if len(self._owed) > MOST_OWED and self._spectators:
+            behind = self.watchers - self._seated
+            self._owed[1:] = [(methodcaller("end", too_slow()), tuple(behind))]
+            self._spectators.clear()
+
+    async def _serve_spectators(self) -> None:
+        while self._owed:
+            act, spectators = self._owed[0]
+            for watcher in spectators:
+                await self._scheduler.pace(f"spectators {id(self)}", SEND_COST)
+                if watcher in self.watchers:
+                    act(watcher)
+            del self._owed[0]

@@ -1,12 +1,13 @@
 """Carries services over gRPC."""
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import aclosing
 from dataclasses import replace
 from typing import Any, NoReturn
 from urllib.parse import unquote
 
 import grpc
+from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import DecodeError, Message
 from google.protobuf.message_factory import GetMessageClass
 
@@ -14,6 +15,8 @@ from facedown.table.refusals import Refusal
 from facedown.wire.errors import CODES, REASON_KEY, rpc_status
 from facedown.worker.context import WorkerContext
 from facedown.worker.credentials import PLAYER_HEADER, Caller
+from facedown.worker.limits import LARGEST_REQUEST, require_bulky
+from facedown.worker.scheduler import CLIENT
 from facedown.worker.services import Handler, Service, as_refusal
 from facedown.worker.stream_writer import StreamWriter
 
@@ -23,7 +26,7 @@ Context = grpc.aio.ServicerContext
 def bind(server: grpc.aio.Server, worker: WorkerContext, service: Service) -> None:
     handlers: dict[str, grpc.RpcMethodHandler[Any, Any]] = {}
     for method, handler in service.handlers():
-        call = Call(worker, handler, GetMessageClass(method.input_type).FromString)
+        call = Call(worker, handler, method)
         if method.client_streaming:
             handlers[method.name] = grpc.stream_stream_rpc_method_handler(call.two_way)
         elif method.server_streaming:
@@ -38,12 +41,14 @@ def bind(server: grpc.aio.Server, worker: WorkerContext, service: Service) -> No
 class Call:
     """One RPC. It parses its own requests, so that a garbled one is refused like any other."""
 
-    def __init__(self, worker: WorkerContext, handler: Handler, parse: Callable[[bytes], Message]) -> None:
-        self._worker, self._handler, self._parse = worker, handler, parse
+    def __init__(self, worker: WorkerContext, handler: Handler, method: MethodDescriptor) -> None:
+        self._worker, self._handler, self._method = worker, handler, method
+        self._parse = GetMessageClass(method.input_type).FromString
 
     async def unary(self, request: bytes, context: Context[bytes, bytes]) -> bytes:
         try:
-            response: Message = await self._handler(self._read(request), self._caller(context))
+            caller = self._caller(context)
+            response: Message = await self._handler(await self._read(request), caller)
         except Exception as error:
             await self._refuse(context, error)
         return response.SerializeToString()
@@ -54,15 +59,18 @@ class Call:
     async def two_way(self, _: object, context: Context[bytes, bytes]) -> None:
         async def requests() -> AsyncIterator[Message]:
             while isinstance(request := await context.read(), bytes):
-                yield self._read(request)
+                yield await self._read(request)
 
-        await self._send(requests, context)
+        async def stream() -> AsyncIterator[Message]:
+            return requests()
 
-    async def _send(self, request: Callable[[], object], context: Context[bytes, bytes]) -> None:
+        await self._send(stream, context)
+
+    async def _send(self, request: Callable[[], Awaitable[object]], context: Context[bytes, bytes]) -> None:
         try:
             async with StreamWriter(context.write) as writer:
                 caller = replace(self._caller(context), shortcut=writer.offer)
-                async with aclosing(self._handler(request(), caller)) as responses:
+                async with aclosing(self._handler(await request(), caller)) as responses:
                     await context.send_initial_metadata(())
                     async for response in responses:
                         await writer.send(response)
@@ -71,7 +79,10 @@ class Call:
         except Exception as error:
             await self._refuse(context, error)
 
-    def _read(self, request: bytes) -> Message:
+    async def _read(self, request: bytes) -> Message:
+        if len(request) > LARGEST_REQUEST:
+            require_bulky(self._method.name)
+            await self._worker.rooms.scheduler.pace()
         try:
             return self._parse(request)
         except DecodeError:
@@ -81,7 +92,9 @@ class Call:
         headers: dict[str, Any] = dict(context.invocation_metadata() or ())
         forwarded = headers.get("x-forwarded-for", "")
         bearer, player = headers.get("authorization", ""), headers.get(PLAYER_HEADER, "")
-        return self._worker.credentials.caller(bearer, _address(context), forwarded, player)
+        caller = self._worker.credentials.caller(bearer, _address(context), forwarded, player)
+        CLIENT.set(caller.address)
+        return caller
 
     async def _refuse(self, context: Context[bytes, bytes], error: Exception) -> NoReturn:
         try:

@@ -14,9 +14,12 @@ from facedown.worker import metrics
 from facedown.worker.credentials import Caller
 
 LARGEST_MESSAGE = 4 * 1024 * 1024  # bytes
+LARGEST_REQUEST = 64 * 1024  # bytes of protobuf, for any RPC but these:
+BULKY = ("Play", "ReplayRecord")
 LARGEST_BATCH = 5000  # subscriptions, moves and unsubscriptions in one PlayRequest
 MOST_SOCIAL_EVENTS = 5000  # chat lines, leavings and returns at one table
 MOST_REKEYS = 1000  # of one seat
+SILENT_SECONDS = 10  # that a new connection has for its first words
 LONGEST_CLOCK = 7 * 86400  # seconds
 SLOWEST_BOT = 60_000  # ms
 
@@ -47,6 +50,11 @@ def one_line(text: str, what: str, longest: int) -> str:
     if any(unicodedata.category(char) in ("Cc", "Zl", "Zp") or char in _BIDI_OVERRIDES for char in text):
         raise Refusal("BAD_REQUEST", f"A {what} is one line of text, with no control characters.")
     return _GAP.sub(" ", text)
+
+
+def require_bulky(rpc: str) -> None:
+    if rpc not in BULKY:
+        raise Refusal("BAD_REQUEST", f"A request of {rpc} has at most {LARGEST_REQUEST:,} bytes.")
 
 
 def checked_key(key: bytes) -> str | None:

@@ -19,6 +19,7 @@ from facedown.worker import metrics
 from facedown.worker.context import WorkerContext
 from facedown.worker.credentials import Caller
 
+MOST_SLOTS, LARGEST_MOVE = 64, 32 << 10  # values, and bytes
 QUOTED = 200  # characters kept of a refused move
 SHORT = 200  # bytes; a longer move is parsed but not cached
 
@@ -28,7 +29,7 @@ async def play_move(
 ) -> Entry:
     started = time.perf_counter()
     seat, seq = "", 0
-    move = answer.move.SerializeToString() if answer.HasField("move") else answer.text
+    move = _as_sent(answer)
 
     def decide(table: Table, now: int) -> NewEvent:
         nonlocal seat, seq
@@ -43,13 +44,26 @@ async def play_move(
     content = f"move {answer.prompt_id} ".encode() + (move.encode() if isinstance(move, str) else move)
     request = worker.credentials.request(caller.token_hash, answer.request_id, content)
     try:
-        entry = await worker.rooms.write(table_id, decide, request)
+        entry = await worker.rooms.move(table_id, caller, decide, request)
     except Refusal as refusal:
         if seat and not is_retryable(refusal):
             worker.rooms.tasks.spawn(_keep_refused(worker, table_id, seat, seq, answer, refusal))
         raise
     metrics.MOVE_SECONDS.observe(time.perf_counter() - started)
     return entry
+
+
+def _as_sent(answer: pb.ActRequest | pb.PlayMove) -> bytes | str:
+    """Refuses what is too big to be a move of any game."""
+    if not answer.HasField("move"):
+        move: bytes | str = answer.text
+    elif len(answer.move.values) > MOST_SLOTS:
+        raise Refusal("MALFORMED_MOVE", f"A move has at most {MOST_SLOTS} values.")
+    else:
+        move = answer.move.SerializeToString()
+    if len(move) > LARGEST_MOVE:
+        raise Refusal("MALFORMED_MOVE", "The move is far too long.")
+    return move
 
 
 def _signed_move(table: Table, seat: Seat, text: bytes | str, signature: bytes) -> NewEvent:

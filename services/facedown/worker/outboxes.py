@@ -10,6 +10,10 @@ BACKLOG = 512 * 1024  # bytes that a stream may fall behind
 BACKLOG_A_WATCHER = 16 * 1024  # and more, for each of its watchers
 
 
+def too_slow() -> Refusal:
+    return Refusal("TOO_SLOW", "The stream fell too far behind. Resume it after its last update.")
+
+
 class Detachable(Protocol):
     def detach(self) -> None: ...
 
@@ -73,9 +77,7 @@ class Outbox:
         self._size += len(frame)
         if self._size > BACKLOG and self._size > BACKLOG + BACKLOG_A_WATCHER * len(self.watchers):
             self._frames.clear()
-            self.close(
-                Refusal("TOO_SLOW", "The stream fell too far behind. Resume it after its last update.")
-            )
+            self.close(too_slow())
 
     def flush(self) -> None:
         if not (self._reader and self._frames):
@@ -105,9 +107,13 @@ class Outbox:
             raise self._refusal
         return messages
 
+    @property
+    def is_filling(self) -> bool:
+        return self._size > BACKLOG // 4
+
     async def has_room(self) -> None:
         """Lets a replay go no faster than its reader."""
-        while self._size > BACKLOG // 4:
+        while self.is_filling:
             self._emptied.clear()
             await self._emptied.wait()
 

@@ -1,7 +1,6 @@
 """The RPCs that export, replay and sign a table's log."""
 
 import asyncio
-import time
 from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import contextmanager
 
@@ -18,18 +17,19 @@ from facedown.wire.tables import table_message
 from facedown.wire.updates import TABLE_NEWS
 from facedown.worker.context import WorkerContext
 from facedown.worker.credentials import Caller
+from facedown.worker.folding import paced_entries
 from facedown.worker.limits import Quota
 from facedown.worker.record_access import check_may_read, open_record
+from facedown.worker.scheduler import Scheduler
 
 LARGEST_UPLOAD = 16 << 20  # bytes, unpacked
 PAGE = 128 << 10  # bytes of a response, roughly
-SLICE = 0.002  # seconds of folding between turns for the worker's tables
 REPLAYS_AT_ONCE = 16  # for one client: each holds a record in memory
 
 
 class RecordCalls:
     def __init__(self, worker: WorkerContext) -> None:
-        self._worker, self._log = worker, worker.rooms.log
+        self._worker, self._log, self._scheduler = worker, worker.rooms.log, worker.rooms.scheduler
         self._replays = Quota("exports and replays", REPLAYS_AT_ONCE)
 
     async def export_record(self, request: pb.ExportRecordRequest, caller: Caller) -> AsyncIterator[bytes]:
@@ -47,7 +47,7 @@ class RecordCalls:
         with self._reading(caller):
             table_id, entries = await self._source(request, caller)
             audit, opening = Audit(table_id), pb.ReplayRecordResponse()
-            async for change in _in_slices(audit.walk(entries)):
+            async for change in _in_slices(self._scheduler, audit.walk(entries)):
                 # Noted as it changes, since a fault may leave the table half changed.
                 if audit.table.over or any(each.kind in TABLE_NEWS for each in change.happenings):
                     opening.table.CopyFrom(table_message(audit.table))
@@ -57,7 +57,7 @@ class RecordCalls:
                 viewers = f"a seat from p1 to {seats[-1]}, 'spectator' or empty"
                 raise Refusal("BAD_REQUEST", f"The viewer is {viewers}, not {shown(request.viewer)}.")
             yield opening.SerializeToString()
-            async for page in _pages(Audit(table_id), entries, request):
+            async for page in _pages(self._scheduler, Audit(table_id), entries, request):
                 yield page
 
     async def get_verdict(self, request: pb.GetVerdictRequest, caller: Caller) -> pb.GetVerdictResponse:
@@ -71,7 +71,9 @@ class RecordCalls:
                     verdict=pb.Verdict(status=pb.VERDICT_STATUS_PENDING, summary=why)
                 )
             audit = Audit(table_id)
-            async for _ in _in_slices(audit.walk([entry async for entry in self._entries(table_id)])):
+            async for _ in _in_slices(
+                self._scheduler, audit.walk([entry async for entry in self._entries(table_id)])
+            ):
                 pass
             return pb.GetVerdictResponse(verdict=audit.verdict().message())
 
@@ -127,17 +129,17 @@ class RecordCalls:
         return request.table_id, [entry async for entry in self._entries(request.table_id, last)]
 
     async def _entries(self, table_id: str, last: int | None = None) -> AsyncIterator[Entry]:
-        async for entry in self._log.entries(table_id):
+        async for entry in paced_entries(self._log, self._scheduler, table_id):
             yield entry
             if entry.seq == last:
                 return
 
 
 async def _pages(
-    audit: Audit, entries: Iterable[Entry], request: pb.ReplayRecordRequest
+    scheduler: Scheduler, audit: Audit, entries: Iterable[Entry], request: pb.ReplayRecordRequest
 ) -> AsyncIterator[bytes]:
     page = b""
-    async for change in _in_slices(audit.walk(entries)):
+    async for change in _in_slices(scheduler, audit.walk(entries)):
         if 0 < request.until_seq < change.entry.seq:
             break
         if change.entry.seq > request.after_seq:
@@ -150,13 +152,10 @@ async def _pages(
         yield page
 
 
-async def _in_slices(changes: Iterator[Change]) -> AsyncIterator[Change]:
-    until = time.monotonic() + SLICE
+async def _in_slices(scheduler: Scheduler, changes: Iterator[Change]) -> AsyncIterator[Change]:
     try:
         for change in changes:
             yield change
-            if time.monotonic() > until:
-                await asyncio.sleep(0)
-                until = time.monotonic() + SLICE
+            await scheduler.pace()
     except Refusal as newer:  # a newer worker would not help with an uploaded file
         raise Unreadable(newer.message) from None

@@ -16,18 +16,24 @@ from facedown.table import fold
 from facedown.table.events import Created, Entry, decode
 from facedown.table.new_events import NewEvent
 from facedown.table.refusals import BrokenLog, Refusal
-from facedown.table.state import Table
+from facedown.table.state import OWNER, Table
 from facedown.table_store.log import TableLog
 from facedown.worker import metrics
 from facedown.worker.audience import Audience
 from facedown.worker.cache_states import CacheState, Changing, Halted, Ready, Spoiled, Unloaded
-from facedown.worker.snapshots import Snapshots
+from facedown.worker.folding import paced_entries
+from facedown.worker.scheduler import CLIENT, Scheduler
+from facedown.worker.snapshots import SAVE_EVERY, Snapshots
 from facedown.worker.tasks import Tasks
 
 # What to do at a table as it stands, given the time. It changes nothing, and may be asked more than once.
 Decide: TypeAlias = Callable[[Table, int], NewEvent | None]
 
 ATTEMPTS = 30
+# Events that a fold takes without giving way: all that a lost race can cost a move, and a new table's few.
+CATCH_UP, SHORT_LOG = SAVE_EVERY + 64, 16
+CALL_COST = 0.0001  # seconds
+ERASURE_SETTLES = 30  # seconds from the start of an erasure until no reader of the log can meet its texts
 
 logger = structlog.get_logger()
 
@@ -37,28 +43,55 @@ def unknown_table() -> Refusal:
 
 
 class Room:
-    def __init__(self, table_id: str, log: TableLog, keys: HostKeys, tasks: Tasks) -> None:
+    def __init__(
+        self, table_id: str, log: TableLog, keys: HostKeys, tasks: Tasks, scheduler: Scheduler
+    ) -> None:
         self.id = table_id
         self.cache: CacheState = Unloaded()
+        self.last_known: Table | None = None  # may be stale or half changed: only for choosing a queue
         self.snapshots = Snapshots(table_id, log, keys.pepper, tasks)
-        self.audience = Audience()
+        self.audience = Audience(scheduler, tasks)
         self.calls = 0  # that are using the room, which keeps it in memory
         self.touched = time.monotonic()
         self.written = 0  # the number of the last event that this worker appended
-        self._log, self._keys, self._tasks = log, keys, tasks
+        self.movers: set[str] = set()  # the hashes of the tokens whose move went straight to the table
+        self._log, self._keys, self._tasks, self._scheduler = log, keys, tasks, scheduler
         self._lock = asyncio.Lock()
+        self._others = 0  # calls that are in line behind the moves
+        self._loaded = time.monotonic()  # no fold in the cache is older
         self._catch_ups_begun = self._last_catch_up = 0  # the second is the number of the last to finish
 
     @asynccontextmanager
     async def present(self) -> AsyncIterator[Table]:
         """The table with every acknowledged event. It does not change inside the block."""
         begun = self._catch_ups_begun
-        async with self._lock:
+        async with self.behind_moves(), self._lock:
             # Calls that queue up share one read of the log, as long as it began after they did.
             if isinstance(self.cache, Ready) and self._last_catch_up > begun:
                 yield self.cache.table
             else:
                 yield await self._catch_up()
+
+    @asynccontextmanager
+    async def behind_moves(self) -> AsyncIterator[None]:
+        """Lets one call at a time take the table, client by client, so that a move never waits for more."""
+        scheduler, self._others = self._scheduler, self._others + 1
+        try:
+            async with scheduler.line(self.id, CLIENT.get()):
+                if self._others > 1:
+                    await scheduler.pace(cost=CALL_COST)
+                async with scheduler.line(self.id):
+                    yield
+        finally:
+            self._others -= 1
+
+    async def refresh(self) -> None:
+        """Fold what other workers have appended, and show it. It is as urgent as the move that it shows."""
+        async with self._lock:
+            await self._catch_up()
+
+    def knows_seat(self, token_hash: str) -> bool:
+        return self.last_known is not None and self.last_known.holder(token_hash) not in (None, OWNER)
 
     async def create(self, created: Created, request: Request | None) -> Entry:
         """Start the log. If it is there already, this same request must have started it."""
@@ -71,14 +104,16 @@ class Room:
                     return first
             raise unavailable("its clock is unsteady")
 
-    async def write(self, decide: Decide, request: Request | None = None) -> Entry:
+    async def write(self, decide: Decide, request: Request | None = None, is_urgent: bool = False) -> Entry:
         """Append what is decided, durably. If nothing is, the entry stands for the head.
 
         A stale cache may accept a write, since the append compares the head. Only a fresh one may refuse it.
         """
         await self._lock.acquire()  # `async with` costs two more coroutines a move
+        is_urgent = is_urgent and isinstance(self.cache, Ready)  # a load must not give way to its own move
+        self._scheduler.moves += is_urgent
         try:
-            if next_batch := self._log.next_batch(self.id):
+            if is_urgent and (next_batch := self._log.next_batch(self.id)):
                 await next_batch  # with the lock, so that the clock cannot overtake a move that came in time
             table = self.cache.table if isinstance(self.cache, Ready) else await self._catch_up()
             is_fresh = False
@@ -100,6 +135,7 @@ class Room:
                     return first
             raise unavailable("the table is too busy")
         finally:
+            self._scheduler.moves -= is_urgent
             self._lock.release()
 
     async def first_result(self, request: Request | None) -> Entry | None:
@@ -112,7 +148,7 @@ class Room:
     def halt(self, error: Exception) -> Refusal:
         """Stop serving this table, and no other. The fault may name a card: only its place is logged."""
         refusal = Refusal("TABLE_HALTED", "This table is halted: its log cannot be folded. Tell the host.")
-        self.cache = Halted(refusal)
+        self.cache, self.last_known = Halted(refusal), None
         self.snapshots.forget()
         self.audience.dismiss(refusal)
         metrics.HALTS.inc()
@@ -159,6 +195,7 @@ class Room:
                 metrics.CONFLICTS.inc(outcome == Outcome.CONFLICT)
                 return Outcome(outcome)
             self.cache, self.written, self.touched = Ready(table), entry.seq, time.monotonic()
+            self.last_known = table
         finally:
             self._end_change()
         if new.action.type == "moved":
@@ -176,11 +213,16 @@ class Room:
         if isinstance(self.cache, Halted):
             raise self.cache.refusal
         cached = self.cache.table if isinstance(self.cache, Ready) else None
+        if cached and cached.over and cached.version > 1 and await self._may_hold_erased_texts():
+            cached, self._loaded = None, time.monotonic()
+            self.cache = Unloaded()
+            self.snapshots.forget()
+        is_final = cached and cached.over and await self._log.is_dropped(self.id)
         self.cache = Changing()
         self._catch_ups_begun += 1
         try:
-            table = await self._fold_to_head(cached or await self._starting_point())
-            self.cache = Ready(table) if table else Unloaded()
+            table = cached if is_final else await self._fold_to_head(cached or await self._starting_point())
+            self.cache, self.last_known = Ready(table) if table else Unloaded(), table
         except Refusal as refusal:
             if refusal.reason in ("NEWER_LOG", "GAME_NOT_INSTALLED"):
                 self.audience.dismiss(refusal)
@@ -196,6 +238,10 @@ class Room:
         self.snapshots.after_load(table, was_refolded=table is not cached)
         return table
 
+    async def _may_hold_erased_texts(self) -> bool:
+        """Of a table that has ended, where an erasure leaves no event."""
+        return await self._log.erased_within(self.id, time.monotonic() - self._loaded + ERASURE_SETTLES)
+
     async def _starting_point(self) -> Table | None:
         # A stored checkpoint may be past events that the watchers have yet to be shown.
         return self.snapshots.snapshot() or (
@@ -205,7 +251,7 @@ class Room:
     async def _fold_to_head(self, table: Table | None) -> Table | None:
         """None if there is no such log."""
         if table:
-            if await self._fold_on(table):
+            if await self._fold_on(table, CATCH_UP):
                 return table
             metrics.ROLLBACKS.inc()
             logger.warning("the log no longer holds what was folded", table=self.id, seq=table.seq)
@@ -215,12 +261,14 @@ class Room:
             return None
         table = fold.table_of(first[0])
         self._publish(table, fold.read(table, first[0]))
-        return table if await self._fold_on(table) else None
+        return table if await self._fold_on(table, CATCH_UP if self.last_known else SHORT_LOG) else None
 
-    async def _fold_on(self, table: Table) -> bool:
+    async def _fold_on(self, table: Table, at_once: int) -> bool:
         """Fold the events after the table's last. False if the log does not hold that one."""
         found = False
-        async for entry in self._log.entries(self.id, table.seq):
+        async for entry in paced_entries(
+            self._log, self._scheduler, self.id, table.seq, at_once, account=self.id
+        ):
             if found:
                 self._publish(table, fold.read(table, entry))
             elif entry.hash == table.hash:

@@ -10,7 +10,17 @@ from facedown.table_store.log import TableLog
 from facedown.worker.tasks import Tasks
 
 SAVE_EVERY = 256  # events between the snapshots that a lost race goes back to
+MOST_BOOKMARKS = 16
 STORE_EVERY = 1024  # events between the checkpoints that other workers load from
+
+
+class Bookmarks(dict[int, bytes]):
+    """Where the latest pages of history ended, so that the next pages fold on from there."""
+
+    def keep(self, table: Table) -> None:
+        self[table.seq] = pickle.dumps(table, pickle.HIGHEST_PROTOCOL)
+        if len(self) > MOST_BOOKMARKS:
+            del self[next(iter(self))]
 
 
 class Snapshots:
@@ -19,7 +29,7 @@ class Snapshots:
     A snapshot is a pickle, which is several times quicker, since it never leaves the process.
     """
 
-    __slots__ = ("_id", "_key", "_log", "_pickled", "_seq", "_stored_seq", "_tasks")
+    __slots__ = ("_id", "_key", "_log", "_pickled", "_seq", "_stored_seq", "_tasks", "bookmarks")
 
     def __init__(self, table_id: str, log: TableLog, key: bytes, tasks: Tasks) -> None:
         self._id, self._log, self._key, self._tasks = table_id, log, key, tasks
@@ -28,6 +38,7 @@ class Snapshots:
     def forget(self) -> None:
         self._pickled, self._seq = b"", 0
         self._stored_seq = 0  # of the checkpoint that this worker last read or wrote
+        self.bookmarks = Bookmarks()  # a new one, so that a replay under way cannot add to it
 
     def after_append(self, table: Table) -> None:
         if table.seq % SAVE_EVERY == 0:
@@ -59,12 +70,14 @@ class Snapshots:
                 return table
         return None
 
-    async def before(self, seq: int) -> Table | None:
-        """A table of the caller's own, from which to fold on to this event."""
-        if 0 < self._seq < seq:
-            return self.snapshot()
-        table = await self.checkpoint() if seq > STORE_EVERY else None
-        if table is None or table.seq >= seq:
+    async def up_to(self, seq: int) -> Table | None:
+        """A table of the caller's own: the latest fold at hand that has not passed this event."""
+        saved = self.bookmarks | {self._seq: self._pickled}
+        nearest = max((each for each in saved if each <= seq), default=0)
+        table = await self.checkpoint() if seq >= nearest + STORE_EVERY else None
+        if table is None or not nearest < table.seq <= seq:
+            table = pickle.loads(saved[nearest]) if nearest else None
+        if table is None:
             return None
         is_in_log = [entry.hash for entry in await self._log.read(self._id, table.seq, 1)] == [table.hash]
         return table if is_in_log else None

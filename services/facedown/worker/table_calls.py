@@ -44,11 +44,14 @@ class ViewerCalls:
             last = min(head, request.after_seq + min(request.page_size or PAGE, LARGEST_PAGE))
             replay = Replay(self._worker.rooms, room, seat, request.after_seq, b"")
             page, size = pb.GetHistoryResponse(), 0
-            async for seq, update in replay.until(last):
-                page.updates.add().ParseFromString(update)
-                page.more = seq < head
-                if (size := size + len(update)) > PAGE_BYTES:
-                    break
+            async with replay.line:
+                async for seq, update in replay.until(last):
+                    page.updates.add().ParseFromString(update)
+                    page.more = seq < head
+                    if (size := size + len(update)) > PAGE_BYTES:
+                        break
+            if page.more:
+                replay.leave_bookmark()
         return page
 
 
