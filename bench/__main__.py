@@ -14,6 +14,7 @@ import typer
 from bench import comparison, growth, profiles, sides
 from bench.loads import Workload
 from bench.long_games import long_game
+from bench.neighbours import NEIGHBOURS, neighbours
 from bench.processes import CORES, LOAD_CORE, BenchFailed, on_core
 from bench.reports import progress, show
 from bench.rounds import alternate, medians
@@ -105,6 +106,21 @@ def length(
 def workers(rounds: Rounds = 1, as_json: Json = False) -> None:
     """1, 2 and 4 workers, with seats together and scattered: CPU an action, and conflicts."""
     show(growth.workers(rounds), as_json)
+
+
+@app.command("neighbours")
+def neighbours_command(
+    names: Annotated[
+        list[str] | None, typer.Argument(help=f"By default all: {', '.join(NEIGHBOURS)}.")
+    ] = None,
+    seconds: Annotated[float, typer.Option(min=0.5, max=600, help="For each neighbour.")] = 10,
+    hands: Annotated[int, typer.Option(min=1, max=2000, help="Hands in the long game.")] = 1000,
+    as_json: Json = False,
+) -> None:
+    """A quiet table's latency beside each of ten greedy clients."""
+    if unknown := set(names or ()) - NEIGHBOURS.keys():
+        fail(f"There is no neighbour {min(unknown)!r}. Choose from {', '.join(NEIGHBOURS)}.", 2)
+    show(neighbours(names or list(NEIGHBOURS), seconds, hands), as_json)
 
 
 @app.command("soak")

@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import gzip
 import json
 import signal
 import socket
@@ -12,6 +13,7 @@ from http.client import HTTPConnection
 from urllib.parse import unquote
 
 import pytest
+from google.protobuf import json_format
 from google.rpc import error_details_pb2, status_pb2
 
 from facedown.host.worker import CannotStart
@@ -131,6 +133,27 @@ async def test_a_request_that_cannot_be_read_is_told_why(with_host):
         padded = b'{"game": "cosmic", "seats": 2}'.ljust(LARGEST_MESSAGE)
         assert fetch(url, padded, JSON).status == 200
         assert fetch(url, padded + b" ", JSON).json()["code"] == "resource_exhausted"
+
+    await with_host(visit)
+
+
+async def test_json_with_too_many_values_is_refused_unparsed(with_host, monkeypatch):
+    def visit(host):
+        bomb = gzip.compress(b'{"move":{"values":[' + b"{}," * 1_300_000 + b"{}]}}")
+        answer = fetch(f"{host.url}{TABLES}/Act", bomb, JSON | {"content-encoding": "gzip"})
+        assert refusal_of(answer) == (400, "invalid_argument", "BAD_REQUEST")
+
+    monkeypatch.delattr(json_format, "Parse")
+    await with_host(visit)
+
+
+async def test_a_large_batch_of_json_is_read_item_by_item(with_host):
+    def visit(host):
+        moves = [{"subscription": number, "promptId": "none", "text": "fold"} for number in range(1000)]
+        connection, frames = open_stream(host, "Play", CONNECT_STREAM, json.dumps({"moves": moves}).encode())
+        results = [result for _, data in frames for result in json.loads(data).get("results", ())]
+        connection.close()
+        assert sorted(result.get("subscription", 0) for result in results) == list(range(1000))
 
     await with_host(visit)
 

@@ -2,9 +2,11 @@
 
 import asyncio
 import hashlib
+from itertools import pairwise
 
 from facedown.store.names import index_key, shard_of
 from facedown.v1 import table_pb2 as pb
+from facedown.v1.prompt_pb2 import PROMPT_KIND_TURN
 from facedown.wire.games import read_view
 from tests.support.api import Api, eventually, kinds, refused
 
@@ -87,7 +89,9 @@ async def test_a_seat_that_keeps_timing_out_is_away_until_it_moves(start_worker)
     history = await until(api, table, "away")
 
     away = next(update for update in history if "away" in kinds([update]))
-    assert kinds(history[: away.seq]).count("timed-out") == 3
+    own = (await api.history(table, "p1"))[: away.seq]
+    lapsed = [asked.prompt.kind for asked, then in pairwise(own) if "timed-out" in kinds([then])]
+    assert len(lapsed) == max(3, lapsed.index(PROMPT_KIND_TURN) + 1)
     assert away.table.players[0].presence == pb.PRESENCE_AWAY
     async for response in api.as_seat("Watch", table, "p1"):
         prompt = response.update.prompt

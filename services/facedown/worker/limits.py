@@ -54,7 +54,10 @@ def one_line(text: str, what: str, longest: int) -> str:
 
 def require_bulky(rpc: str) -> None:
     if rpc not in BULKY:
-        raise Refusal("BAD_REQUEST", f"A request of {rpc} has at most {LARGEST_REQUEST:,} bytes.")
+        raise Refusal(
+            "MALFORMED_MOVE" if rpc == "Act" else "BAD_REQUEST",
+            f"A request of {rpc} has at most {LARGEST_REQUEST:,} bytes.",
+        )
 
 
 def checked_key(key: bytes) -> str | None:

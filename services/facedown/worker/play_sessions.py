@@ -23,7 +23,9 @@ FEW_ITEMS, ITEM_COST = 16, 0.00006  # that a batch starts at once; seconds to st
 MOST_ENDED = 1000  # ended subscriptions of a stream whose late moves still get the table's own answer
 
 
-def subscribe(worker: WorkerContext, request: pb.WatchRequest | pb.Subscription, watcher: Watcher) -> asyncio.Task[None]:
+def subscribe(
+    worker: WorkerContext, request: pb.WatchRequest | pb.Subscription, watcher: Watcher
+) -> asyncio.Task[None]:
     async def start() -> None:
         after_seq = request.after_seq if request.HasField("after_seq") else None
         try:
