@@ -33,6 +33,9 @@ async def run(kinds, count, seed):
                 "events": len(events),
                 "acknowledged writes": sum(len(diary.acknowledged) for diary in diaries),
                 "updates shown": sum(len(diary.shown) for diary in diaries),
+                "signed moves": sum("signature" in event["action"] for event in events),
+                "sign-outs": sum(life.events.count("signed_out") for life in stage.players.lives.values()),
+                "erased players": sum(life.is_deleted for life in stage.players.lives.values()),
                 "extended clocks": sum(event["action"]["type"] == "extended" for event in events),
             }
         )

@@ -1,10 +1,13 @@
 """Compares what players saw with what the logs hold. It shares no code with the service."""
 
+import hashlib
 import hmac
 import json
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
+
+ERASED = object()  # a chat line whose words are gone; `check_players` says whether they may be
 
 
 class Acknowledged(NamedTuple):
@@ -20,26 +23,42 @@ class Diary:
     seat: str
     shown: list[tuple[int, str]] = field(default_factory=list)  # each update's number and hash
     acknowledged: list[Acknowledged] = field(default_factory=list)
+    signs: bool = False
+
+
+@dataclass
+class Life:
+    """What one player was told."""
+
+    events: list[str]  # the type of the event that each of its calls made
+    is_deleted: bool = False
 
 
 class Logged(NamedTuple):
     hash: str
     data: bytes
+    text: bytes = b""  # what is kept beside a player's event: a salt in hex, a space and the words
 
     @property
     def event(self):
         return json.loads(self.data)
 
 
-def read_logs(primaries):
-    """Straight from Redis: for each table, its entries by number."""
+def read_logs(primaries, kind="log"):
+    """Straight from Redis: for each stream of this kind, its entries by number."""
     return {
-        key.decode().rpartition(":")[2]: {
-            int(entry_id.split(b"-")[0]): Logged(fields[1].decode(), fields[3])
-            for entry_id, fields in primary("XRANGE", key, "-", "+")
-        }
+        key.decode().rpartition(":")[2]: _read_log(primary, key, key.replace(b"log:", b"texts:"))
         for primary in primaries
-        for key in primary("KEYS", "fd:*:log:*")
+        for key in primary("KEYS", f"fd:*:{kind}:*")
+    }
+
+
+def _read_log(primary, log_key, texts_key):
+    entries = {int(each.split(b"-")[0]): fields for each, fields in primary("XRANGE", log_key, "-", "+")}
+    texts = primary("HMGET", texts_key, *entries) if entries else []
+    return {
+        seq: Logged(fields[1].decode(), fields[3], text or b"")
+        for (seq, fields), text in zip(entries.items(), texts, strict=True)
     }
 
 
@@ -51,6 +70,41 @@ def check(diaries, logs):
         log = logs.get(table, {})
         found = [*_check_log(log), *(each for diary in seats for each in _check_seat(diary, log))]
         yield from ((promise, f"{table}: {how}") for promise, how in found)
+
+
+def check_players(lives, streams, logs):
+    """As `check`, for the players' own streams, and for their tokens and texts at tables."""
+    for player in streams.keys() - lives.keys():
+        yield "applied twice", f"{player}: nobody was told of this player"
+    for player, life in lives.items():
+        stored = [entry.event["action"]["type"] for entry in streams.get(player, {}).values()]
+        expected = ["erasing", "erased"] if life.is_deleted else life.events
+        if [each for each in stored if each != "rotated"] != expected:
+            yield "player's events", f"{player}: its stream has {stored}, not {expected}"
+        for table, log in logs.items():
+            found = _check_player_at_table(player, life, log)
+            yield from ((promise, f"{table}: {player} {how}") for promise, how in found)
+
+
+def _check_player_at_table(player, life, log):
+    own = [entry.event for entry in log.values() if entry.event["action"].get("player_id") == player]
+    if not own:
+        return
+    if (generation := own[-1]["action"].get("generation", 0)) != life.events.count("signed_out"):
+        yield "old token", f"was left with the token of generation {generation}"
+    for seq, entry in log.items():
+        text_hash = entry.event["action"].get("text_hash")
+        if not text_hash or entry.event["seat"] != own[0]["seat"]:
+            continue
+        if life.is_deleted and entry.text:
+            yield "not erased", f"still has its text in event {seq}"
+        if not life.is_deleted and _text_hash(entry.text) != text_hash:
+            yield "text lost", f"lacks its text in event {seq}"
+
+
+def _text_hash(text):
+    salt, _, words = text.partition(b" ")
+    return hashlib.sha256(b"facedown text\0" + bytes.fromhex(salt.decode()) + words).hexdigest()
 
 
 def _check_log(log):
@@ -73,12 +127,16 @@ def _check_log(log):
 
 
 def _check_seat(diary, log):
-    actions = {seq: words for seq, entry in log.items() if (words := _words(entry.event, diary.seat))}
+    actions = {seq: words for seq, entry in log.items() if (words := _words(entry, diary.seat))}
     for seq, head, words in diary.acknowledged:
-        if actions.get(seq) != words or log[seq].hash != head:
+        if actions.get(seq) not in (words, ERASED) or log[seq].hash != head:
             yield "lost", f"{diary.seat} was told that {words!r} is event {seq}"
     for seq in actions.keys() - {each.seq for each in diary.acknowledged}:
         yield "unacknowledged", f"{diary.seat} was never told that it caused event {seq}"
+    for seq in actions:
+        action = log[seq].event["action"]
+        if diary.signs and action["type"] == "moved" and "signature" not in action:
+            yield "unsigned", f"the move of {diary.seat} in event {seq} has no signature"
     for seq, head in diary.shown:
         if seq not in log or log[seq].hash != head:
             yield "not in the log", f"{diary.seat} was shown another event {seq}"
@@ -86,7 +144,10 @@ def _check_seat(diary, log):
         yield "gap", f"{diary.seat} was not shown each event once and in order"
 
 
-def _words(event, seat):
-    if (event["cause"], event.get("seat")) == ("player", seat):
-        return event["action"].get("move") or event["action"].get("text")
-    return None
+def _words(entry, seat):
+    event = entry.event
+    if (event["cause"], event.get("seat")) != ("player", seat):
+        return None
+    if event["action"]["type"] == "chatted" and "text_hash" in event["action"]:
+        return entry.text.partition(b" ")[2].decode() or ERASED
+    return event["action"].get("move") or event["action"].get("text")

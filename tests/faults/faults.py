@@ -108,7 +108,9 @@ async def _fail_over(stage, random, harm):
 
 
 def _busy_shard(stage, random):
-    return shard_of(random.choice(stage.players.chairs).table_id)
+    """That of a table in play, or of one of the latest players."""
+    tables = [chair.table_id for chair in stage.players.chairs]
+    return shard_of(random.choice(tables + list(stage.players.lives)[-3:]))
 
 
 def _busy_primary(stage, random):

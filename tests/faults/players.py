@@ -4,33 +4,38 @@ import asyncio
 import itertools
 import time
 from contextlib import AsyncExitStack, suppress
+from functools import partial
 from random import Random
 
-from facedown.client import AsyncClient, FacedownError, Timing, TooLate, status_error
+from facedown.client import AsyncClient, FacedownError, Refused, Timing, TooLate, status_error
 from facedown.engine.sampling import random_move
 from facedown.wire.moves import read_prompt
-from tests.faults.checker import Acknowledged, Diary
+from tests.faults.checker import Acknowledged, Diary, Life
+from tests.support.api import ADMIN_TOKEN
 from tests.support.processes import PATIENCE
 
 TURN_SECONDS = 12
 THINKING = 0.2  # seconds at most, until the last fault is over
 CHAT_SHARE = 0.3  # a repeated move is stale, but nothing except its request id stops a repeated chat line
+SIGN_OUT_SHARE = 0.15  # of a player's moves, before which it signs a device in and out again
 OPTIONS = {"cockroach": {"losing_count": 3}, "cosmic": {"hands": 2}}
 
 
 class Chair:
     """A place in the room, at which one table after another is played."""
 
-    def __init__(self, game, on_one_stream):
-        self.game, self.on_one_stream = game, on_one_stream
+    def __init__(self, game, manner):
+        self.game, self.manner = game, manner
         self.table_id = ""
         self.heard = {}  # for each seat, when the last event that it was shown was made
 
 
 class Players:
     def __init__(self, addresses, receipts, seed):
-        self.diaries, self.errors = {}, []
-        self.chairs = [Chair(game, on_one_stream) for game in OPTIONS for on_one_stream in (False, True)]
+        self.diaries, self.lives, self.errors = {}, {}, []
+        self.chairs = [
+            Chair(game, manner) for game in OPTIONS for manner in ("anonymous", "stream", "players")
+        ]
         self._addresses, self._receipts, self._random = addresses, receipts, Random(seed)
         self._lines = itertools.count(1)
         self._last_round = False
@@ -49,6 +54,10 @@ class Players:
         self._last_round = True
         async with asyncio.timeout(PATIENCE):
             await asyncio.gather(*self._games)
+            async with self._client() as client:
+                for player_id in [each for each, life in self.lives.items() if life.is_deleted]:
+                    while (await client.get_player(ADMIN_TOKEN, player_id=player_id)).details.erasing:
+                        await asyncio.sleep(0.1)
 
     async def play_on(self):
         """Waits until every seat has been shown an event that is yet to be made, and gives the seconds."""
@@ -78,25 +87,49 @@ class Players:
         made = await clients[0].create_table(chair.game, 4, bots=1, options=OPTIONS[chair.game], **clocks)
         chair.table_id, chair.heard = made.table.id, {"p1": 0, "p2": 0, "p3": 0}
         self.diaries[chair.table_id] = []
-        if chair.on_one_stream:
+        if chair.manner == "stream":
             return await self._play_stream(chair, clients[0])
+        play = self._play_player if chair.manner == "players" else self._play_seat
         async with asyncio.TaskGroup() as seats:
             for number, client in enumerate(clients):
-                seats.create_task(
-                    self._play_seat(chair, client, self._receipts / f"{made.table.id}-{number}")
-                )
+                seats.create_task(play(chair, client, self._receipts / f"{made.table.id}-{number}"))
         return None
 
-    async def _play_seat(self, chair, client, receipt):
+    async def _play_player(self, chair, client, receipt):
+        """A new player, which signs its moves. The first at each table is deleted afterwards."""
+        made = await client.create_player(f"Guest {next(self._lines)}")
+        life = self.lives[made.player.id] = Life(["created", "table_noted"])
+
+        async def sign_in_and_out():
+            code = (await client.create_link_code(made.token)).link_code
+            life.events.append("link_code_made")
+            other = (await client.sign_in(link_code=code)).token
+            life.events.append("signed_in")
+            await client.sign_out(made.token, others=True)
+            life.events.append("signed_out")
+            with suppress(Refused):
+                await client.get_player(other)
+                self.errors.append(f"{made.player.id}: a device that was signed out still has its player")
+
+        seat = await self._play_seat(chair, client, receipt, made.token, sign_in_and_out)
+        if seat == "p1":
+            await client.delete_player(made.token)
+            life.is_deleted = True
+
+    async def _play_seat(self, chair, client, receipt, player="", sign_in_and_out=None):
         """With Watch and Act."""
-        seat = await client.join(chair.table_id, receipt=receipt, passing=None)
+        seat = await client.join(chair.table_id, receipt=receipt, passing=None, player=player)
         diary = self._open_diary(chair, seat.seat)
+        diary.signs = bool(player)
         async for update in seat.updates():
             _note(chair, diary, update)
-            if seat.prompt:
+            if prompt := seat.prompt:
+                if player and (not diary.acknowledged or self._random.random() < SIGN_OUT_SHARE):
+                    await sign_in_and_out()
                 with suppress(TooLate):
-                    move = await self._think(client, chair, seat.ticket.token, diary, seat.prompt)
+                    move = await self._think(seat.chat, diary, prompt)
                     _note_result(diary, await seat.act(move), move)
+        return seat.seat
 
     async def _play_stream(self, chair, client):
         """Three seats on one Play stream."""
@@ -119,19 +152,19 @@ class Players:
                 if prompt.id and prompt.id not in answered and not each.behind:
                     answered.add(prompt.id)
                     with suppress(TooLate):
-                        move = await self._think(client, chair, token, diary, prompt)
+                        move = await self._think(partial(client.chat, chair.table_id, token), diary, prompt)
                         sent[stream.move(each.subscription, prompt.id, move)] = move
 
     def _open_diary(self, chair, seat):
         self.diaries[chair.table_id].append(diary := Diary(seat))
         return diary
 
-    async def _think(self, client, chair, token, diary, prompt):
+    async def _think(self, chat, diary, prompt):
         """A random move, as text, and perhaps a chat line before it."""
         await asyncio.sleep(0 if self._last_round else self._random.uniform(0, THINKING))
         if self._random.random() < CHAT_SHARE:
             line = f"line {next(self._lines)}"
-            _note_result(diary, await client.chat(chair.table_id, token, line), line)
+            _note_result(diary, await chat(line), line)
         asked = read_prompt(prompt, diary.seat)
         return asked.check(random_move(asked.choices, self._random.randrange)).text
 

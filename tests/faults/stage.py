@@ -49,6 +49,7 @@ class Stage:
                 port=self.proxies[number].target,
                 redis=self.url,
                 chats_per_minute=100_000,
+                player_writes_per_minute=100_000,
                 **settings,
             )
         for number in numbers:
@@ -57,9 +58,14 @@ class Stage:
     def logs(self):
         return checker.read_logs(self.redis.primaries())
 
+    def player_streams(self):
+        return checker.read_logs(self.redis.primaries(), "player-log")
+
     def findings(self):
         """The checker's, and anything that a client or a worker reported as an error."""
-        found = list(checker.check(self.players.diaries, self.logs()))
+        logs = self.logs()
+        found = list(checker.check(self.players.diaries, logs))
+        found += checker.check_players(self.players.lives, self.player_streams(), logs)
         found += [("client error", error) for error in self.players.errors]
         lines = (line for process in self.processes.started for line in process.output.splitlines())
         return found + [

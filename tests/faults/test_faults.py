@@ -29,13 +29,17 @@ async def test_no_promise_is_broken_by_a_short_schedule(kind, tmp_path):
         findings = await faults.inflict(stage, random.sample(SCHEDULES[kind], len(SCHEDULES[kind])), random)
 
         assert findings == []
-        logs = stage.logs()
+        logs, streams = stage.logs(), stage.player_streams()
     assert {log[1].event["action"]["game"] for log in logs.values()} == {"cockroach", "cosmic"}
     for promise, tamper in TAMPERINGS.items():
         diaries, tampered = copy.deepcopy((stage.players.diaries, logs))
-        table = next(iter(diaries))
+        table = next(table for table, seats in diaries.items() if not seats[0].signs)
         tamper(diaries[table][0], tampered[table])
         assert promise in dict(checker.check(diaries, tampered))
+    for promise, (is_deleted, tamper) in PLAYER_TAMPERINGS.items():
+        lives = copy.deepcopy(stage.players.lives)
+        tamper(next(life for life in lives.values() if life.is_deleted == is_deleted))
+        assert promise in dict(checker.check_players(lives, streams, logs))
 
 
 def time_out(diary, log):
@@ -48,8 +52,15 @@ TAMPERINGS = {
     "not in the log": lambda diary, log: diary.shown.append((2, "00" * 32)),
     "unacknowledged": lambda diary, log: diary.acknowledged.pop(),
     "unfinished": lambda diary, log: log.popitem(),
+    "unsigned": lambda diary, log: setattr(diary, "signs", True),
     "broken chain": time_out,
     "timed out": time_out,
+}
+PLAYER_TAMPERINGS = {  # each with whether its player is a deleted one
+    "player's events": (False, lambda life: life.events.pop()),
+    "old token": (False, lambda life: life.events.append("signed_out")),
+    "not erased": (False, lambda life: setattr(life, "is_deleted", True)),
+    "text lost": (True, lambda life: setattr(life, "is_deleted", False)),
 }
 
 # A line of the append function, and what it becomes.
