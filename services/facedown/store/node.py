@@ -24,6 +24,7 @@ TIMEOUT = 3  # seconds for one reply
 RENEW_TIMEOUT_EVERY = (
     0.05  # seconds; the time-out of a pipeline is restarted after a reply at most this often
 )
+HANDSHAKES = 2  # of TLS, at once with one server
 OUTAGE = 2000  # ms without a word from Redis that count as an outage
 
 # redis-py must never send a command again by itself: only the caller knows whether that is safe.
@@ -116,12 +117,27 @@ class Node:
             raise ReadOnlyError("The server is a replica, not a primary.")
 
 
+class _TlsConnection(SSLConnection):
+    """Handshakes take turns. In a burst they would share the CPU until all timed out, on every try."""
+
+    def __init__(self, turns: asyncio.Semaphore, **options: Any) -> None:
+        super().__init__(**options)
+        self._turns = turns
+
+    async def connect(self) -> None:
+        if not self.is_connected:
+            async with self._turns:
+                await super().connect()  # type: ignore[no-untyped-call]
+
+
 def connections(url: RedisUrl, address: Address, **options: Any) -> ConnectionPool:
     options = CONNECTION | options
     if address.port is None:
         return ConnectionPool(UnixDomainSocketConnection, path=address.host, **options)
-    kind = Connection if url.tls is None else SSLConnection
-    return ConnectionPool(kind, host=address.host, port=address.port, **options, **url.tls or {})
+    options |= {"host": address.host, "port": address.port}
+    if url.tls is None:
+        return ConnectionPool(Connection, **options)
+    return ConnectionPool(_TlsConnection, turns=asyncio.Semaphore(HANDSHAKES), **options, **url.tls)
 
 
 async def exchange(pool: ConnectionPool, commands: Sequence[Command], timeout: float = TIMEOUT) -> list[Any]:
