@@ -39,6 +39,7 @@ async def long_game(api):
 async def test_a_whole_history_costs_one_fold_and_an_ended_table_none(api, folded, monkeypatch):
     table, length = await long_game(api)
     updates = []
+    folded.clear()
     while len(updates) < length:
         updates += (
             await api.as_seat("GetHistory", table, None, after_seq=len(updates), page_size=50)
@@ -55,6 +56,7 @@ async def test_a_move_overtakes_the_replays_of_another_table(api, folded):
     prompt = (await api.now(quiet, "p1")).prompt
     replays = [api.as_seat("GetHistory", table, None, page_size=1000) for _ in range(12)]
     replays += [api.as_seat("Watch", table, None, after_seq=0) for _ in range(12)]
+    folded.clear()
     while not folded[table.id]:
         await asyncio.sleep(0)
 
