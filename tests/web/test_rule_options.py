@@ -11,7 +11,9 @@ def staged(host, visitor):
     def stage(name):
         (cosmic,) = (each for each in host.call("DescribeGames")["games"] if each["name"] == "cosmic")
         (term,) = (each for each in cosmic["glossary"] if each["name"] == name)
-        return Game(host, visitor(), term)
+        ann = visitor().open()
+        ann.store("facedown:preferences", {"passing": "never"})  # or a slow machine misses the window
+        return Game(host, ann, term)
 
     return stage
 
@@ -19,7 +21,10 @@ def staged(host, visitor):
 def test_the_form_sets_switches_and_handicaps(host, visitor):
     ann = visitor().open()
     ann.page.get_by_role("region", name="Cosmic Poker").get_by_role("button", name="New table").click()
-    ann.dialog.get_by_label("Rules").first.select_option("as-written")
+    rules = ann.dialog.get_by_label("Rules").first
+    expect(rules).to_have_value("even")
+    expect(rules.get_by_role("option").first).to_have_text("Even")
+    rules.select_option("as-written")
     ann.dialog.get_by_text("More options").click()
     expect(ann.dialog.get_by_label("Seeker may also ask")).to_be_checked()
     ann.dialog.get_by_label("Cavalry takes half").uncheck()

@@ -2,19 +2,11 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.processes import free_port, wait_until
 from tests.web.hosts import Host
 from tests.web.people import PHONE
-
-
-@pytest.fixture(scope="module")
-def host(hosting, shared_redis):
-    port = free_port()
-    hosting.worker(shared_redis, http_port=port, reveal_seconds=3)
-    return Host(port)
 
 
 def test_leaving_while_the_table_fills_frees_the_seat(visitor, host):
@@ -29,10 +21,12 @@ def test_leaving_while_the_table_fills_frees_the_seat(visitor, host):
     expect(ann.notices).to_be_empty()
 
 
-def test_a_seat_that_missed_the_shuffle_is_told_and_plays_on(visitor, host, hosting, tmp_path):
-    table = host.table("cockroach", 3)
-    ann = visitor(viewport=PHONE).join(table.route, "Ann")
-    ann.open("#/")
+def test_a_seat_that_missed_the_shuffle_is_told_and_plays_on(visitor, hosting, shared_redis, tmp_path):
+    hasty = Host(free_port())
+    hosting.worker(shared_redis, http_port=hasty.port, reveal_seconds=1)
+    table = hasty.table("cockroach", 3)
+    ann = visitor(hasty.url, viewport=PHONE).join(table.route, "Ann")
+    ann.page.goto("about:blank")
     table.join("Bob")
     table.join("Cy")
     wait_until(table.waiting)
