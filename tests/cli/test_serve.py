@@ -2,17 +2,23 @@
 
 import asyncio
 import os
+import re
 import signal
 import socket
 import stat
+from pathlib import Path
 
 import psutil
 import pytest
 import redis
 
+from facedown.cli import variables
+from facedown.settings import Settings
 from facedown.store import private_server
-from tests.support.api import Api, kinds
-from tests.support.processes import is_running, wait_until
+from tests.support.api import Api, eventually, kinds, outcome
+from tests.support.health import get
+from tests.support.processes import FACEDOWN, is_running, wait_until
+from tests.support.redis_servers import lasting_port
 
 
 def serve(processes, data="data", **settings):
@@ -146,3 +152,38 @@ def test_a_fetch_is_announced_and_if_it_fails_says_how_to_install(tmp_path, monk
     with pytest.raises(private_server.NoServer, match=r"(?s)no route.*apt install redis-server"):
         private_server.server_program(said.append)
     assert "Fetching valkey-server from conda-forge" in said[0]
+
+
+async def test_under_nohup_it_outlasts_a_hang_up_and_the_death_of_its_children(processes):
+    ports = ("--port", 0, "--http-port", 0, "--metrics-port", metrics := lasting_port())
+    served = processes.start("serve", *ports, program=("nohup", *FACEDOWN), retention_secs=1).listening()
+    assert "'FACEDOWN_RETENTION_SECS' is no setting" in served.output
+    assert "nearest is FACEDOWN_RETENTION_SECONDS" in served.output
+    async with Api(served.address) as api:
+        before = await api.now(table := await api.table())
+
+        served.send_signal(signal.SIGHUP)
+        for child in psutil.Process(served.pid).children():
+            child.kill()
+
+        for part in ("redis", "jobs"):
+            served.wait_for(f"started again.*part={part}")
+        wait_until(lambda: len(re.findall(r'part="(redis|jobs)"} 1.0', get(metrics, "/metrics")[1])) == 2)
+
+        async def is_back():
+            return await outcome(api.now(table)) == before
+
+        await eventually(is_back)
+    children = psutil.Process(served.pid).children()
+    served.terminate()
+    assert served.wait(60) == 0 and not any(map(is_running, children))
+
+
+def test_every_variable_that_a_command_reads_is_known():
+    sources = "".join(file.read_text() for file in Path(variables.__file__).parent.glob("*.py"))
+    flags = re.findall(r'_windows\("[^"]*", "--([a-z-]+)"', sources)  # whose variables are named after them
+    named = {
+        *re.findall(r'"FACEDOWN_([A-Z_]+)"', sources),
+        *(flag.upper().replace("-", "_") for flag in flags),
+    }
+    assert named - {name.upper() for name in Settings.model_fields} == variables.OF_CLIENTS

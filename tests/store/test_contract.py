@@ -144,7 +144,7 @@ async def test_a_full_redis_refuses_moves_until_it_has_room_and_can_still_be_rea
     before, move = length(deployment, table), await next_move(api, table)
 
     with deployment.configured("maxmemory", 1):
-        with unavailable("OutOfMemory"):
+        with unavailable("it is full"):
             await move()
         assert (await api.now(table)).seq == before == length(deployment, table)
 

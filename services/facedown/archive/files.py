@@ -2,7 +2,6 @@
 
 import asyncio
 import gzip
-import os
 import secrets
 import time
 from collections.abc import Callable
@@ -11,6 +10,10 @@ from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import TypeVar
 
+import structlog
+from prometheus_client import Counter
+
+from facedown.archive.storage import Storage, in_daemon_thread
 from facedown.records.json_lines import Unreadable, text_of
 from facedown.records.record import Record, record_text
 from facedown.table.events import Entry, is_table_id
@@ -19,12 +22,17 @@ from facedown.table.refusals import BrokenLog, Refusal
 T = TypeVar("T")
 
 RECORD, REFUSALS = ".jsonl.gz", ".refused.json"
-TIMEOUT = 300  # seconds, so that a hung file system does not stop the jobs for good
+IDENTITY = "archive-id"
+AT_ONCE = 16  # calls, each in a thread
 CACHED_FOR = 3  # seconds, after which a text that another process has erased is no longer served
 
+DAMAGED = Counter("facedown_archive_damaged_reads", "Reads of a record that is missing, cut or corrupt.")
 
-class BadArchive(ValueError):
-    """The archive's URL cannot be used. The message tells the operator why."""
+logger = structlog.get_logger()
+
+
+class Damaged(Exception):
+    """A record that is missing, cut or corrupt. The message says which, and names no card."""
 
 
 class OtherHistory(Exception):
@@ -35,46 +43,51 @@ class Archive:
     """Every failure to reach it is raised as the Refusal STORE_UNAVAILABLE."""
 
     def __init__(self, url: str) -> None:
-        import fsspec  # slow to import, and often not needed
-
-        try:
-            self._files, self._root = fsspec.url_to_fs(url)
-        except (ValueError, ImportError, OSError, TypeError) as error:
-            raise BadArchive(f"Cannot use the archive's URL: {error}") from None
-        self._is_local = "file" in self._files.protocol
-        self._cached = lru_cache(maxsize=16)(lambda table_id, _: self._entries(table_id))
+        self._storage = Storage(url)
+        self._threads = asyncio.Semaphore(AT_ONCE)
+        self._cached = lru_cache(maxsize=16)(lambda table_id, _: self._whole(table_id))
 
     async def identity(self) -> str:
         """A random id that is kept in the archive, so that two folders of one name can be told apart."""
 
         def read_or_make() -> str:
-            path = f"{self._root}/archive-id"
-            if not self._files.exists(path):
-                self._write(path, secrets.token_hex(16).encode())
-            return str(self._files.cat_file(path).decode().strip())
+            with suppress(FileNotFoundError):
+                return self._storage.read(IDENTITY).decode().strip()
+            self._storage.write(IDENTITY, secrets.token_hex(16).encode())
+            return self._storage.read(IDENTITY).decode().strip()
 
-        return await _in_thread(read_or_make)
+        return await self._in_thread(read_or_make)
 
     async def entries(self, table_id: str) -> list[Entry]:
         """A whole record. It is cached for a moment, since callers ask again for each page of a log."""
-        return await _in_thread(lambda: self._cached(table_id, time.monotonic() // CACHED_FOR))
+        try:
+            return await self._in_thread(lambda: self._cached(table_id, time.monotonic() // CACHED_FOR))
+        except Damaged as damage:
+            DAMAGED.inc()
+            _log_once(table_id, str(damage))
+            message = f"This table's record in the host's archive is {damage}. Tell the host."
+            raise Refusal("STORE_UNAVAILABLE", message) from None
+
+    async def stored_entries(self, table_id: str) -> list[Entry]:
+        """Read afresh. Raises Damaged."""
+        return await self._in_thread(lambda: self._whole(table_id))
 
     async def intact_entries(self, table_id: str) -> list[Entry]:
         """Empty if the file is missing or damaged."""
-        return await _in_thread(lambda: self._readable(table_id))
+        return await self._in_thread(lambda: self._readable(table_id))
 
     async def refused(self, table_id: str) -> bytes:
         """The table's refused moves, as JSON."""
 
         def read() -> bytes:
             with suppress(FileNotFoundError):
-                return bytes(self._files.cat_file(self._path(table_id, REFUSALS)))
+                return self._storage.read(path_of(table_id, REFUSALS))
             return b"{}"
 
-        return await _in_thread(read)
+        return await self._in_thread(read)
 
     async def table_ids(self) -> list[str]:
-        names = [PurePosixPath(path).name for path in await _in_thread(lambda: self._files.find(self._root))]
+        names = [PurePosixPath(path).name for path in await self._in_thread(self._storage.paths)]
         return [name.removesuffix(RECORD) for name in names if is_table_id(name.removesuffix(RECORD))]
 
     async def put(self, table_id: str, entries: list[Entry]) -> None:
@@ -87,7 +100,7 @@ class Archive:
             if not _holds(found, entries):
                 self._write_record(table_id, entries)
 
-        await _in_thread(put)
+        await self._in_thread(put)
 
     async def erase_texts(self, table_id: str, seqs: set[int]) -> bool:
         """False if the archive had none of them."""
@@ -99,11 +112,11 @@ class Archive:
             self._write_record(
                 table_id, [each.with_text(None) if each.seq in seqs else each for each in found]
             )
-            self._sync(self._path(table_id, RECORD))
+            self._storage.sync(path_of(table_id))
             self._cached.cache_clear()
             return True
 
-        return await _in_thread(erase)
+        return await self._in_thread(erase)
 
     async def verify_and_sync(self, table_id: str, entries: list[Entry], refused: bytes) -> bool:
         """True once the record reads back as `entries`, and is on disk with any refused moves."""
@@ -112,45 +125,60 @@ class Archive:
             if not entries or not _holds(self._readable(table_id), entries):
                 return False
             if refused:
-                self._write(self._path(table_id, REFUSALS), refused)
-                self._sync(self._path(table_id, REFUSALS))
-            self._sync(self._path(table_id, RECORD))
+                self._storage.write(path_of(table_id, REFUSALS), refused)
+                self._storage.sync(path_of(table_id, REFUSALS))
+            self._storage.sync(path_of(table_id))
             return True
 
-        return await _in_thread(verify_and_sync)
+        return await self._in_thread(verify_and_sync)
+
+    async def remove_abandoned(self) -> int:
+        return await self._in_thread(self._storage.remove_abandoned)
 
     def _readable(self, table_id: str) -> list[Entry]:
         with suppress(FileNotFoundError, Unreadable, BrokenLog):
             return self._entries(table_id)
         return []
 
-    def _path(self, table_id: str, suffix: str) -> str:
-        return f"{self._root}/{table_id[:2]}/{table_id}{suffix}"
+    def _whole(self, table_id: str) -> list[Entry]:
+        """As far as that can be told without a fold. Raises Damaged."""
+        try:
+            entries = self._entries(table_id)
+        except FileNotFoundError:
+            raise Damaged("missing") from None
+        except (Unreadable, BrokenLog):
+            raise Damaged("corrupt") from None
+        if not entries or not entries[-1].signature or entries[-1].seq != len(entries):
+            raise Damaged("cut")
+        return entries
 
     def _entries(self, table_id: str) -> list[Entry]:
-        return list(Record(text_of(self._files.cat_file(self._path(table_id, RECORD)))))
+        return list(Record(text_of(self._storage.read(path_of(table_id)))))
 
     def _write_record(self, table_id: str, entries: list[Entry]) -> None:
         packed = gzip.compress(record_text(table_id, entries).encode(), compresslevel=3)
-        self._write(self._path(table_id, RECORD), packed)
+        self._storage.write(path_of(table_id), packed)
 
-    def _write(self, path: str, data: bytes) -> None:
-        self._files.makedirs(path.rpartition("/")[0], exist_ok=True)
-        if self._is_local:  # an object store replaces a file at once by itself
-            self._files.pipe_file(partial := f"{path}.{secrets.token_hex(4)}.partial", data)
-            if os.path.exists(path):  # it may be the only copy, so a crash must leave the old or the new
-                self._sync(partial)
-            os.replace(partial, path)
-        else:
-            self._files.pipe_file(path, data)
+    async def _in_thread(self, work: Callable[[], T]) -> T:
+        try:
+            async with self._threads:
+                return await asyncio.wrap_future(in_daemon_thread(work))
+        except (OtherHistory, Damaged):
+            raise
+        except Exception as error:  # each file system has errors of its own
+            why = "it does not answer" if isinstance(error, TimeoutError) else type(error).__name__
+            raise Refusal(
+                "STORE_UNAVAILABLE", f"The host cannot use its archive just now ({why})."
+            ) from error
 
-    def _sync(self, path: str) -> None:
-        for each in (path, path.rpartition("/")[0], self._root) if self._is_local else ():
-            descriptor = os.open(each, os.O_RDONLY)
-            try:
-                os.fsync(descriptor)
-            finally:
-                os.close(descriptor)
+
+def path_of(table_id: str, suffix: str = RECORD) -> str:
+    return f"{table_id[:2]}/{table_id}{suffix}"
+
+
+@lru_cache(maxsize=1024)  # since clients retry
+def _log_once(table_id: str, damage: str) -> None:
+    logger.error("an archived record is damaged", table=table_id, why=damage, see="facedown archive check")
 
 
 def open_archive(url: str) -> Archive | None:
@@ -162,13 +190,3 @@ def _holds(found: list[Entry], entries: list[Entry]) -> bool:
     return found == entries and all(
         new.text in (None, old.text) for old, new in zip(found, entries, strict=True)
     )
-
-
-async def _in_thread(work: Callable[[], T]) -> T:
-    try:
-        return await asyncio.wait_for(asyncio.to_thread(work), TIMEOUT)
-    except OtherHistory:
-        raise
-    except Exception as error:  # each file system has errors of its own
-        message = f"The host cannot use its archive just now ({type(error).__name__})."
-        raise Refusal("STORE_UNAVAILABLE", message) from error

@@ -136,6 +136,8 @@ def _audit(
         verdict = audit.run(record)
     except (Unreadable, Refusal) as fault:
         return Finding(source, "unreadable", str(fault))
+    except MemoryError:
+        return Finding(source, "unreadable", "It is too large for the memory that is free.")
     return Finding(
         source,
         verdict.status,

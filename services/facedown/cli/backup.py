@@ -1,7 +1,9 @@
 """`facedown backup`."""
 
+import glob
 import os
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +12,7 @@ from typing import IO, Annotated
 
 import typer
 
+from facedown.archive.storage import ABANDONED_AFTER
 from facedown.cli import hosting, storage
 from facedown.cli.output import fail
 from facedown.host.sections import all_sections
@@ -53,7 +56,12 @@ def _atomic_file(file: Path) -> Iterator[IO[bytes]]:
     if file == Path("-"):
         yield sys.stdout.buffer
         return
-    with NamedTemporaryFile(dir=file.parent, prefix=f".{file.name}.", delete=False) as partial:
+    for abandoned in file.parent.glob(f".{glob.escape(file.name)}.????????.partial"):
+        if abandoned.stat().st_mtime < time.time() - ABANDONED_AFTER:
+            abandoned.unlink()
+    with NamedTemporaryFile(
+        dir=file.parent, prefix=f".{file.name}.", suffix=".partial", delete=False
+    ) as partial:
         try:
             yield partial
             partial.flush()

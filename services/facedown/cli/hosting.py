@@ -10,8 +10,9 @@ import typer
 import uvloop
 from pydantic import ValidationError
 
-from facedown.archive.files import BadArchive
+from facedown.archive.storage import BadArchive
 from facedown.cli.output import fail
+from facedown.host.signals import stop_signals
 from facedown.settings import Settings
 from facedown.store.urls import BadUrl
 from facedown.table.refusals import Refusal
@@ -66,8 +67,8 @@ def run(work: Coroutine[Any, Any, T]) -> T:
 
 
 def catch_stop_signals() -> Callable[[], Coroutine[Any, Any, object]]:
-    """Catches Ctrl-C, SIGTERM and SIGHUP from now on. Gives a function that waits until one has come."""
+    """Catches Ctrl-C and the stop signals from now on. Gives a function that waits until one has come."""
     stop = asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    for number in (signal.SIGINT, *stop_signals()):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
     return stop.wait

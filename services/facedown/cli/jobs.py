@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from facedown.archive.files import BadArchive
+from facedown.archive.storage import BadArchive
 from facedown.cli import hosting
 from facedown.cli.output import fail
 from facedown.host.jobs import run_jobs
@@ -26,7 +26,7 @@ def command(
     hosting.require_redis(settings)
     set_up_logging(settings)
     try:
-        run_jobs(settings)
+        raise SystemExit(run_jobs(settings))
     except (BadUrl, BadArchive) as fault:
         fail(str(fault), 2)
     except Refusal as refusal:

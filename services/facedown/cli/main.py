@@ -8,6 +8,8 @@ from typing import Annotated
 
 import typer
 
+from facedown.cli import variables
+
 COMMANDS = {
     "serve": "Run everything on this machine: Redis, a worker, the jobs and the browser table.",
     "play": "Play in the terminal, against bots or at a table that you were invited to.",
@@ -22,6 +24,7 @@ COMMANDS = {
     "tables": "List, inspect and close tables.",
     "players": "Find, show, export and delete players.",
     "keys": "Show or rotate the host's signing key.",
+    "archive": "Check that the archive has a sound record of every table.",
     "rebuild": "Recreate the lobby, deadlines and pending audits from the logs.",
     "backup": "Write everything that a deployment stores to one file.",
     "restore": "Load a backup into an empty deployment.",
@@ -55,4 +58,10 @@ def main() -> None:
             app.add_typer(command, name=name)
         else:
             app.command(name, help=None if name == chosen else summary)(command)
-    app(prog_name="facedown")
+    for warning in variables.warnings():
+        print(warning, file=sys.stderr)
+    try:
+        app(prog_name="facedown")
+    except MemoryError:  # Python would exit with 1, which says that a record failed its audit
+        print("There is not enough memory for this input.", file=sys.stderr)
+        raise SystemExit(2) from None

@@ -1,5 +1,6 @@
 """`facedown replay`: narrate a record or a scenario file."""
 
+import re
 from typing import Annotated
 
 import typer
@@ -59,5 +60,7 @@ def command(
 
 
 def _is_record(data: bytes) -> bool:
-    """No TOML begins with a brace, whatever byte order mark and encoding it has."""
-    return data.startswith(GZIP) or data[:4096].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{")
+    """Below its comments, no TOML begins with a brace or a list of them. Any encoding will do."""
+    start = data[:65536].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
+    below_comments = rb"(?:\s|#[^\n]*+|//[^\n]*+|/\*.*?\*/)*+(?:\[\s*)?\{"
+    return data.startswith(GZIP) or re.match(below_comments, start, re.DOTALL) is not None

@@ -16,7 +16,9 @@ from pydantic import SecretStr
 from facedown.cli import hosting
 from facedown.cli.output import fail
 from facedown.cli.worker import serve_until_stopped
+from facedown.host.children import restarting
 from facedown.host.jobs_process import running_jobs
+from facedown.host.signals import stop_signals
 from facedown.host.worker import Worker, address
 from facedown.settings import Settings
 from facedown.store.private_server import NoServer, private_server
@@ -40,7 +42,7 @@ def command(
 ) -> None:
     """Run everything on this machine. Without --redis, it starts a private Redis on the data folder."""
     settings = hosting.settings_from(**locals())
-    for number in (signal.SIGTERM, signal.SIGHUP):  # exit cleanly, until the worker sets its own handlers
+    for number in stop_signals():  # exit cleanly, until the worker sets its own handlers
         signal.signal(number, lambda *_: sys.exit(0))
     with ExitStack() as stack:
         try:
@@ -48,7 +50,9 @@ def command(
             stack.enter_context(FileLock(settings.data / "serve.lock", timeout=0))
             settings.admin_token = settings.admin_token or _admin_token(settings.data / "admin-token")
             settings.redis = settings.redis or stack.enter_context(
-                private_server(settings.data / "redis", say)
+                private_server(
+                    settings.data / "redis", say, partial(restarting, "redis", stop=signal.SIGTERM)
+                )
             )
         except Timeout:
             fail(

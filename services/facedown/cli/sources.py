@@ -5,7 +5,7 @@ import sys
 
 from facedown.cli.connecting import Remote, read_token
 from facedown.client import AsyncClient, FacedownError
-from facedown.records.json_lines import LARGEST_FILE, Unreadable
+from facedown.records.json_lines import LARGEST_FILE, Unreadable, too_large
 from facedown.table.events import is_table_id
 
 CHUNK = 1 << 20  # bytes
@@ -28,8 +28,11 @@ def file_bytes(name: str) -> bytes:
     data = bytearray()
     try:
         with open(sys.stdin.fileno() if name == "-" else name, "rb", closefd=name != "-") as file:
-            while len(data) <= LARGEST_FILE and (chunk := file.read(CHUNK)):
+            size = os.fstat(file.fileno()).st_size  # 0 for a pipe
+            while max(size, len(data)) <= LARGEST_FILE and (chunk := file.read(CHUNK)):
                 data += chunk
     except OSError as error:
         raise Unreadable(f"{error.strerror}.") from None
+    if max(size, len(data)) > LARGEST_FILE:
+        raise too_large(LARGEST_FILE)
     return bytes(data)

@@ -9,7 +9,8 @@ from typing import Annotated, TypeVar
 
 from filelock import FileLock, Timeout
 
-from facedown.archive.files import BadArchive, open_archive
+from facedown.archive.files import open_archive
+from facedown.archive.storage import BadArchive
 from facedown.audit.verdicts import counted
 from facedown.cli import hosting
 from facedown.cli.output import fail

@@ -3,17 +3,22 @@
 import asyncio
 import threading
 from collections.abc import Coroutine
+from concurrent.futures import Future
+from contextlib import ExitStack
+from functools import partial
 from typing import Any
 
 import uvloop
 
 from facedown.archive.files import open_archive
 from facedown.disputes.jobs import dispute_jobs
+from facedown.host.signals import stop_signals
+from facedown.jobs import chores
 from facedown.jobs.app import celery_app, run_celery
 from facedown.jobs.tables import EndedTables
 from facedown.jobs.work import Work
 from facedown.settings import Settings
-from facedown.store.servers import connect
+from facedown.store.servers import Servers, connect
 from facedown.table_store.log import TableLog
 
 
@@ -21,19 +26,40 @@ def all_work(log: TableLog, retention_seconds: int) -> Work:
     return Work(log.servers, [*dispute_jobs(log), *EndedTables(log).jobs(retention_seconds)])
 
 
-def run_jobs(settings: Settings) -> None:
-    """Until a signal stops it. Raises BadUrl, BadArchive, or a Refusal if Redis does not answer at first."""
-    archive = open_archive(settings.archive)
+async def freeing(log: TableLog, unconfirmed: Servers) -> None:
+    """Never returns. While Redis is full it archives ended tables, and drops them with no retention.
+
+    A full Redis cannot ask its replicas to confirm a read, so dropping goes through `unconfirmed`, which
+    requires none. That is safe: a log is dropped only if it equals the record of a confirmed one.
+    """
+    works = [
+        Work(unconfirmed, EndedTables(TableLog(unconfirmed, log.archive)).dropping(0)),
+        Work(log.servers, EndedTables(log).archiving()),
+    ]
+    await chores.every(chores.FREE_EVERY, partial(chores.free_if_full, log.servers, works))
+
+
+def run_jobs(settings: Settings) -> int:
+    """Until a signal stops it, and then gives 0.
+
+    Raises BadUrl, BadArchive, or a Refusal if Redis does not answer at first.
+    """
+    archive, stops = open_archive(settings.archive), stop_signals()
     loop = uvloop.new_event_loop()  # in a thread, so that it follows a failover between tasks too
     threading.Thread(target=loop.run_forever, daemon=True).start()
 
-    def run(coroutine: Coroutine[Any, Any, Any]) -> Any:
-        return asyncio.run_coroutine_threadsafe(coroutine, loop).result()
+    def start(coroutine: Coroutine[Any, Any, Any]) -> Future[Any]:
+        return asyncio.run_coroutine_threadsafe(coroutine, loop)
 
-    servers = run(connect(settings.redis, settings.replicas))
-    try:
-        run_celery(
-            celery_app(settings, all_work(TableLog(servers, archive), settings.retention_seconds), run)
-        )
-    finally:
-        run(servers.close())
+    with ExitStack() as stack:
+
+        def connected(replicas: int) -> Servers:
+            servers: Servers = start(connect(settings.redis, replicas)).result()
+            stack.callback(lambda: start(servers.close()).result())
+            return servers
+
+        log = TableLog(connected(settings.replicas), archive)
+        unconfirmed = connected(0) if settings.replicas else log.servers
+        stack.callback(start(freeing(log, unconfirmed)).cancel)
+        stack.callback(start(chores.every(chores.TIDY_EVERY, partial(chores.tidy, archive))).cancel)
+        return run_celery(celery_app(settings, all_work(log, settings.retention_seconds), start), stops)

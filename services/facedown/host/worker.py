@@ -1,25 +1,27 @@
 """What a worker is made of: its store, its services, the ports that carry them, and its background tasks."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 import grpc
-from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_health.v1.health import SERVICE_NAME as HEALTH_SERVICE
 from grpc_reflection.v1alpha import reflection
 
 from facedown.archive.files import open_archive
 from facedown.disputes.calls import DisputeCalls
 from facedown.disputes.monitoring import watch_open_disputes
 from facedown.disputes.reporter import Reporter
+from facedown.host.grpc_health import GrpcHealth
 from facedown.host.players import player_parts
 from facedown.players.directory import Directory
 from facedown.players.provider import BadProvider, open_provider
 from facedown.settings import Settings
 from facedown.store.host_keys import HostKeys
 from facedown.store.servers import connect
-from facedown.table_store.archive_readers import keep_announcing
+from facedown.table_store.archive_readers import Announcer
 from facedown.table_store.log import TableLog
 from facedown.v1 import audit_service_pb2, player_service_pb2, table_service_pb2
 from facedown.web.server import serving_http
@@ -27,10 +29,11 @@ from facedown.worker import grpc_binding, limits
 from facedown.worker.context import WorkerContext
 from facedown.worker.credentials import Credentials
 from facedown.worker.games import load_games
+from facedown.worker.health import Health
 from facedown.worker.join_calls import JoinCalls
 from facedown.worker.limits import LARGEST_MESSAGE, Limits
 from facedown.worker.lobby_calls import LobbyCalls
-from facedown.worker.monitoring import serve_metrics, warn_of_unsafe_redis, watch_backlogs
+from facedown.worker.monitoring import serve_metrics, warn_of_unsafe_redis, watch_backlogs, watch_loop_lag
 from facedown.worker.record_calls import RecordCalls
 from facedown.worker.rematch_calls import RematchCalls
 from facedown.worker.rooms import Rooms
@@ -101,7 +104,12 @@ async def running_worker(settings: Settings) -> AsyncIterator[Worker]:
             Service(player_service_pb2.DESCRIPTOR.services_by_name["PlayerService"], players),
         ]
 
-        server, health_service = await _grpc_server(worker, services)
+        announcer = Announcer(servers, archive)
+        health = Health(rooms, announcer)
+        server, grpc_health = _grpc_server(worker, services, health)
+        await servers.probe()
+        health.check()
+        await grpc_health.report()
         port = _listen(server, settings)
         await server.start()
         stack.push_async_callback(rooms.tasks.finish, DRAIN_SECONDS)
@@ -112,23 +120,28 @@ async def running_worker(settings: Settings) -> AsyncIterator[Worker]:
                 metrics_port = stack.enter_context(serve_metrics(settings.host, settings.metrics_port))
         if settings.http_port is not None:
             with _listening(settings.http_port, "--http-port"):
-                http_port = await stack.enter_async_context(serving_http(worker, services))
+                http_port = await stack.enter_async_context(serving_http(worker, services, health))
 
         background = Tasks()
-        for task in (
-            rooms.run(),
-            upkeep.run(),
-            streams.send_heartbeats(),
-            watch_backlogs(servers),
-            watch_open_disputes(servers),
-            Reporter(rooms.log).requeue_live(),
-            keep_announcing(servers, archive),
-        ):
-            background.spawn(task)
+        background.spawn(rooms.run())
+        background.spawn(Reporter(rooms.log).requeue_live())
+        loops: dict[str, Callable[[], Awaitable[None]]] = {
+            "players": upkeep.run,
+            "heartbeats": streams.send_heartbeats,
+            "backlogs": partial(watch_backlogs, servers, archive is not None),
+            "disputes": partial(watch_open_disputes, servers),
+            "archive": announcer.run,
+            "keys": keys.watch,
+            "lag": watch_loop_lag,
+            "health": partial(health.watch, grpc_health.report),
+        }
+        for name, loop in loops.items():
+            background.spawn(rooms.tasks.keep_running(name, loop))
         try:
             yield Worker(worker, port, http_port, metrics_port)
         finally:
-            await health_service.enter_graceful_shutdown()
+            health.drain()
+            await grpc_health.report()
             background.cancel()
             await asyncio.gather(background.finish(DRAIN_SECONDS), streams.drain(DRAIN_SECONDS))
 
@@ -143,20 +156,17 @@ def _listening(port: int, flag: str) -> Iterator[None]:
         ) from None
 
 
-async def _grpc_server(
-    worker: WorkerContext, services: list[Service]
-) -> tuple[grpc.aio.Server, health.aio.HealthServicer]:
+def _grpc_server(
+    worker: WorkerContext, services: list[Service], health: Health
+) -> tuple[grpc.aio.Server, GrpcHealth]:
     server = grpc.aio.server(
         options=(*GRPC_OPTIONS, ("grpc.server_handshake_timeout_ms", limits.SILENT_SECONDS * 1000))
     )
-    health_service = health.aio.HealthServicer()
-    health_pb2_grpc.add_HealthServicer_to_server(health_service, server)
     names = [service.descriptor.full_name for service in services]
-    for name, service in zip(names, services, strict=True):
+    for service in services:
         grpc_binding.bind(server, worker, service)
-        await health_service.set(name, health_pb2.HealthCheckResponse.SERVING)
-    reflection.enable_server_reflection([*names, health.SERVICE_NAME, reflection.SERVICE_NAME], server)
-    return server, health_service
+    reflection.enable_server_reflection([*names, HEALTH_SERVICE, reflection.SERVICE_NAME], server)
+    return server, GrpcHealth(server, health, names)
 
 
 def _listen(server: grpc.aio.Server, settings: Settings) -> int:

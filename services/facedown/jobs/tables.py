@@ -1,6 +1,5 @@
 """The jobs of an ended table: audit it, archive it, and later drop its log from Redis."""
 
-from contextlib import suppress
 from functools import partial
 
 import structlog
@@ -20,13 +19,20 @@ logger = structlog.get_logger()
 class EndedTables:
     def __init__(self, log: TableLog) -> None:
         self._log, self._archive = log, log.archive
-        self._has_warned = False
+        self._has_warned = self._archive_fails = False
 
     def jobs(self, retention_seconds: int) -> list[Job]:
+        return [*self.archiving(), *self.dropping(retention_seconds)]
+
+    def archiving(self) -> list[Job]:
         audit = Job("audits", partial(self._audit, stage="audits"))
         archive = Job("passed", partial(self._audit, stage="passed"), can_run=self._can_archive)
-        drop = Job("archived", self._drop, retention_seconds * 1000, self._may_drop)
-        return [audit, archive, drop] if self._archive else [audit]
+        return [audit, archive] if self._archive else [audit]
+
+    def dropping(self, retention_seconds: int) -> list[Job]:
+        return (
+            [Job("archived", self._drop, retention_seconds * 1000, self._may_drop)] if self._archive else []
+        )
 
     async def _audit(self, table_id: str, stage: Stage) -> None:
         """Audit the log and archive it. One that passed earlier is audited again, as it may have changed."""
@@ -89,6 +95,11 @@ class EndedTables:
         return await self._archive_id() is not None
 
     async def _archive_id(self) -> str | None:
-        with suppress(Refusal):
-            return await self._archive.identity() if self._archive else None
-        return None
+        try:
+            identity = await self._archive.identity() if self._archive else None
+        except Refusal as refusal:
+            if not self._archive_fails:
+                logger.error("tables wait in Redis until the archive can be used", why=refusal.message)
+            identity = None
+        self._archive_fails = identity is None
+        return identity

@@ -35,11 +35,10 @@ class Upkeep:
 
     async def run(self) -> None:
         """A rotation is left to its own call at first. An erasure waits until no cache accepts the player."""
-        await asyncio.gather(
-            self._poll(ROTATIONS, self.rotate, age=1000),
-            self._poll(ERASURES, self.erase, age=1000 * TRUSTED_FOR),
-            self._tidy_and_count(),
-        )
+        async with asyncio.TaskGroup() as loops:
+            loops.create_task(self._poll(ROTATIONS, self.rotate, age=1000))
+            loops.create_task(self._poll(ERASURES, self.erase, age=1000 * TRUSTED_FOR))
+            loops.create_task(self._tidy_and_count())
 
     async def rotate(self, player_id: str) -> None:
         player = await self._directory.cache.read(player_id)

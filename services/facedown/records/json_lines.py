@@ -17,6 +17,10 @@ LARGEST_FILE = 1 << 30  # bytes, unpacked
 ALWAYS_UNPACKED, HIGHEST_RATIO = 16 << 20, 100
 LONGEST_LINE = 1 << 20  # characters
 GZIP = b"\x1f\x8b"
+OTHER_SHAPES = {
+    r"\s*(#|//|/\*)": "It begins with a comment: remove that.",
+    r"\s*\[\s*\{": "It is one JSON array: `jq -c '.[]'` turns that into lines.",
+}
 
 
 class Unreadable(Exception):
@@ -32,6 +36,10 @@ class JsonLine(NamedTuple):
     value: JsonValue
 
 
+def too_large(largest: int) -> Unreadable:
+    return Unreadable(f"It is too large: more than {largest:,} bytes.")
+
+
 def text_of(data: bytes, largest: int = LARGEST_FILE) -> str:
     if data.startswith(GZIP):
         largest = min(largest, max(ALWAYS_UNPACKED, len(data) * HIGHEST_RATIO))
@@ -40,7 +48,7 @@ def text_of(data: bytes, largest: int = LARGEST_FILE) -> str:
         except (OSError, EOFError, zlib.error):
             raise Unreadable("It is a damaged gzip file.") from None
     if len(data) > largest:
-        raise Unreadable(f"It is too large: more than {largest:,} bytes.")
+        raise too_large(largest)
     try:
         return decode(data)
     except NotText as fault:
@@ -66,6 +74,9 @@ def lines_of(text: str) -> Iterator[JsonLine]:
 
 def header_of(text: str, kind: str, version: int) -> dict[str, JsonValue]:
     """The first line, which names the format "facedown-KIND" and a version up to this one."""
+    for shape, advice in OTHER_SHAPES.items():
+        if re.match(shape, text):
+            raise Unreadable(f"It is not a Facedown {kind}, which has one JSON object a line. {advice}")
     try:
         header = next(lines_of(text)).value
     except StopIteration:

@@ -19,3 +19,9 @@ FENCE = (*LOAD[:3], "#!lua name=facedown_fence\nredis.register_function('facedow
 
 def is_missing(reply: object) -> bool:
     return isinstance(reply, ResponseError) and "Function not found" in str(reply)
+
+
+def even_if_full(command: str, key: str, *arguments: str | int) -> tuple[str | int, ...]:
+    """A small write that a full Redis takes too. It is for the work that frees memory."""
+    script = "#!lua flags=allow-oom\nreturn redis.call(ARGV[1], KEYS[1], unpack(ARGV, 2))"
+    return "EVAL", script, 1, key, command, *arguments

@@ -13,6 +13,7 @@ from facedown.store.servers import Servers
 from facedown.table.refusals import Refusal
 
 Scored = tuple[int, str]  # a score and a stream's id
+LARGEST_SCORE = 2**53
 
 _WITH_SCORE = """#!lua flags=no-writes
 local found = {}
@@ -52,7 +53,12 @@ async def from_every_shard(
 
 def _scored(replies: list[Any]) -> list[Scored]:
     pairs = (pair for reply in replies for pair in zip(reply[1::2], reply[::2], strict=True))
-    return [(int(score), stream_id.decode()) for score, stream_id in pairs]
+    return [(_whole(score), stream_id.decode(errors="replace")) for score, stream_id in pairs]
+
+
+def _whole(score: bytes) -> int:
+    """One damaged member, with a fraction or an infinity as its score, must not hide all the others."""
+    return int(max(-LARGEST_SCORE, min(float(score), LARGEST_SCORE)))
 
 
 async def overdue(servers: Servers, index: str, by: int, most: int) -> list[Scored]:

@@ -8,7 +8,7 @@ import shutil
 import subprocess
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import cast
 from urllib.parse import quote
@@ -19,6 +19,9 @@ import redis
 from filelock import FileLock
 
 from facedown.store.node import OLDEST_REDIS
+
+Start = Callable[[], subprocess.Popen[bytes]]
+Supervise = Callable[[subprocess.Popen[bytes], Start], AbstractContextManager[object]]
 
 PROGRAMS = ("valkey-server", "redis-server")
 LONGEST_SOCKET = 100  # bytes in a unix socket's path
@@ -72,8 +75,13 @@ async def _fetch(cache: Path) -> None:
 
 
 @contextmanager
-def private_server(folder: Path, say: Callable[[str], object] = print) -> Iterator[str]:
-    """Runs a server on the data in `folder`, and gives its URL. The caller has the folder to itself."""
+def private_server(
+    folder: Path, say: Callable[[str], object] = print, supervise: Supervise = lambda *_: nullcontext()
+) -> Iterator[str]:
+    """Runs a server on the data in `folder`, and gives its URL. The caller has the folder to itself.
+
+    `supervise` is given the running server and a way to start another, which it must then stop itself.
+    """
     folder = folder.resolve()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     socket, url, log = _socket_path(folder), private_url(folder), folder / "server.log"
@@ -91,14 +99,19 @@ def private_server(folder: Path, say: Callable[[str], object] = print) -> Iterat
         "--unixsocketperm",
         "600",
     )
-    # In a session of its own, so that Ctrl-C reaches it only after the worker has drained.
-    server = subprocess.Popen([program, *place, *DURABLE], stdin=subprocess.DEVNULL, start_new_session=True)
+
+    def start() -> subprocess.Popen[bytes]:
+        # In a session of its own, so that Ctrl-C reaches it only after the worker has drained.
+        return subprocess.Popen([program, *place, *DURABLE], stdin=subprocess.DEVNULL, start_new_session=True)
+
+    server = start()
     try:
         _wait(lambda: server.poll() is not None or _is_ready(url))
         if server.poll() is not None or not _is_ready(url):
             last_words = log.read_text(errors="replace").splitlines()[-5:] if log.exists() else []
             raise NoServer("\n".join([f"{program} did not start. Its log, {log}, ends:", *last_words]))
-        yield url
+        with supervise(server, start):
+            yield url
     finally:
         server.terminate()
         server.wait(TIMEOUT)

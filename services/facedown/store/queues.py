@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 
+from facedown.store.functions import even_if_full
 from facedown.store.indexes import from_every_shard
 from facedown.store.names import index_key, key, shard_of
 from facedown.store.node import Command
@@ -54,7 +55,7 @@ async def claim(servers: Servers, queue: str, items: Iterable[str]) -> list[str]
         by_shard.setdefault(shard_of(item), []).append(item)
 
     async def in_shard(shard: str, items: list[str]) -> list[str]:
-        claims = (("SET", _claim_key(queue, item), 1, "NX", "PX", CLAIM_LASTS) for item in items)
+        claims = (even_if_full("SET", _claim_key(queue, item), 1, "NX", "PX", CLAIM_LASTS) for item in items)
         waits = ("ZMSCORE", index_key(shard, queue), *items)
         scores, *taken = await servers.run(shard, waits, *claims, confirm=False)
         return [item for item, score, mine in zip(items, scores, taken, strict=True) if score and mine]

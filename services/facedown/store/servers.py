@@ -6,7 +6,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from redis.exceptions import AskError, MovedError, ResponseError, TryAgainError
+from redis.exceptions import (
+    AskError,
+    MovedError,
+    NoPermissionError,
+    OutOfMemoryError,
+    ResponseError,
+    TryAgainError,
+)
 
 from facedown.store import functions
 from facedown.store.names import HOST
@@ -34,9 +41,23 @@ def is_wrong_type(reply: object) -> bool:
 
 
 def refusal_for(error: ResponseError) -> Refusal:
-    refusal = unavailable(type(error).__name__)
+    refusal = unavailable(_in_words(error))
     refusal.__cause__ = error
     return refusal
+
+
+def _in_words(error: ResponseError) -> str:
+    if isinstance(error, OutOfMemoryError):
+        return "it is full"
+    if str(error).startswith("MISCONF"):
+        return "it cannot write to its disk"
+    if isinstance(error, NoPermissionError) or str(error).startswith("unknown command"):
+        return "it does not allow a command that is needed"
+    return type(error).__name__
+
+
+def is_full(refusal: Refusal) -> bool:
+    return isinstance(refusal.__cause__, OutOfMemoryError)
 
 
 class Servers:
@@ -44,6 +65,7 @@ class Servers:
 
     def __init__(self, url: RedisUrl, replicas: int = 0) -> None:
         self.replicas = replicas
+        self.probed: list[Refusal | None] = []  # for each primary, why it would not take a write, if so
         self._topology = TOPOLOGIES[url.kind](url)
         self._fence = (functions.FENCE, ("WAIT", replicas, REPLICA_TIMEOUT)) if replicas else ()
         self._has_failed = asyncio.Event()
@@ -53,7 +75,7 @@ class Servers:
     async def connect(self) -> None:
         await self._topology.refresh()
         await self.node(HOST).send([])
-        self._background = [asyncio.create_task(task()) for task in (self._follow_primaries, self._probe)]
+        self._background = list(map(asyncio.create_task, (self._follow_primaries(), self._keep_probing())))
 
     async def close(self) -> None:
         for task in self._background:
@@ -150,18 +172,24 @@ class Servers:
             with suppress(Refusal, BadUrl):
                 await self._topology.refresh()
 
-    async def _probe(self) -> None:
+    async def probe(self) -> None:
+        """Bring `probed` up to date. This happens by itself every CHECK_EVERY."""
+        self.probed = await asyncio.gather(*map(self._probe_node, self._primaries()))
+
+    async def _keep_probing(self) -> None:
         """Any worker may act on a deadline, so even an idle one has to notice when writes fail."""
         while True:
             await asyncio.sleep(CHECK_EVERY)
-            await asyncio.gather(*map(self._probe_node, self._primaries()))
+            await self.probe()
 
-    async def _probe_node(self, node: Node) -> None:
+    async def _probe_node(self, node: Node) -> Refusal | None:
         # A probe that hangs in WAIT counts as an outage after CHECK_EVERY, well before WAIT's own time-out.
         overdue = asyncio.get_running_loop().call_later(CHECK_EVERY, node.clock.lose_contact)
         try:
-            with suppress(Refusal):
-                await self.attempt(node, [functions.PROBE], confirm=True)
+            [reply] = await self.attempt(node, [functions.PROBE], confirm=True)
+            return refusal_for(reply) if isinstance(reply, ResponseError) else None
+        except Refusal as refusal:
+            return refusal
         finally:
             overdue.cancel()
 

@@ -3,9 +3,8 @@
 import asyncio
 from contextlib import suppress
 
-import structlog
-
 from facedown.archive.files import Archive
+from facedown.store.functions import even_if_full
 from facedown.store.names import HOST, key
 from facedown.store.servers import Servers
 from facedown.table.refusals import Refusal
@@ -15,14 +14,26 @@ NO_ARCHIVE = "none"
 ANNOUNCE_EVERY = 5  # seconds
 ANNOUNCEMENT_LASTS = 30_000  # ms
 
-logger = structlog.get_logger()
 
+class Announcer:
+    def __init__(self, servers: Servers, archive: Archive | None) -> None:
+        self._servers, self._archive = servers, archive
+        self.fault = ""  # why the archive could not be read at the last try
 
-async def keep_announcing(servers: Servers, archive: Archive | None) -> None:
-    while True:
-        with suppress(Refusal):
-            await _announce(servers, archive)
-        await asyncio.sleep(ANNOUNCE_EVERY)
+    async def run(self) -> None:
+        while True:
+            with suppress(Refusal):
+                await self._announce()
+            await asyncio.sleep(ANNOUNCE_EVERY)
+
+    async def _announce(self) -> None:
+        try:
+            identity = await self._archive.identity() if self._archive else NO_ARCHIVE
+            self.fault = ""
+        except Refusal as refusal:
+            identity, self.fault = NO_ARCHIVE, refusal.message
+        now = self._servers.node(HOST).clock.now()
+        await self._servers.run(HOST, even_if_full("ZADD", READERS, now, identity), confirm=False)
 
 
 async def archives_in_use(servers: Servers) -> set[str]:
@@ -30,13 +41,3 @@ async def archives_in_use(servers: Servers) -> set[str]:
     lately = servers.node(HOST).clock.now() - ANNOUNCEMENT_LASTS
     [found] = await servers.run(HOST, ("ZRANGEBYSCORE", READERS, lately, "+inf"), confirm=False)
     return {identity.decode() for identity in found}
-
-
-async def _announce(servers: Servers, archive: Archive | None) -> None:
-    identity = NO_ARCHIVE
-    try:
-        if archive:
-            identity = await asyncio.wait_for(archive.identity(), ANNOUNCE_EVERY)
-    except (Refusal, TimeoutError) as fault:
-        logger.warning("the archive cannot be read", why=str(fault) or "It does not answer.")
-    await servers.run(HOST, ("ZADD", READERS, servers.node(HOST).clock.now(), identity), confirm=False)

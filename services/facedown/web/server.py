@@ -14,6 +14,7 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 from facedown.web.site import site
 from facedown.worker import limits
 from facedown.worker.context import WorkerContext
+from facedown.worker.health import Health
 from facedown.worker.services import Service
 
 DRAIN_SECONDS = 3
@@ -23,7 +24,9 @@ logger = structlog.get_logger()
 
 
 @asynccontextmanager
-async def serving_http(worker: WorkerContext, services: Iterable[Service]) -> AsyncIterator[int]:
+async def serving_http(
+    worker: WorkerContext, services: Iterable[Service], health: Health
+) -> AsyncIterator[int]:
     """Serves inside the block, and yields the port. Raises OSError if the port or the TLS files won't do.
 
     End the services' streams before leaving the block, or they are cut off after DRAIN_SECONDS.
@@ -33,7 +36,7 @@ async def serving_http(worker: WorkerContext, services: Iterable[Service]) -> As
     logging.getLogger("uvicorn").handlers = [ErrorLog(logging.ERROR)]
     logging.getLogger("uvicorn").propagate = False
     config = uvicorn.Config(
-        site(worker, services),
+        site(worker, services, health),
         interface="asgi3",
         lifespan="off",
         http=Protocol,

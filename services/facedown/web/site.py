@@ -15,6 +15,7 @@ from facedown.settings import Settings
 from facedown.web.connect_binding import Application
 from facedown.wire.errors import REASON_KEY
 from facedown.worker.context import WorkerContext
+from facedown.worker.health import Health
 from facedown.worker.services import Service
 
 STATIC = Path(__file__).parent / "static"
@@ -61,9 +62,9 @@ READ_BY_CLIENTS = (
 )
 
 
-def site(worker: WorkerContext, services: Iterable[Service]) -> ASGIApp:
+def site(worker: WorkerContext, services: Iterable[Service], health: Health) -> ASGIApp:
     shared = CORSMiddleware(
-        _router(worker, services),
+        _router(worker, services, health),
         allow_origins=[origin.rstrip("/").lower() for origin in worker.settings.allowed_origins],
         allow_methods=["POST"],
         allow_headers=SENT_BY_CLIENTS,
@@ -73,7 +74,7 @@ def site(worker: WorkerContext, services: Iterable[Service]) -> ASGIApp:
     return _with_headers(shared, HEADERS | {"content-security-policy": _policy(worker.settings)})
 
 
-def _router(worker: WorkerContext, services: Iterable[Service]) -> ASGIApp:
+def _router(worker: WorkerContext, services: Iterable[Service], health: Health) -> ASGIApp:
     applications = [Application(worker, service) for service in services]
     routes: dict[str, ASGIApp] = {application.path: application for application in applications}
     files = ExceptionMiddleware(StaticFiles(directory=STATIC, html=True))
@@ -82,8 +83,12 @@ def _router(worker: WorkerContext, services: Iterable[Service]) -> ASGIApp:
         answer = routes.get(scope["path"].rpartition("/")[0], files)
         if scope["path"] == "/config.json":
             answer = JSONResponse(_config(worker.settings))
+        elif scope["path"] in ("/livez", "/readyz"):
+            is_well = health.is_live if scope["path"] == "/livez" else health.is_ready
+            answer = JSONResponse({"ok": is_well, "faults": sorted(health.faults)}, 200 if is_well else 503)
         elif answer is not files and (fault := _content_type_fault(scope)):
             answer = PlainTextResponse(f"{fault}\n", 415)
+        scope = {**scope, "headers": _as_utf8(scope["headers"])}
         await answer(scope, _paced(receive, worker) if _is_compressed(scope) else receive, send)
 
     return route
@@ -103,6 +108,11 @@ def _paced(receive: Receive, worker: WorkerContext) -> Receive:
         return message
 
     return paced
+
+
+def _as_utf8(headers: Iterable[tuple[bytes, bytes]]) -> list[tuple[bytes, bytes]]:
+    """HTTP allows any bytes in a header, but connectrpc fails on those that are not UTF-8."""
+    return [(name, value.decode(errors="replace").encode()) for name, value in headers]
 
 
 def _content_type_fault(scope: Scope) -> str:

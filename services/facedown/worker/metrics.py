@@ -21,6 +21,11 @@ CLOCK_LAG = Histogram("facedown_clock_lag_seconds", "How late a deadline was act
 AUDIT_BACKLOG = Gauge("facedown_audit_backlog", "Ended tables that wait for their audit, on all workers.")
 AUDIT_FAILURES = Gauge("facedown_audit_failures", "Tables that failed their audit, on all workers.")
 HALTED = Gauge("facedown_halted_tables", "Tables that are halted, on all workers.")
+ARCHIVE_BACKLOG = Gauge("facedown_archive_backlog", "Audited tables that wait for the archive.")
+READY = Gauge("facedown_ready", "1 while this worker should be sent calls.")
+FAULTS = Gauge("facedown_fault", "1 while this worker has this fault.", ["fault"])
+RESTARTS = Counter("facedown_restarts", "Loops and child processes that were started again.", ["part"])
+LOOP_LAG = Histogram("facedown_loop_lag_seconds", "How late the event loop ran a timer.", buckets=SECONDS)
 
 
 @cache

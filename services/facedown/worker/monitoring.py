@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import sys
+import time
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -21,6 +22,7 @@ from facedown.table.refusals import Refusal
 from facedown.worker import metrics
 
 BACKLOG_SECONDS = 5
+LAG_SECONDS = 0.1  # between samples of the event loop's lag
 GAUGES = {"audits": metrics.AUDIT_BACKLOG, "failed": metrics.AUDIT_FAILURES, "halted": metrics.HALTED}
 
 logger = structlog.get_logger()
@@ -81,9 +83,17 @@ def serve_metrics(host: str, port: int) -> Iterator[int]:
         server.server_close()
 
 
-async def watch_backlogs(servers: Servers) -> None:
+async def watch_backlogs(servers: Servers, has_archive: bool) -> None:
+    gauges = GAUGES | ({"passed": metrics.ARCHIVE_BACKLOG} if has_archive else {})
     while True:
-        for name, gauge in GAUGES.items():
+        for name, gauge in gauges.items():
             with suppress(Refusal):
                 gauge.set(await count(servers, name))
         await asyncio.sleep(BACKLOG_SECONDS)
+
+
+async def watch_loop_lag() -> None:
+    while True:
+        due = time.monotonic() + LAG_SECONDS
+        await asyncio.sleep(LAG_SECONDS)
+        metrics.LOOP_LAG.observe(max(0, time.monotonic() - due))

@@ -184,7 +184,7 @@ class Room:
         try:
             if change.needs_signature:
                 table.signature = await self._keys.sign(
-                    table.created.host_key, self.id, entry.seq, entry.hash
+                    table.created.host_key, self.id, entry.seq, entry.hash, table.close_reason == "admin"
                 )
                 entry = entry._replace(signature=table.signature)
             key = request.key if request else ""

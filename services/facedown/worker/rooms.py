@@ -118,7 +118,8 @@ class Rooms:
 
     async def run(self) -> None:
         try:
-            await asyncio.gather(self._hear_hints(), self._poll_deadlines(), self._sweep())
+            loops = {"hints": self._hear_hints, "clocks": self._poll_deadlines, "cache": self._sweep}
+            await asyncio.gather(*(self.tasks.keep_running(*each) for each in loops.items()))
         finally:
             self._stopped = True
             for _, alarm in self._alarms.values():
