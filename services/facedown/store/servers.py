@@ -74,6 +74,10 @@ class Servers:
 
     async def connect(self) -> None:
         await self._topology.refresh()
+        with suppress(
+            Refusal
+        ):  # the first connection also loads TLS, which a busy machine may not do in time
+            await self.node(HOST).send([])
         await self.node(HOST).send([])
         self._background = list(map(asyncio.create_task, (self._follow_primaries(), self._keep_probing())))
 
