@@ -1,6 +1,9 @@
 # docker compose up --build --scale worker=4. See docs/deployment.md.
 name: facedown
 
+x-ulimits: &ulimits
+  nofile: 65536  # each connection is an open file
+
 x-facedown: &facedown
   build:
     context: .
@@ -22,6 +25,7 @@ x-facedown: &facedown
     redis:
       condition: service_healthy
   init: true
+  ulimits: *ulimits
   restart: unless-stopped
   stop_grace_period: 30s
 
@@ -35,6 +39,7 @@ services:
       test: [CMD, valkey-cli, -e, ping]
       interval: 2s
       start_period: 2m
+    ulimits: *ulimits
     restart: unless-stopped
 
   worker:
@@ -55,6 +60,7 @@ services:
     image: nginx:1.28
     command: nginx -e stderr -c /etc/facedown/nginx.conf
     user: nginx
+    ulimits: *ulimits
     volumes:
       - ./deploy/nginx/nginx.conf:/etc/facedown/nginx.conf:ro
       - ./deploy/nginx/compose.conf:/etc/facedown/workers.conf:ro

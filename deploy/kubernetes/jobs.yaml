@@ -15,7 +15,9 @@ spec:
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001
-        fsGroup: 10001
+        runAsGroup: 10001
+        fsGroup: 10001  # most shared volumes ignore this: see docs/deployment.md
+        fsGroupChangePolicy: OnRootMismatch  # or each start would walk the whole archive
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: jobs

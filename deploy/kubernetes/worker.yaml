@@ -16,7 +16,9 @@ spec:  # the autoscaler sets the replicas
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001
-        fsGroup: 10001
+        runAsGroup: 10001
+        fsGroup: 10001  # most shared volumes ignore this: see docs/deployment.md
+        fsGroupChangePolicy: OnRootMismatch  # or each start would walk the whole archive
         seccompProfile: {type: RuntimeDefault}
       terminationGracePeriodSeconds: 35
       topologySpreadConstraints:
@@ -34,15 +36,15 @@ spec:  # the autoscaler sets the replicas
             - {name: http, containerPort: 8080}
             - {name: metrics, containerPort: 9100}
           startupProbe:
-            grpc: {port: 50051}
+            httpGet: {path: /livez, port: http}
             periodSeconds: 1
             failureThreshold: 120
           readinessProbe:
-            grpc: {port: 50051}
+            httpGet: {path: /readyz, port: http}
             periodSeconds: 2
             timeoutSeconds: 2
-          livenessProbe:
-            grpc: {port: 50051}
+          livenessProbe:  # does not follow Redis, so an outage there restarts no worker
+            httpGet: {path: /livez, port: http}
             periodSeconds: 10
             timeoutSeconds: 5
             failureThreshold: 6

@@ -187,3 +187,9 @@ def test_every_variable_that_a_command_reads_is_known():
         *(flag.upper().replace("-", "_") for flag in flags),
     }
     assert named - {name.upper() for name in Settings.model_fields} == variables.OF_CLIENTS
+
+
+def test_a_worker_raises_its_soft_limit_on_files(processes, redis_url):
+    limited = ("sh", "-c", 'ulimit -Sn 256 && ulimit -Hn 2000 && exec "$@"', "sh", *FACEDOWN)
+    worker = processes.start("worker", program=limited, redis=redis_url, port=0).listening()
+    assert psutil.Process(worker.pid).rlimit(psutil.RLIMIT_NOFILE) == (2000, 2000)

@@ -72,11 +72,13 @@ def test_services_and_budgets_select_their_pods(built, pods):
             assert each["spec"]["selector"]["matchLabels"] == pods[name]["metadata"]["labels"]
 
 
-def test_a_worker_is_probed_on_its_port_and_has_time_to_drain(pods):
+def test_a_worker_is_probed_on_its_port_and_has_time_to_drain(built, pods):
     pod = pods["worker"]["spec"]
     [worker] = pod["containers"]
-    for probe in ("startupProbe", "readinessProbe", "livenessProbe"):
-        assert worker[probe]["grpc"]["port"] == Settings().port
+    for probe, path in {"startup": "/livez", "readiness": "/readyz", "liveness": "/livez"}.items():
+        assert worker[f"{probe}Probe"]["httpGet"] == {"path": path, "port": "http"}
+    port = int(built["ConfigMap", "settings"]["data"]["FACEDOWN_HTTP_PORT"])
+    assert {"name": "http", "containerPort": port} in worker["ports"]
     longest_drain = 4 * DRAIN_SECONDS  # its streams, two servers and its tasks, one after another
     assert (
         pod["terminationGracePeriodSeconds"]
@@ -88,3 +90,12 @@ def test_nothing_runs_as_root(pods):
     [user] = re.findall(r"^USER (\d+)$", (ROOT / "deploy/Dockerfile").read_text(), re.M)
     assert pods["worker"]["spec"]["securityContext"]["runAsUser"] == int(user) != 0
     assert all(pod["spec"]["securityContext"]["runAsNonRoot"] for pod in pods.values())
+
+
+def test_every_part_may_open_a_file_for_each_of_the_proxy_s_connections(services):
+    nginx = (ROOT / "deploy/nginx/nginx.conf").read_text()
+    connections, files = (
+        int(re.search(rf"^ *worker_{name} (\d+)", nginx, re.M)[1])
+        for name in ("connections", "rlimit_nofile")
+    )
+    assert connections < files <= min(service["ulimits"]["nofile"] for service in services.values())

@@ -121,11 +121,8 @@ def test_a_wrong_link_says_so(visitor, route, words):
 def test_a_lost_history_is_shown_and_stays_in_the_receipt(visitor, host, tmp_path):
     table = host.table("cockroach", 3, NAMES)
     ann = visitor().resume(table, "p1")
-    lost = {
-        "code": "data_loss",
-        "details": [{"type": "google.rpc.ErrorInfo", "debug": {"reason": "HISTORY_LOST"}}],
-    }
-    ann.page.route("**/Watch", lambda route: route.fulfill(body=as_stream(end={"error": lost})), times=1)
+    lost = {"error": {"code": "data_loss"}, "metadata": {"facedown-reason": ["HISTORY_LOST"]}}
+    ann.page.route("**/Watch", lambda route: route.fulfill(body=as_stream(end=lost)), times=1)
     ann.page.reload()
     expect(ann.page.get_by_role("alert")).to_contain_text("no longer has part of the game")
     expect(ann.page.get_by_text("The connection is lost")).to_be_hidden()

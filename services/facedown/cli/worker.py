@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import os
+import resource
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -16,6 +17,7 @@ from facedown.worker.monitoring import log_loop_fault, set_up_logging
 
 # Allocations between garbage collections. A move makes hundreds of short-lived objects, and few cycles.
 GC_THRESHOLD = 50_000
+MOST_FILES = 1 << 20  # where the hard limit is higher, or there is none
 
 logger = structlog.get_logger()
 
@@ -55,11 +57,22 @@ def serve_until_stopped(settings: Settings, announce: Callable[[Worker], None]) 
             await stopped()
 
     set_up_logging(settings)
+    raise_file_limit()
     use_batch_scheduling()
     try:
         hosting.run(serve())
     except CannotStart as fault:
         fail(str(fault))
+
+
+def raise_file_limit() -> None:
+    """Each connection is an open file, and the usual soft limit is only 1,024."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = MOST_FILES if hard == resource.RLIM_INFINITY else min(hard, MOST_FILES)
+    try:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+    except (ValueError, OSError):
+        logger.warning("the limit on open files cannot be raised, and bounds the connections", limit=soft)
 
 
 def use_batch_scheduling() -> None:

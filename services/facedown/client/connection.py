@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import re
 import secrets
 import time
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Sequence
@@ -21,6 +22,10 @@ R = TypeVar("R", bound=Message)
 DEFAULT_SERVER = "127.0.0.1:50051"
 LONGEST_PAUSE = 0.5  # seconds between two rounds of the addresses
 LONGEST_TRY = 60.0  # seconds; the doubling of a call's deadline stops here
+
+THIS_MACHINE = re.compile(
+    r"(dns:/*|ipv[46]:)?(([\w.-]+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])(:\d+)?", re.IGNORECASE
+)
 
 CHANNEL_OPTIONS = (
     ("grpc.initial_reconnect_backoff_ms", 100),
@@ -151,10 +156,12 @@ class Connection:
 
     def _channel(self, address: str) -> grpc.aio.Channel:
         if address not in self._channels:
+            # gRPC would send even these through `https_proxy`, which has a loopback of its own.
+            options = (*CHANNEL_OPTIONS, ("grpc.enable_http_proxy", int(not THIS_MACHINE.fullmatch(address))))
             self._channels[address] = (
-                grpc.aio.secure_channel(address, self._credentials, CHANNEL_OPTIONS)
+                grpc.aio.secure_channel(address, self._credentials, options)
                 if self._credentials
-                else grpc.aio.insecure_channel(address, CHANNEL_OPTIONS)
+                else grpc.aio.insecure_channel(address, options)
             )
         return self._channels[address]
 

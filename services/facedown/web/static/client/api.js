@@ -6,9 +6,9 @@ const END_OF_STREAM = 2;
 
 /** A call that failed, with the host's stable reason if it gave one. */
 export class Refusal extends Error {
-  constructor({ code, message, details }) {
+  constructor({ code, message }, reason) {
     super(message || `The host answered “${code}”.`);
-    this.reason = details?.find(({ type }) => type === "google.rpc.ErrorInfo")?.debug?.reason ?? "";
+    this.reason = reason ?? "";
     this.retryable = ["unavailable", "canceled", "deadline_exceeded"].includes(code);
   }
 }
@@ -59,7 +59,7 @@ export async function* stream(rpc, request, token, signal, opened) {
     opened?.(response);
     for await (const [flags, content] of envelopes(response.body.getReader())) {
       if (!(flags & END_OF_STREAM)) yield content;
-      else if (content.error) throw new Refusal(content.error);
+      else if (content.error) throw new Refusal(content.error, content.metadata?.["facedown-reason"]?.[0]);
       else return;
     }
   } catch (error) {
@@ -78,7 +78,7 @@ async function post(rpc, { tableId }, tokens, type, init) {
   const response = await fetch(`facedown.v1.${rpc}`, { method: "POST", headers, ...init });
   if (response.ok) return response;
   const error = await response.json().catch(() => ({}));
-  if (error.code) throw new Refusal(error);
+  if (error.code) throw new Refusal(error, response.headers.get("trailer-facedown-reason"));
   throw response.status >= 500 ? unreachable() : new Refusal({ code: response.status });
 }
 
