@@ -1,5 +1,6 @@
 """A host's settings. Each comes from its flag, else from FACEDOWN_<NAME>, else from its default."""
 
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -80,6 +81,7 @@ class Settings(BaseSettings):
     )
     cache_tables: PositiveInt = Field(default=20_000, description="The most unwatched tables in the cache.")
     log_format: Literal["json", "text"] = Field(default="json", description="The form of the process log.")
+    traces: str = Field(default="", repr=False, description="The OTLP/HTTP URL to send traces to.")
 
     # Limits, counted by each worker
     creates_per_minute: PositiveInt = Field(default=1200, description="Tables made by one client.")
@@ -108,3 +110,15 @@ class Settings(BaseSettings):
     @classmethod
     def _split(cls, origins: object) -> object:
         return origins.replace(",", " ").split() if isinstance(origins, str) else origins
+
+    @field_validator("traces")
+    @classmethod
+    def _can_trace(cls, url: str) -> str:
+        if url and not url.startswith(("http://", "https://")):
+            raise ValueError("it takes a URL such as http://collector:4318/v1/traces")
+        try:
+            if url:
+                import_module("opentelemetry.exporter.otlp.proto.http")
+        except ImportError:
+            raise ValueError("traces need the extra facedown[traces]") from None
+        return url

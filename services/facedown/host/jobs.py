@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
 from contextlib import ExitStack
 from functools import partial
@@ -13,17 +13,19 @@ import uvloop
 from facedown.archive.files import open_archive
 from facedown.disputes.jobs import dispute_jobs
 from facedown.host.signals import stop_signals
+from facedown.host.tracing import tracing
 from facedown.jobs import chores
 from facedown.jobs.app import celery_app, run_celery
 from facedown.jobs.tables import EndedTables
 from facedown.jobs.work import Work
 from facedown.settings import Settings
+from facedown.store.queues import Job
 from facedown.store.servers import Servers, connect
 from facedown.table_store.log import TableLog
 
 
-def all_work(log: TableLog, retention_seconds: int) -> Work:
-    return Work(log.servers, [*dispute_jobs(log), *EndedTables(log).jobs(retention_seconds)])
+def all_work(log: TableLog, retention_seconds: int, wrap: Callable[[Job], Job] = lambda job: job) -> Work:
+    return Work(log.servers, map(wrap, [*dispute_jobs(log), *EndedTables(log).jobs(retention_seconds)]))
 
 
 async def freeing(log: TableLog, unconfirmed: Servers) -> None:
@@ -62,4 +64,6 @@ def run_jobs(settings: Settings) -> int:
         unconfirmed = connected(0) if settings.replicas else log.servers
         stack.callback(start(freeing(log, unconfirmed)).cancel)
         stack.callback(start(chores.every(chores.TIDY_EVERY, partial(chores.tidy, archive))).cancel)
-        return run_celery(celery_app(settings, all_work(log, settings.retention_seconds), start), stops)
+        traced = stack.enter_context(tracing(settings, "jobs"))
+        work = all_work(log, settings.retention_seconds, partial(traced.job, log.servers))
+        return run_celery(celery_app(settings, work, start), stops)

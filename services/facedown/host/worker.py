@@ -16,13 +16,13 @@ from facedown.disputes.monitoring import watch_open_disputes
 from facedown.disputes.reporter import Reporter
 from facedown.host.grpc_health import GrpcHealth
 from facedown.host.players import player_parts
+from facedown.host.tracing import tracing
 from facedown.players.directory import Directory
 from facedown.players.provider import BadProvider, open_provider
 from facedown.settings import Settings
 from facedown.store.host_keys import HostKeys
 from facedown.store.servers import connect
 from facedown.table_store.archive_readers import Announcer
-from facedown.table_store.log import TableLog
 from facedown.v1 import audit_service_pb2, player_service_pb2, table_service_pb2
 from facedown.web.server import serving_http
 from facedown.worker import grpc_binding, limits
@@ -84,11 +84,12 @@ async def running_worker(settings: Settings) -> AsyncIterator[Worker]:
             raise CannotStart(str(fault)) from None
         load_games()
         archive = open_archive(settings.archive)
+        traced = stack.enter_context(tracing(settings, "worker"))
         servers = await connect(settings.redis, settings.replicas)
         stack.push_async_callback(servers.close)
         keys = await HostKeys.load(servers)
         await warn_of_unsafe_redis(servers)
-        rooms = Rooms(TableLog(servers, archive), keys, settings)
+        rooms = Rooms(traced.log(servers, archive), keys, settings)
         directory = Directory(rooms.log, keys.pepper, settings.tables_per_player)
         worker = WorkerContext(
             settings, rooms, Credentials(keys.pepper, settings), Limits(settings), directory
@@ -104,6 +105,7 @@ async def running_worker(settings: Settings) -> AsyncIterator[Worker]:
             Service(player_service_pb2.DESCRIPTOR.services_by_name["PlayerService"], players),
         ]
 
+        services = list(map(traced.service, services))
         announcer = Announcer(servers, archive)
         health = Health(rooms, announcer)
         server, grpc_health = _grpc_server(worker, services, health)
