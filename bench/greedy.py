@@ -30,19 +30,20 @@ class Greedy:
     def call(self, method: str, **fields: Any) -> Any:
         return getattr(self.stub, method)(getattr(pb, f"{method}Request")(**fields), metadata=ADDRESS)
 
-    async def bots_table(self, millis: int, **options: int) -> str:
+    async def bots_table(self, bot: str, **options: int) -> str:
         made = await self.call(
             "CreateTable",
             game="cosmic",
             seats=4,
             bots=4,
-            bot_millis=millis,
+            bot=bot,
+            bot_millis=0,
             options={"cosmic": ENDLESS | options},
         )
         return str(made.table.id)
 
     async def thousand_events(self) -> str:
-        table_id = await self.bots_table(0, hands=20)
+        table_id = await self.bots_table("random", hands=20)
         await drain(self.call("Watch", table_id=table_id))
         return table_id
 
@@ -110,7 +111,7 @@ class Greedy:
 
     async def bots_alone(self) -> None:
         for _ in range(50):
-            await self.bots_table(0)
+            await self.bots_table("strong")
         await again_and_again(lambda: asyncio.sleep(1))
 
     async def spectators(self) -> None:
