@@ -61,8 +61,11 @@ def test_every_error_reason_is_listed_with_its_code():
 
 
 def test_every_happening_of_the_table_is_listed():
-    told = re.findall(r'(?:_announce|Happening)\(\s*"([\w-]+)"', Path(actions.__file__).read_text())
-    listed = re.findall(r"^\| `([\w-]+)` \| (?:yes )?\|", section("The table's happenings"), re.M)
+    source = "".join(module.read_text() for module in Path(actions.__file__).parent.glob("*.py"))
+    told = re.findall(r'Happening\(\s*"([\w-]+)"', source)
+    listed = re.findall(
+        r"^\| `([\w-]+)` \| (?:yes |If it has one )?\|", section("The table's happenings"), re.M
+    )
     assert set(listed) == set(told) != set()
 
 
