@@ -238,6 +238,8 @@ async def test_jobs_and_a_rebuild_without_the_game_leave_its_tables_be(liars_dic
             "p2 calls Bo's bluff, not p12 or top1.",
         ),
         ({"kind": "chat", "seat": "p2", "text": "Bo (p2): p1!"}, "Bo (p2): p1!"),
+        ({"kind": "returned", "seat": "p2", "text": "p2 gets 5 chips back."}, "Bo gets 5 chips back."),
+        ({"kind": "returned", "seat": "p1", "word": "p2", "text": "p2 is back at p1."}, "p2 is back at p1."),
         ({"kind": "left", "text": "5 chips are left for p2 and p3."}, "5 chips are left for Bo and p3."),
     ],
 )

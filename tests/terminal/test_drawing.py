@@ -81,6 +81,17 @@ def test_no_row_of_a_chat_line_or_a_name_looks_like_the_game_s(filler, kind, mar
         assert all(sum(map(cell_len, row)) <= width for row in (first, *rest))  # even if emoji do not join
 
 
+@pytest.mark.parametrize(
+    "chips",
+    [
+        Happening(kind="returned", seat="p1", amount=5, text="p1 gets 5 chips back."),
+        Happening(kind="left", word="unclaimed", amount=5, text="5 chips are left."),
+    ],
+)
+def test_chips_that_are_left_or_returned_are_not_marked_as_somebody_s_words(chips):
+    assert drawn(drawing.story_line(chips, "p2")) == f"{chips.text}\n"
+
+
 async def test_a_first_deal_of_newer_rules_is_said_to_be_unchecked(relay, relayed):
     def newer(update):
         if update.HasField("table"):

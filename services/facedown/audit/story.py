@@ -9,7 +9,7 @@ from facedown.engine import Happening, Seat
 from facedown.table.events import Moved
 from facedown.table.fold import Change
 from facedown.table.state import Table
-from facedown.table.texts import QUOTING
+from facedown.table.texts import is_quoting
 
 MOVERS = {"player": "{seat} plays", "bot": "{seat}, a bot, plays", "clock": "The clock plays for {seat}"}
 
@@ -61,9 +61,7 @@ def named_sentence(table: Table, sentence: Sentence) -> str:
     """What a person wrote is left as it is. So is the "chosen" of "p1 has chosen", which is no power."""
     if (happening := sentence.happening) is None:
         return named(table, sentence.text)
-    # Chips are also "left", with no seat, and "returned", with no word.
-    is_of_chips = not happening.seat or (happening.kind == "returned" and not happening.word)
-    if happening.kind in QUOTING and not is_of_chips:
+    if is_quoting(happening):
         return sentence.text
     return named(table, sentence.text, titles=bool(happening.cards or happening.word))
 

@@ -9,7 +9,7 @@ from facedown.engine import Lexicon, Seat, UnreadableMove
 from facedown.receipts.first_fields import drop_later_fields
 from facedown.table.fold import Change
 from facedown.table.state import Table
-from facedown.table.texts import QUOTING
+from facedown.table.texts import is_quoting
 from facedown.v1 import table_pb2 as pb
 from facedown.wire.tables import table_message
 from facedown.wire.updates import Updates
@@ -61,7 +61,7 @@ def _drop_texts(update: pb.Update, seats: Collection[Seat]) -> None:
         if player.seat in seats:
             player.name = ""
     for happening in update.happenings:
-        if happening.seat in seats and happening.kind in QUOTING:
+        if happening.seat in seats and is_quoting(happening):
             happening.text = happening.word = ""
 
 

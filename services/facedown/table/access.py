@@ -6,7 +6,7 @@ from facedown.table.events import Erased, Reissued, Rekeyed, Rotated
 from facedown.table.refusals import Refusal
 from facedown.table.seating import unnamed
 from facedown.table.state import Table
-from facedown.table.texts import QUOTING
+from facedown.table.texts import is_quoting
 
 # The kinds of action after which a token may no longer hold its seat.
 ENDS_A_TOKEN = ("left", "removed", "reissued", "rotated", "erased")
@@ -65,7 +65,7 @@ def erase(table: Table, erased: Erased) -> Happening:
         table.seating.players[seat].name, table.seating.players[seat].token_hash = unnamed(seat), ""
     if table.created.owner == erased.player_id:
         table.owner_token_hash = ""
-    kept = [happening for happening in table.story if not (happening.seat and happening.kind in QUOTING)]
+    kept = [happening for happening in table.story if not is_quoting(happening)]
     table.story.clear()
     table.story.extend(kept)
     return Happening("erased", "A player has been deleted, with its name and chat.", seat or "")

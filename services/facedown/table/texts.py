@@ -1,5 +1,7 @@
 """What people write: names and chat. A player's is kept out of the chain, so that it can be erased."""
 
+from typing import Protocol
+
 from facedown.engine import Happening, Seat
 from facedown.table import fairness
 from facedown.table.entries import Text
@@ -7,8 +9,27 @@ from facedown.table.events import LONGEST_LINE, LONGEST_NAME, Action, Chatted, J
 from facedown.table.refusals import Refusal
 from facedown.table.state import Table
 
-# The kinds of the table's happenings that quote a name or a chat line.
-QUOTING = frozenset(("joined", "chat", "left", "returned", "removed"))
+_QUOTING = frozenset(("joined", "chat", "left", "returned", "removed"))
+
+
+class AnyHappening(Protocol):
+    """The engine's or the API's."""
+
+    @property
+    def kind(self) -> str: ...
+    @property
+    def seat(self) -> str: ...
+    @property
+    def word(self) -> str: ...
+
+
+def is_quoting(happening: AnyHappening) -> bool:
+    """Whether its sentence quotes a name or a chat line.
+
+    The kind alone does not say: Cosmic Poker's chips are "left" with no seat, and "returned" with no word.
+    """
+    kind = happening.kind
+    return kind in _QUOTING and bool(happening.seat) and (kind != "returned" or bool(happening.word))
 
 
 def check(action: Action, text: Text) -> None:

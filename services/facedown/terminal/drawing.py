@@ -10,7 +10,7 @@ from rich.text import Text
 
 from facedown.engine import Choice, Pick, Range, Slot
 from facedown.engine.notation import pattern
-from facedown.table.texts import QUOTING
+from facedown.table.texts import is_quoting
 from facedown.terminal.cockroach import CockroachDisplay
 from facedown.terminal.cosmic import CosmicDisplay
 from facedown.terminal.quoted import Quoted
@@ -66,7 +66,7 @@ def table(scene: Scene) -> RenderableType:
 def story_line(happening: Happening, me: str) -> RenderableType:
     """A line with chat or a name in it is marked with the seat whose words those are."""
     style = "bold" if happening.kind in HEADLINES else STORY_STYLES.get(happening.kind, "")
-    if happening.kind in QUOTING:
+    if is_quoting(happening):
         return Quoted(f"{happening.seat} {'»' if happening.kind == 'chat' else '·'}", happening.text, style)
     line = Text(happening.text, "magenta" if happening.secret else style)
     if me:

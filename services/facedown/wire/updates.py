@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from facedown.engine import Happening, Seat
 from facedown.table.state import Table
-from facedown.table.texts import QUOTING
+from facedown.table.texts import is_quoting
 from facedown.v1 import prompt_pb2
 from facedown.v1 import table_pb2 as pb
 from facedown.wire.encoding import field_header, timestamp_field, writers
@@ -85,7 +85,7 @@ class Updates:
         return pb.Update.FromString(self.bytes_for(viewer))
 
     def _tell(self, happening: Happening) -> None:
-        encode = _happening.__wrapped__ if happening.kind in QUOTING else _happening  # a text may be erased
+        encode = _happening.__wrapped__ if is_quoting(happening) else _happening  # a text may be erased
         message, told = encode(happening), self._told
         if happening.audience is None:
             self._told_to_all += message
