@@ -1,7 +1,7 @@
 """Reads a request that came over HTTP, at a cost that is bounded before it is paid."""
 
 import json
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from google.protobuf import json_format
 from google.protobuf.descriptor import MethodDescriptor
@@ -18,21 +18,23 @@ MOST_IN_A_BATCH = 60 * LARGEST_BATCH
 LONGEST_PARSE_ERROR = 200  # characters quoted to the caller
 
 
-class Body(NamedTuple):
+@dataclass(slots=True)
+class Body:
     data: bytes
     is_json: bool
 
 
 async def read_request(body: Body, method: MethodDescriptor, scheduler: Scheduler) -> Message:
     request = GetMessageClass(method.input_type)()
+    data, body.data = body.data, b""  # connectrpc keeps the body of a refused call until the collector runs
     try:
         if body.is_json:
-            await _read_json(body.data or b"{}", request, method.name == "Play", scheduler)
+            await _read_json(data or b"{}", request, method.name == "Play", scheduler)
             return request
-        if len(body.data) > LARGEST_REQUEST:
+        if len(data) > LARGEST_REQUEST:
             require_bulky(method.name)
             await scheduler.pace()
-        request.ParseFromString(body.data)
+        request.ParseFromString(data)
     except (DecodeError, UnicodeError, json.JSONDecodeError, RecursionError):
         raise Refusal("BAD_REQUEST", "The request is not a message of this RPC.") from None
     except json_format.ParseError as error:

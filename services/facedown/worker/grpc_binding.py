@@ -50,11 +50,15 @@ class Call:
             caller = self._caller(context)
             response: Message = await self._handler(await self._read(request), caller)
         except Exception as error:
+            del request  # gRPC keeps this frame until the collector runs
             await self._refuse(context, error)
         return response.SerializeToString()
 
     async def stream(self, request: bytes, context: Context[bytes, bytes]) -> None:
-        await self._send(lambda: self._read(request), context)
+        try:
+            await self._send(lambda: self._read(request), context)
+        finally:
+            request = b""  # likewise
 
     async def two_way(self, _: object, context: Context[bytes, bytes]) -> None:
         async def requests() -> AsyncIterator[Message]:

@@ -58,7 +58,7 @@ def _identifying(identify: Identify, handler: Handler, is_stream: bool) -> Handl
 def as_refusal(error: Exception) -> Refusal:
     """What a caller may be told of an error. An unforeseen one could name a card, so it is only logged."""
     if isinstance(error, Refusal):
-        return error
+        return error.with_traceback(None)  # whose frames would keep a large request until the collector runs
     logger.error("a call failed", exc_info=error)
     return Refusal("INTERNAL", "Something went wrong in the host. Its log has the details.")
 
