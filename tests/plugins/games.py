@@ -1,6 +1,8 @@
 """Small games, sound and broken, for the tests to install."""
 
-from facedown.engine import Choice, Game, Happening, Lexicon, Move, Options, Place, Setup, Step, Turn
+from typing import Literal
+
+from facedown.engine import Choice, Game, Happening, Label, Lexicon, Move, Options, Place, Setup, Step, Turn
 
 
 class HighCard(Game):
@@ -65,6 +67,21 @@ variant("bad-options", options_type=PairOptions)
 variant("bad-seats", seat_counts=range(2, 200))
 variant("cosmic")
 variant("other")
+
+
+class RichOptions(Options):
+    stakes: Literal["low", "high"] = "low"
+    motto: str = ""
+    limit: int | None = None
+    rake: float = 0.5
+    jokers: list[str] = ["red"]  # noqa: RUF012
+    open_hands: bool = False
+
+
+HOSTILE = "<img src=x onerror=alert(1)>[red]\x1b[2J"
+
+# Its name is also a class of the page's style sheets.
+variant("seat", title="Seat", options_type=RichOptions, verb_labels={"show": Label(HOSTILE, HOSTILE)})
 
 
 class Unfinished(Game):

@@ -59,7 +59,7 @@ def command(
         str,
         typer.Argument(
             metavar="[GAME|TABLE]",
-            help="cockroach or cosmic for a new table, or a table's id. Without it, lists what there is.",
+            help="A game's name for a new table, or a table's id. Without it, lists what there is.",
             show_default=False,
         ),
     ] = "",
@@ -219,8 +219,9 @@ async def _create(
         fail(f"{unknown(name, 'a game or the id of a table', games)} The games: {', '.join(games)}.", 2)
     bots = table_fields.get("bots")
     people += (kept := len(table_fields.get("reserved_for", ())))
+    usual = max(games[name].min_seats, min(SEATS, games[name].max_seats))
     seats = table_fields.get(
-        "seats", max(bots + people, games[name].min_seats) if bots else max(SEATS, people)
+        "seats", max(bots + people, games[name].min_seats) if bots else max(usual, people)
     )
     if bots and bots + people > seats:
         others = f" and {people} people" if kept else " and you" * people

@@ -13,7 +13,7 @@ from facedown.cli.output import console, plain
 from facedown.client import AsyncClient
 from facedown.terminal import drawing
 from facedown.terminal.scene import Scene
-from facedown.terminal.text import labelled, safe_message
+from facedown.terminal.text import labelled, safe_message, safe_text
 from facedown.v1 import table_pb2 as pb
 from facedown.wire.games import read_options
 
@@ -122,7 +122,9 @@ def _settings_grid(table: pb.Table, update: pb.Update) -> Grid:
         ("Clocks", "turn {}, window {}".format(*clocks)),
         (
             "Options",
-            ", ".join(f"{name}={value}" for name, value in options if not isinstance(value, list | dict)),
+            safe_text(
+                ", ".join(f"{name}={value}" for name, value in options if not isinstance(value, list | dict))
+            ),
         ),
         ("Commitment", table.commitment.hex()),
         ("Host key", table.host_key.hex()),

@@ -11,11 +11,13 @@ from rich.text import Text
 from facedown.engine import Choice, Pick, Range, Slot
 from facedown.engine.notation import pattern
 from facedown.table.texts import is_quoting
+from facedown.terminal.any_game import BoardDisplay
 from facedown.terminal.cockroach import CockroachDisplay
 from facedown.terminal.cosmic import CosmicDisplay
 from facedown.terminal.quoted import Quoted
-from facedown.terminal.scene import Display, Scene, seats_grid
+from facedown.terminal.scene import Display, Scene
 from facedown.terminal.text import joined
+from facedown.v1 import prompt_pb2
 from facedown.v1.prompt_pb2 import Prompt
 from facedown.v1.table_pb2 import Happening
 from facedown.wire.games import read_view
@@ -32,29 +34,11 @@ STORY_STYLES = {
 HEADLINES = ("started", "hand-began", "game-over", "closed", "inspected")
 
 
-class GenericDisplay:
-    """For a game that is newer than this client, which can still be played by its choices."""
-
-    primer = ""
-
-    def heading(self, scene: Scene) -> str:
-        return ""
-
-    def body(self, scene: Scene) -> list[RenderableType]:
-        seats = seats_grid("")
-        for player in scene.table.players:
-            seats.add_row(scene.seat_label(player.seat))
-        return [seats]
-
-    def hint(self, scene: Scene, verb: str) -> str:
-        return ""
-
-
 DISPLAYS: dict[str, Display] = {"cockroach": CockroachDisplay(), "cosmic": CosmicDisplay()}
 
 
 def display_of(game: str | None) -> Display:
-    return DISPLAYS.get(game or "", GenericDisplay())
+    return DISPLAYS.get(game or "", BoardDisplay())
 
 
 def table(scene: Scene) -> RenderableType:
@@ -79,17 +63,31 @@ def choices(scene: Scene, prompt: Prompt, brief: bool) -> Grid:
     grid = Grid.grid(padding=(0, 2))
     grid.add_column(style="bold green", no_wrap=True)
     grid.add_column()
-    hand = read_view(scene.update.view).get("hand", [])
+    hand = read_view(scene.update.view).get("hand")
+    hand = list(map(str, hand)) if isinstance(hand, list) else []
+    described = {choice.verb: choice for choice in prompt.choices}
+    is_plain = scene.table.game not in DISPLAYS  # with no primer, its slots need their help too
     for verb, same_verb in groupby(read_prompt(prompt, scene.me).choices, lambda choice: choice.verb):
         term = scene.term(verb.split()[-1])
         meaning = display_of(scene.table.game).hint(scene, verb)
-        if term and not brief:
+        if term and not brief and not is_plain:
             meaning = term.rule.partition(". ")[2]  # without the first sentence, which says when to play it
+        elif not meaning and not brief:
+            meaning = _explained(described[verb], verb)
         for written, alike in groupby(same_verb, pattern):
             blanks = dict.fromkeys(_blanks(choice, hand, brief) for choice in alike)
             grid.add_row(Text(f"  {written}"), joined([" or ".join(blanks), Text(meaning, "dim")]))
             meaning = ""
+        for slot in described[verb].slots if is_plain and not brief else ():
+            if slot.help:
+                grid.add_row("", Text(_explained(slot, ""), "dim"))
     return grid
+
+
+def _explained(part: prompt_pb2.Choice | prompt_pb2.Slot, typed: str) -> str:
+    """Its label, unless that is what is typed, and its help."""
+    label = "" if part.label.lower() == typed else part.label
+    return " - ".join(filter(None, (label, part.help)))
 
 
 def _blanks(choice: Choice, hand: list[str], brief: bool) -> str:

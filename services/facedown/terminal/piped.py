@@ -55,7 +55,9 @@ class PipedScreen:
             return False
         if not is_window(prompt) or seat.passes_in is None:
             return True
-        with suppress(KeyError, UnreadableMove):
+        if seat.table.game not in GAMES:  # without the game's aliases, a verb counts only as it is spelled
+            return any(f"{self._waiting.lower()} ".startswith(f"{each.verb} ") for each in prompt.choices)
+        with suppress(UnreadableMove):
             verb, _ = GAMES[seat.table.game].lexicon.verb(self._waiting)
             return any(choice.verb == verb for choice in prompt.choices)
         return False

@@ -54,6 +54,8 @@ const FIRST_DEALS = {
   },
 };
 
+export const knowsDeal = (game) => Object.hasOwn(FIRST_DEALS, game);
+
 /** Whether a seat's first `view` has the cards and powers that follow from the `table` as it ended. */
 export function isTrueDeal({ game, secret, players, options }, seat, view) {
   const entropies = players.map(({ entropy }) => fromBase64(entropy));

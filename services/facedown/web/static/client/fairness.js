@@ -2,7 +2,7 @@
 
 import { fromBase64, fromHex, hexOf, joined, sha256, toHex, u32 } from "./bytes.js";
 import { isSoundKey } from "./curve.js";
-import { isTrueDeal } from "./deals.js";
+import { isTrueDeal, knowsDeal } from "./deals.js";
 import { hasEd25519, verify } from "./keys.js";
 
 export const pinsOf = (table) => ({ commitment: hexOf(table.commitment), hostKey: hexOf(table.hostKey) });
@@ -179,6 +179,7 @@ export class Checks {
     this.#checkEntropy(table);
     if (!this.#mine(table)) return;
     if (this.isJoined && hexOf(this.#mine(table).entropy) === this.#ticket.entropy) this.done.add("entropy");
+    if (!knowsDeal(table.game)) return;
     const isTrue = isTrueDeal(table, this.#ticket.seat, this.#firstView);
     if (this.#expect(isTrue, "Your first cards do not follow from the secret and the entropy."))
       this.done.add("deal");

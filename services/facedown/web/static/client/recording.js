@@ -1,5 +1,9 @@
 // A replayed record with all cards up, from which any viewer's knowledge at any event follows.
 
+/** A built-in game gives a seat only its own fields. Any other gives it a whole view. */
+const wholeView = (game, shared, own = {}) =>
+  own.board ? own : { ...shared, [game]: { ...shared[game], ...own[game] } };
+
 export class Recording {
   verdict;
   /** As it was at the end. */
@@ -33,17 +37,16 @@ export class Recording {
     const { update, seats, table } = this.steps[seq - 1];
     const isKnown = ({ secret, audience }) => !viewer || !secret || audience.includes(viewer);
     const story = this.#story.filter((each) => each.seq <= seq && isKnown(each));
-    const privateView = ({ view }) => view?.[table.game] ?? {};
     if (!viewer)
       return {
         table,
         update,
         story,
-        open: Object.fromEntries(seats.map((each) => [each.seat, privateView(each)])),
+        open: Object.fromEntries(seats.map((each) => [each.seat, each.view ?? {}])),
       };
     if (viewer === "spectator") return { table, update, story };
     const own = seats.find(({ seat }) => seat === viewer) ?? {};
-    const view = update.view && { [table.game]: { ...update.view[table.game], ...privateView(own) } };
+    const view = update.view && wholeView(table.game, update.view, own.view);
     return { table, update: { ...update, view, prompt: own.prompt }, story, me: viewer };
   }
 }

@@ -181,6 +181,10 @@ function result(scene) {
 const SLOTS = { card: "The card", target: "To whom", claim: "Say that it is" };
 
 export const cockroach = {
+  theme: "cockroach",
+  field: "cockroach",
+  showsHelp: false,
+  read: (view) => read(view.cockroach ?? {}),
   emblem: ["K", "cockroach", "rat"],
   seats: 4,
   guide: [
@@ -189,7 +193,6 @@ export const cockroach = {
     "Or they peek, and pass it on with a claim of their own to someone who has not seen it.",
     "Whoever gets four of a rank face up loses, unless the table has set another number. Everyone else survives.",
   ],
-  read,
   handNumber: () => 1,
   hand: ({ view }) => ({
     held: tally(view.hand).map(([rank, count]) => ({ face: rank, count })),

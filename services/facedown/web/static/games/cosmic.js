@@ -184,6 +184,10 @@ const NOUNS = {
 };
 
 export const cosmic = {
+  theme: "cosmic",
+  field: "cosmic",
+  showsHelp: false,
+  read: (view) => read(view.cosmic ?? {}),
   emblem: ["C", "cosmic-zap", "40"],
   seats: 4,
   guide: [
@@ -192,7 +196,7 @@ export const cosmic = {
     "A five with a Compromise cannot win, but gets back half of its stake for each one.",
     "Powers and Edicts are played on your turn, or in a window, when everyone is asked at once. The page passes a window for you after a moment: press Hold to take your time.",
   ],
-  ...{ read, face, hand, rules, seat, centre, banner, decorate, ledger, result },
+  ...{ face, hand, rules, seat, centre, banner, decorate, ledger, result },
   ...{ question, action, confirmation, amounts, suggestion },
   handNumber: ({ view }) => view.handNumber,
   retell,

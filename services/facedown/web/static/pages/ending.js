@@ -1,5 +1,6 @@
 // A table that has ended: the result, what this page has checked, and what to do next.
 
+import { knowsDeal } from "../client/deals.js";
 import { hasEd25519 } from "../client/keys.js";
 import { attempt } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
@@ -54,6 +55,7 @@ function checked({ table, view, me, name }, { checks: { faults, done }, seating 
       !seating.entropy &&
       "This device did not take the seat, so it cannot vouch for its entropy.",
     !hasEd25519 && "This browser cannot check signatures here; “facedown audit” can.",
+    view && !knowsDeal(table.game) && "This page cannot work out this game's deal.",
     view && "The rest of the game is left to the audit.",
   ];
   return h(

@@ -29,7 +29,7 @@ export const errorPage = (message) =>
 /** The table with its banner, the `dock` under it, and the story beside it, between `above` and `below`. */
 export function tableLayout(scene, { notices, ring, dock, isAsked, above, below }) {
   return h(
-    `main.room.${scene.table.game}`,
+    `main.room.${scene.display.theme}`,
     { "data-seq": scene.update.seq },
     h(
       ".stage",

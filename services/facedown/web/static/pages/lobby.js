@@ -64,7 +64,7 @@ export async function lobbyPage({ signal, show }) {
 function gameCard(game, starting) {
   const display = displayOf(game.name);
   return h(
-    `section.game.${game.name}`,
+    `section.game.${display.theme}`,
     { "aria-label": game.title },
     h(
       ".spread",

@@ -32,7 +32,7 @@ export function openGuide({ table, display, options, glossary }) {
     glossary.filter((term) => term.kind === kind).map((term) => [h("dt", term.title), h("dd", term.rule)]);
   openDialog(gameTitle(table.game), () => [
     display.guide.map((paragraph) => h("p", paragraph)),
-    h("p", h("small", `At this table, ${settings.map(setting).join(" · ")}`)),
+    settings.length > 0 && h("p", h("small", `At this table, ${settings.map(setting).join(" · ")}`)),
     kinds.map((kind) => h("details", h("summary", `${capital(kind)}s`), h("dl", terms(kind)))),
   ]);
 }

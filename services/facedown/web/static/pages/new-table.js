@@ -8,6 +8,7 @@ import { oneAtATime, openDialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { checkbox, field, form, select } from "../ui/widgets.js";
 import { capital, range } from "../ui/words.js";
+import { anyOptionFields } from "./any-options.js";
 import { botSelect, chosenBot, missingRevealCheckbox } from "./choices.js";
 import { optionFields } from "./options.js";
 
@@ -72,7 +73,8 @@ export function openNewTable(game, name, initial = {}) {
   const presets = presetsOf(game);
   const starting = oneAtATime();
   let [preset] = presets;
-  let options = structuredClone(preset.options[game.name]);
+  const { field: own } = displayOf(game.name);
+  let options = structuredClone(preset.options[own]);
 
   openDialog(`New table of ${game.title}`, ({ draw }) => {
     const set = (key) => (value) => {
@@ -84,12 +86,12 @@ export function openNewTable(game, name, initial = {}) {
     const numbers = (first, last) => range(first, last).map((number) => [number, String(number)]);
     const usePreset = (chosen) => {
       preset = presets.find((each) => each.name === chosen);
-      options = structuredClone(preset.options[game.name]);
+      options = structuredClone(preset.options[own]);
       draw();
     };
     const submit = ({ admin }) => {
       if (admin) keepAdminToken(admin.trim());
-      starting(() => start(game, { ...request, options: { [game.name]: options } }, name));
+      starting(() => start(game, { ...request, options: { [own]: options } }, name));
     };
     const friends = request.seats - request.bots - 1;
     const company = friends < 0 ? "You will watch the bots play." : `You, and a link for ${friends} more.`;
@@ -128,7 +130,7 @@ export function openNewTable(game, name, initial = {}) {
           field("Pace of bots", choose("botMillis", PACES)),
         ),
         !request.strictDeal && missingRevealCheckbox(),
-        optionFields(game, options, draw),
+        (own === "other" ? anyOptionFields : optionFields)(game, options, draw),
       ),
       host.createNeedsAdmin &&
         field(

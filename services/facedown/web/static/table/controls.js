@@ -18,6 +18,16 @@ export function waitingFor(scene) {
     : `Waiting for ${listed(names.map(scene.name))}…`;
 }
 
+const choiceOf = (prompt, verb) => prompt.choices.find((choice) => choice.verb === verb);
+
+function helpLines(prompt, verbs) {
+  const choices = verbs.map((verb) => choiceOf(prompt, verb)).filter(({ help }) => help);
+  return h(
+    "ul.choice-help",
+    choices.map(({ label, help }) => h("li", h("b", label), ` · ${help}`)),
+  );
+}
+
 export class Controls {
   #session;
   #passing;
@@ -67,12 +77,13 @@ export class Controls {
         (verb) => !rule && verbs.includes(verb) && (() => this.#begin(scene, verb)),
       ),
       draft
-        ? this.#composer(scene, draft)
+        ? this.#composer(scene, draft, others)
         : h(
             ".actions",
             others.map((verb) => this.#verbButton(scene, verb)),
             this.#hold(scene),
           ),
+      prompt && scene.display.showsHelp && helpLines(prompt, verbs),
     ];
     const tiles = rules.map((each) => this.#ruleTile(scene, each, verbs.includes(each.verb)));
     const content = h(
@@ -119,7 +130,11 @@ export class Controls {
       isCounting && h("span.fuse", { key: prompt.id, style: { "--delay": `${DELAY_MILLIS}ms` } }),
     ];
     const act = () => (hasSlots ? this.#begin(scene, verb) : this.#send(verb));
-    return button(content, act, `.action${classes}`, { key: verb, "data-verb": verb });
+    return button(content, act, `.action${classes}`, {
+      key: verb,
+      title: choiceOf(prompt, verb).help,
+      "data-verb": verb,
+    });
   }
 
   #hold(scene) {
@@ -147,7 +162,8 @@ export class Controls {
     });
   }
 
-  #composer(scene, draft) {
+  /** A form that is open from the start has the `others` of the verbs on offer beside it. */
+  #composer(scene, draft, others) {
     const inHand = handSlot(scene, draft)?.name;
     const slots = draft.slots.filter((slot) => slot.name !== inHand && !isFixed(slot));
     const first = this.#firstDraft(scene, this.#session.prompt);
@@ -165,7 +181,9 @@ export class Controls {
       h(
         ".actions",
         h("button.action.primary", confirm, scene.display.confirmation(scene, draft)),
-        first?.verb !== draft.verb && button("Back", back, ".action"),
+        first?.verb === draft.verb
+          ? others.filter((verb) => verb !== draft.verb).map((verb) => this.#verbButton(scene, verb))
+          : button("Back", back, ".action"),
       ),
     );
   }

@@ -17,7 +17,7 @@ function arrangement(count) {
 
 /** `seatPicker(seat)` gives `{ picked, pick }` for a seat that a click may choose. `extra(player)` adds to a seat. */
 export function ring(scene, { seatPicker, extra, centre } = {}) {
-  const { players, game } = scene.table;
+  const { players } = scene.table;
   const first = Math.max(
     0,
     players.findIndex(({ seat }) => seat === scene.me),
@@ -30,7 +30,7 @@ export function ring(scene, { seatPicker, extra, centre } = {}) {
   bottom.push(...seats.splice(seats.length - flank).reverse());
   const [left, right] = [seats.splice(0, side), seats.splice(seats.length - side)];
   return h(
-    `section.ring.${game}`,
+    `section.ring.${scene.display.theme}`,
     { "aria-label": "The table", class: { crowded: players.length > 6, sideless: !side } },
     h(".felt"),
     h(".edge.left", left),

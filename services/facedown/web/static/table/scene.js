@@ -1,16 +1,14 @@
 // One moment at a table as one viewer knows it: all that is needed to draw it, live or in a replay.
 
 import { gameNamed } from "../client/host.js";
+import { anyGame } from "../games/any-game.js";
 import { cockroach } from "../games/cockroach.js";
 import { cosmic } from "../games/cosmic.js";
 
 const DISPLAYS = new Map(Object.entries({ cockroach, cosmic }));
 
-/** How a game is drawn and worded. Both games' objects have the same members. */
-export function displayOf(game) {
-  if (!DISPLAYS.has(game)) throw new Error(`This page cannot draw the game “${game}”. Reload it.`);
-  return DISPLAYS.get(game);
-}
+/** How a game is drawn and worded. Every display has the same members. */
+export const displayOf = (game) => DISPLAYS.get(game) ?? anyGame(gameNamed(game));
 
 /** What to call a seat. Names need not be unique, so one that is shared gets its seat beside it. */
 export function nameAt({ players }, seat) {
@@ -19,18 +17,18 @@ export function nameAt({ players }, seat) {
   return players.filter((player) => player.name === name).length > 1 ? `${name} (${seat})` : name;
 }
 
-/** `me` is the viewer's seat. `open` maps seats to their private views, when all cards are up. */
+/** `me` is the viewer's seat. `open` maps seats to their own View messages, when all cards are up. */
 export function sceneOf({ table, update, story, me, open = {}, isLive = false }) {
   const display = displayOf(table.game);
-  const glossary = (gameNamed(table.game).glossary ?? []).map((term) => ({
+  const glossary = (gameNamed(table.game)?.glossary ?? []).map((term) => ({
     ...term,
     rule: display.reworded(term.rule),
   }));
   return {
     ...{ table, update, story, me, isLive, display, glossary },
     open: Object.fromEntries(Object.entries(open).map(([seat, view]) => [seat, display.read(view)])),
-    options: table.options[table.game],
-    view: update.view && display.read(update.view[table.game]),
+    options: table.options[display.field],
+    view: update.view && display.read(update.view),
     waiting: update.waiting ?? [],
     name: (seat) => nameAt(table, seat),
     term: (name) => glossary.find((term) => term.name === name),

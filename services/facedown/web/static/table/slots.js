@@ -6,13 +6,22 @@ import { tally } from "../ui/words.js";
 import { itemsOf, optionOf } from "./draft.js";
 import { card } from "./pieces.js";
 
+const labelOf = (scene, draft, { name, label }) => scene.display.slotLabel(draft.verb, name) ?? label ?? name;
+
 /** A slot's question and what it still lacks, above `content`. */
 export function slotGroup(scene, draft, slot, content, note) {
-  const [label, fault] = [scene.display.slotLabel(draft.verb, slot.name), draft.faultOf(slot)];
+  const [label, fault] = [labelOf(scene, draft, slot), draft.faultOf(slot)];
+  const aside = note ?? (scene.display.showsHelp && slot.help);
   return h(
     ".slot",
     { key: slot.name, role: "group", "aria-label": label, "data-slot": slot.name },
-    h("p.caption", h("b", label), fault && h("span.lack", ` · ${fault}`), note && [" · ", note]),
+    h(
+      "p.caption",
+      { title: slot.help },
+      h("b", label),
+      fault && h("span.lack", ` · ${fault}`),
+      aside && [" · ", aside],
+    ),
     content,
   );
 }
@@ -75,8 +84,9 @@ function stepper(label, value, least, most, set) {
   return h("span.stepper", step("−", "less", value - 1), input, step("+", "more", Number(value) + 1));
 }
 
-function amount(scene, draft, { name, least, most }, changed) {
-  const [value, label] = [draft.values[name], scene.display.slotLabel(draft.verb, name)];
+function amount(scene, draft, slot, changed) {
+  const { name, least, most } = slot;
+  const [value, label] = [draft.values[name], labelOf(scene, draft, slot)];
   const set = (to) => {
     draft.values[name] = to;
     changed();

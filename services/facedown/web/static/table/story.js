@@ -19,7 +19,7 @@ export const person = (name) => h("bdi.person", name);
 
 /** The host's sentence, with names for seats and titles for the names of powers and Edicts. */
 export function withNames(table, text) {
-  const glossary = gameNamed(table.game).glossary ?? [];
+  const glossary = gameNamed(table.game)?.glossary ?? [];
   return text.split(/(\bp\d+\b|\b[a-z]+(?:-[a-z]+)*\b)/).map((part) => {
     if (/^p\d+$/.test(part)) return person(nameAt(table, part));
     return part === "its" ? "their" : (glossary.find(({ name }) => name === part)?.title ?? part);
