@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.plugins import games
 from tests.plugins.games import HOSTILE
 from tests.support.plugins import LIARS_DICE, Site
 from tests.support.processes import free_port
@@ -17,7 +18,8 @@ from tests.web.people import PHONE
 def host(hosting, shared_redis, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         site = Site(tmp_path_factory.mktemp("plugins") / "site", patch)
-        site.install("some-games", LIARS_DICE | {"seat": "tests.plugins.games:seat"})
+        (site.folder / "some_games.py").symlink_to(games.__file__)
+        site.install("some-games", LIARS_DICE | {"seat": "some_games:seat"})
         hosting.worker(shared_redis, http_port=(port := free_port()))
         yield Host(port)
 
