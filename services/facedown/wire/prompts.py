@@ -26,7 +26,10 @@ def prompt_bytes(game: type[AnyGame], prompt: Prompt, asked: Asked) -> bytes:
         (
             ID(len(name)),
             name,
-            *[_choice(game, choice) for choice in prompt.choices],
+            *[
+                _choice(game, choice) if choice.slots else _bare_choice(game, choice.verb)
+                for choice in prompt.choices
+            ],
             _deadline(asked.deadline),
             default(move.text, move.verb, *move.values.items()),
             _kinds[prompt.kind],
@@ -42,6 +45,11 @@ def _choice(game: type[AnyGame], choice: Choice) -> bytes:
             _pick(game, verb, *_fields_of_pick(slot)) if type(slot) is Pick else _slot(game, verb, slot)
         )
     return CHOICE(len(message)) + message
+
+
+@lru_cache(4096)
+def _bare_choice(game: type[AnyGame], verb: str) -> bytes:
+    return _choice(game, Choice(verb))
 
 
 @lru_cache(4096)

@@ -5,22 +5,23 @@ import { backs, badge, card, cardBack } from "../table/pieces.js";
 import { h } from "../ui/dom.js";
 import { capital, listed, plain } from "../ui/words.js";
 
+const NARROW = matchMedia("(max-width: 700px)");
 const MOST_BACKS = 8; // more are shown as a number
 const ORDINALS = { one: "st", two: "nd", few: "rd", other: "th" };
 
 const ordinal = (place) => place + ORDINALS[new Intl.PluralRules("en", { type: "ordinal" }).select(place)];
 
-function read({ other: { hand } = {}, board: { items = [] } = {} }) {
-  const isCards = Array.isArray(hand) && hand.every((each) => typeof each !== "object");
+function read({ other: { hand: own } = {}, board: { items = [] } = {} }) {
+  const isCards = Array.isArray(own) && own.every((each) => typeof each !== "object");
   return {
     items: items.filter(({ pile, counter }) => pile ?? counter !== undefined),
-    hand: isCards ? hand.map(String) : [],
+    hand: isCards ? own.map(String) : [],
   };
 }
 
 function face(text) {
   const hue = [...text].reduce((sum, letter) => sum + letter.codePointAt(0) * 83, 0);
-  return { label: text, text: plain(text), art: "pip", hue, kind: text.length > 2 ? "worded" : "rank" };
+  return { label: text, text: plain(text), art: "pip", hue, kind: text.length > 2 ? "worded" : "bare" };
 }
 
 function pile({ cards = [], faceDown = 0 }, size) {
@@ -62,6 +63,13 @@ function seat(scene, name) {
   };
 }
 
+/** A narrow screen has no room to repeat a hand that is on the board. */
+function hand({ view }) {
+  const isOnBoard = view.items.some((each) => String(each.pile?.cards) === String(view.hand));
+  const held = NARROW.matches && isOnBoard ? [] : view.hand.map((each) => ({ face: each, count: 1 }));
+  return { held, caption: held.length > 0 && "In hand" };
+}
+
 const choiceOf = (scene, verb) => scene.update.prompt?.choices.find((choice) => choice.verb === verb);
 
 const labelOf = (scene, verb) => choiceOf(scene, verb)?.label ?? capital(plain(verb));
@@ -85,12 +93,8 @@ export const anyGame = ({ title = "?", summary = "", minSeats = 4, maxSeats = 4 
   emblem: [...title.replace(/\s/g, "").toUpperCase()].slice(0, 3),
   seats: Math.min(maxSeats, Math.max(minSeats, 4)),
   guide: [summary],
-  ...{ read, face, seat, result },
+  ...{ read, face, seat, hand, result },
   centre: (scene) => h(".board", itemsAt(scene, scene.view, "").map(item("small"))),
-  hand: ({ view }) => ({
-    held: view.hand.map((each) => ({ face: each, count: 1 })),
-    caption: view.hand.length > 0 && "In hand",
-  }),
   handNumber: ({ story }) => story.findLast(({ kind }) => kind === "hand-began")?.amount ?? 1,
   question: (scene, prompt) => (isWindow(prompt) ? "You may step in." : "Your turn."),
   action: (scene, verb) => ({ label: labelOf(scene, verb) }),

@@ -43,13 +43,24 @@ function control({ type, enum: values, minimum, maximum }, isOptional, value, se
 
 /** A list or a mapping is typed as JSON. The form cannot be sent while that does not parse. */
 function json(value, set) {
-  const oninput = ({ target }) => target.setCustomValidity("");
-  const onchange = ({ target }) => {
+  const oninput = ({ target }) => {
     try {
       set(JSON.parse(target.value));
+      target.setCustomValidity("");
     } catch {
       target.setCustomValidity('Write this option as JSON, such as ["a", "b"].');
     }
   };
-  return h("input", { value: JSON.stringify(value), spellcheck: "false", oninput, onchange });
+  // While it is being typed in, a redraw must leave its spacing alone.
+  const text = JSON.stringify(value);
+  const typed = document.activeElement?.value;
+  return h("input", { value: spells(typed, text) ? typed : text, spellcheck: "false", oninput });
+}
+
+function spells(typed, text) {
+  try {
+    return JSON.stringify(JSON.parse(typed)) === text;
+  } catch {
+    return false;
+  }
 }

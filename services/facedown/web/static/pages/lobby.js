@@ -73,7 +73,7 @@ function gameCard(game, starting) {
     ),
     h("h2", game.title),
     h("p", game.summary),
-    h("small", `${game.minSeats} to ${game.maxSeats} players`),
+    h("small", `${[...new Set([game.minSeats, game.maxSeats])].join(" to ")} players`),
     h(
       ".row",
       mustSignIn()
