@@ -1,6 +1,6 @@
 """Who holds a token, and which tables a player has. It answers the worker's `Players`."""
 
-from typing import get_args
+from typing import NamedTuple, get_args
 
 from facedown.players import events
 from facedown.players.cache import PlayerCache
@@ -16,6 +16,18 @@ from facedown.worker.identities import Identity
 TRUSTED_FOR = 1  # seconds for which a cached fold may accept a token
 NEVER_MADE = 3_600_000  # ms after its note, at which a table that has no log counts as ended
 MOST_EVENTS = 200_000  # after which a player can only sign in and out, export and be deleted
+
+
+class Conduct(NamedTuple):
+    """What must be known of a player before it is seated with strangers."""
+
+    player_id: str
+    may_play: bool  # it is neither banned nor deleted
+    blocked: frozenset[str] = frozenset()  # the ids of those whom it has blocked
+
+    def avoids(self, other: "Conduct") -> bool:
+        """Whether either has blocked the other."""
+        return other.player_id in self.blocked or self.player_id in other.blocked
 
 
 class Directory:
@@ -49,6 +61,16 @@ class Directory:
     async def generation(self, player_id: str) -> int | None:
         state = await self.cache.read(player_id)
         return state.generation if isinstance(state, Player) else None
+
+    async def conduct(self, player_id: str, max_age: float = TRUSTED_FOR) -> Conduct:
+        """As it was at most `max_age` seconds ago."""
+        state = await self.cache.read(player_id, max_age)
+        if not isinstance(state, Player):
+            return Conduct(player_id, may_play=False)
+        return Conduct(player_id, not state.sanction("ban", self.now(player_id)), state.blocked)
+
+    def now(self, player_id: str) -> int:
+        return self.streams.clock(player_id).now()
 
     async def live_tables(self, player: Player) -> list[str]:
         """Those that it has noted and that have not ended, the latest first."""

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, TypeAlias
 from pydantic import BaseModel, Field
 
 Method: TypeAlias = Literal["created", "recovery_code", "link_code", "jwt"]
+SanctionKind: TypeAlias = Literal["mute", "ban"]
 
 
 class Created(BaseModel):
@@ -67,6 +68,26 @@ class Rotated(BaseModel):
     generation: int
 
 
+class Ignored(BaseModel):
+    """The player mutes or blocks another, or no longer does."""
+
+    type: Literal["ignored"] = "ignored"
+    player: str
+    how: Literal["muted", "blocked"]
+    on: bool
+
+
+class Sanctioned(BaseModel):
+    """An act of the admin. It takes the place of any earlier sanction of its kind."""
+
+    type: Literal["sanctioned"] = "sanctioned"
+    act: str  # its id in the log of acts
+    kind: SanctionKind
+    reason: str
+    seconds: int = 0  # 0 is for good
+    lifts: bool = False
+
+
 class Deleted(BaseModel):
     type: Literal["deleted"] = "deleted"
 
@@ -93,6 +114,8 @@ Action: TypeAlias = Annotated[
     | Renamed
     | TableNoted
     | Rotated
+    | Ignored
+    | Sanctioned
     | Deleted
     | Erasing
     | Erased,

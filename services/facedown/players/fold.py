@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from facedown.players import events
+from facedown.players.sanctions import Act, in_force
 
 MOST_DEVICES, MOST_LINK_CODES = 50, 5  # one more ends the oldest
 LINK_CODE_LASTS = 600_000  # ms
@@ -35,9 +36,15 @@ class Player:
     last_device: int = 0
     link_codes: tuple[LinkCode, ...] = ()
     generation: int = 0
-    unrotated_since: int | None = None  # when it signed others out, until its tables' tokens are replaced
+    unrotated_since: int | None = None  # of a sign-out or a ban, until its tables' tokens have ended
     tables: Mapping[str, int] = field(default_factory=dict)  # when each was noted; some may have ended
+    muted: frozenset[str] = frozenset()  # the ids of the players whose chat it does not want
+    blocked: frozenset[str] = frozenset()
+    acts: tuple[Act, ...] = ()  # of the admin, oldest first
     events: int = 1
+
+    def sanction(self, kind: events.SanctionKind, now: int) -> Act | None:
+        return in_force(self.acts, kind, now)
 
     def device(self, token_hash: str) -> Device | None:
         return next((device for device in self.devices if token_hash in device.token_hashes), None)
@@ -102,9 +109,27 @@ def _changed(player: Player, action: events.Action, at: int) -> State | None:
             return replace(player, tables=tables)
         case events.Rotated():
             return replace(player, unrotated_since=None) if action.generation == player.generation else player
+        case events.Ignored(how="muted"):
+            return replace(player, muted=_toggled(player.muted, action))
+        case events.Ignored():
+            return replace(player, blocked=_toggled(player.blocked, action))
+        case events.Sanctioned():
+            return _sanctioned(player, action, at)
         case events.Erasing():  # a rebuild may read on from a head that has since been forgotten
             return apply(None, action, at)
     return None
+
+
+def _toggled(ids: frozenset[str], action: events.Ignored) -> frozenset[str]:
+    return ids | {action.player} if action.on else ids - {action.player}
+
+
+def _sanctioned(player: Player, action: events.Sanctioned, at: int) -> Player:
+    """A ban suspends its devices' tokens, and ends those at its live tables."""
+    player = replace(player, acts=(*player.acts, Act(action, at)))
+    if action.kind == "mute" or action.lifts:
+        return player
+    return replace(player, link_codes=(), generation=player.generation + 1, unrotated_since=at)
 
 
 def _signed_in(player: Player, action: events.SignedIn, at: int) -> Player:

@@ -15,6 +15,8 @@ Reason: TypeAlias = Literal[
     "MISSING_TOKEN",
     "WRONG_TOKEN",
     "NOT_ALLOWED",
+    "BANNED",
+    "MUTED",
     "NOT_YOUR_PROMPT",
     "STALE_PROMPT",
     "WRONG_COMMITMENT",
