@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from facedown.players import events
+from facedown.players.events import SanctionKind
 from facedown.players.sanctions import Act, in_force
 
 MOST_DEVICES, MOST_LINK_CODES = 50, 5  # one more ends the oldest
@@ -43,7 +44,7 @@ class Player:
     acts: tuple[Act, ...] = ()  # of the admin, oldest first
     events: int = 1
 
-    def sanction(self, kind: events.SanctionKind, now: int) -> Act | None:
+    def sanction(self, kind: SanctionKind, now: int) -> Act | None:
         return in_force(self.acts, kind, now)
 
     def device(self, token_hash: str) -> Device | None:
