@@ -8,8 +8,9 @@ import redis
 
 from facedown.archive.files import open_archive
 from facedown.client import AsyncClient
-from facedown.host.jobs import all_work
+from facedown.host.jobs import all_work, long_work
 from facedown.host.worker import running_worker
+from facedown.jobs.chores import do_due
 from facedown.settings import Settings
 from facedown.store.servers import connect
 from facedown.table_store.log import TableLog
@@ -87,8 +88,8 @@ async def jobs(redis_url):
     async def run(archive="", retention_seconds=0):
         work = all_work(TableLog(servers, open_archive(str(archive))), retention_seconds)
         for _ in ("audit", "drop"):
-            for queue, items in (await work.due()).items():
-                await work.do(queue, items)
+            await do_due(work)
+        await do_due(long_work(servers))
 
     yield run
     await servers.close()

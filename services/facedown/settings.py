@@ -4,7 +4,16 @@ from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import Field, FilePath, NonNegativeInt, PositiveFloat, PositiveInt, SecretStr, field_validator
+from pydantic import (
+    Field,
+    FilePath,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    ValidationInfo,
+    field_validator,
+)
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 Port = Annotated[int, Field(ge=0, le=65535)]
@@ -50,6 +59,15 @@ class Settings(BaseSettings):
     # Who may do what
     admin_token: SecretStr | None = Field(default=None, min_length=16, description="The admin token.")
     create_needs_admin: bool = Field(default=False, description="Only the admin token may create tables.")
+
+    # Rated tables
+    create_rated: bool = Field(
+        default=True, description="CreateTable may make rated tables, as matchmaking and tournaments do."
+    )
+    rated_min_seconds: PositiveInt = Field(default=5, description="The shortest clock at a rated table.")
+    rated_max_seconds: PositiveInt = Field(
+        default=300, le=604800, validate_default=True, description="The longest."
+    )
 
     # Players
     guests: bool = Field(default=True, description="Anyone may make a player with no outside account.")
@@ -110,6 +128,13 @@ class Settings(BaseSettings):
     @classmethod
     def _split(cls, origins: object) -> object:
         return origins.replace(",", " ").split() if isinstance(origins, str) else origins
+
+    @field_validator("rated_max_seconds")
+    @classmethod
+    def _is_not_below_min(cls, seconds: int, earlier: ValidationInfo) -> int:
+        if seconds < earlier.data.get("rated_min_seconds", 0):
+            raise ValueError("it is less than FACEDOWN_RATED_MIN_SECONDS")
+        return seconds
 
     @field_validator("traces")
     @classmethod

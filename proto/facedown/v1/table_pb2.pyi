@@ -117,6 +117,7 @@ class Table(_message.Message):
     RESERVED_FOR_FIELD_NUMBER: _builtins.int
     RESERVED_UNTIL_FIELD_NUMBER: _builtins.int
     OUTCOME_FIELD_NUMBER: _builtins.int
+    RATED_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Cannot be guessed, so an unlisted table's id is its invitation."""
     game: _builtins.str
@@ -134,7 +135,7 @@ class Table(_message.Message):
     window_seconds: _builtins.int
     """The clock for a window or a reaction; 0 for none."""
     listed: _builtins.bool
-    """Whether ListTables shows it while it has a free seat."""
+    """Whether ListTables shows it, and its result shows its id to everyone."""
     open_record: _builtins.bool
     """Whether anyone with the id may have its record once it has ended."""
     rules_version: _builtins.int
@@ -147,6 +148,8 @@ class Table(_message.Message):
     """A missing reveal closes it, whatever its seats allow."""
     stand_in: _builtins.bool
     """A built-in bot plays for a seat that is away or has left, in place of its default moves."""
+    rated: _builtins.bool
+    """Its result counts for ratings. Only players can join, and its owner cannot close it during the game."""
     @_builtins.property
     def players(self) -> _containers.RepeatedCompositeFieldContainer[Global___Player]:
         """Every seat, clockwise, taken or not."""
@@ -195,10 +198,11 @@ class Table(_message.Message):
         reserved_for: _abc.Iterable[_builtins.str] | None = ...,
         reserved_until: _timestamp_pb2.Timestamp | None = ...,
         outcome: Global___Outcome | None = ...,
+        rated: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "options", b"options", "outcome", b"outcome", "reserved_until", b"reserved_until"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["close_reason", b"close_reason", "commitment", b"commitment", "create_time", b"create_time", "game", b"game", "host_key", b"host_key", "id", b"id", "listed", b"listed", "open_record", b"open_record", "options", b"options", "outcome", b"outcome", "owner_player_id", b"owner_player_id", "players", b"players", "reserved_for", b"reserved_for", "reserved_until", b"reserved_until", "rules_version", b"rules_version", "secret", b"secret", "stand_in", b"stand_in", "state", b"state", "strict_deal", b"strict_deal", "turn_seconds", b"turn_seconds", "window_seconds", b"window_seconds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["close_reason", b"close_reason", "commitment", b"commitment", "create_time", b"create_time", "game", b"game", "host_key", b"host_key", "id", b"id", "listed", b"listed", "open_record", b"open_record", "options", b"options", "outcome", b"outcome", "owner_player_id", b"owner_player_id", "players", b"players", "rated", b"rated", "reserved_for", b"reserved_for", "reserved_until", b"reserved_until", "rules_version", b"rules_version", "secret", b"secret", "stand_in", b"stand_in", "state", b"state", "strict_deal", b"strict_deal", "turn_seconds", b"turn_seconds", "window_seconds", b"window_seconds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -46,22 +46,58 @@ class DescribeGamesResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     GAMES_FIELD_NUMBER: _builtins.int
+    RATED_TABLES_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def games(self) -> _containers.RepeatedCompositeFieldContainer[_games_pb2.Game]:
         """Every game on offer."""
+
+    @_builtins.property
+    def rated_tables(self) -> Global___RatedTables:
+        """What this host asks of rated tables."""
 
     def __init__(
         self,
         *,
         games: _abc.Iterable[_games_pb2.Game] | None = ...,
+        rated_tables: Global___RatedTables | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["rated_tables", b"rated_tables"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games", "rated_tables", b"rated_tables"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___DescribeGamesResponse: _TypeAlias = DescribeGamesResponse  # noqa: Y015
+
+@_typing.final
+class RatedTables(_message.Message):
+    """A host's terms for rated tables."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CAN_CREATE_FIELD_NUMBER: _builtins.int
+    MIN_SECONDS_FIELD_NUMBER: _builtins.int
+    MAX_SECONDS_FIELD_NUMBER: _builtins.int
+    can_create: _builtins.bool
+    """CreateTable may make one. If not, only matchmaking and tournaments do."""
+    min_seconds: _builtins.int
+    """The least for the clock of a turn, and for that of a window."""
+    max_seconds: _builtins.int
+    """The most for each."""
+    def __init__(
+        self,
+        *,
+        can_create: _builtins.bool = ...,
+        min_seconds: _builtins.int = ...,
+        max_seconds: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["can_create", b"can_create", "max_seconds", b"max_seconds", "min_seconds", b"min_seconds"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RatedTables: _TypeAlias = RatedTables  # noqa: Y015
 
 @_typing.final
 class CreateTableRequest(_message.Message):
@@ -85,6 +121,7 @@ class CreateTableRequest(_message.Message):
     RESERVED_SECONDS_FIELD_NUMBER: _builtins.int
     STRICT_DEAL_FIELD_NUMBER: _builtins.int
     STAND_IN_FIELD_NUMBER: _builtins.int
+    RATED_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     """"cockroach", "cosmic", or another name from DescribeGames."""
     seats: _builtins.int
@@ -113,6 +150,8 @@ class CreateTableRequest(_message.Message):
     """Closes the table on a missing reveal, whatever its seats allow."""
     stand_in: _builtins.bool
     """Lets the table's `bot` play for a seat that is away or has left, in place of its default moves."""
+    rated: _builtins.bool
+    """Counts for ratings. It takes players only, a preset's options and bounded clocks, and has a strict deal."""
     @_builtins.property
     def options(self) -> _games_pb2.GameOptions:
         """The game's options. They override the preset."""
@@ -140,10 +179,11 @@ class CreateTableRequest(_message.Message):
         reserved_seconds: _builtins.int = ...,
         strict_deal: _builtins.bool = ...,
         stand_in: _builtins.bool = ...,
+        rated: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_bot_millis", b"_bot_millis", "_turn_seconds", b"_turn_seconds", "_window_seconds", b"_window_seconds", "bot_millis", b"bot_millis", "options", b"options", "turn_seconds", b"turn_seconds", "window_seconds", b"window_seconds"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bot_millis", b"_bot_millis", "_turn_seconds", b"_turn_seconds", "_window_seconds", b"_window_seconds", "bot", b"bot", "bot_millis", b"bot_millis", "bots", b"bots", "game", b"game", "listed", b"listed", "open_record", b"open_record", "options", b"options", "preset", b"preset", "request_id", b"request_id", "reserved_for", b"reserved_for", "reserved_seconds", b"reserved_seconds", "seats", b"seats", "stand_in", b"stand_in", "strict_deal", b"strict_deal", "turn_seconds", b"turn_seconds", "window_seconds", b"window_seconds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bot_millis", b"_bot_millis", "_turn_seconds", b"_turn_seconds", "_window_seconds", b"_window_seconds", "bot", b"bot", "bot_millis", b"bot_millis", "bots", b"bots", "game", b"game", "listed", b"listed", "open_record", b"open_record", "options", b"options", "preset", b"preset", "rated", b"rated", "request_id", b"request_id", "reserved_for", b"reserved_for", "reserved_seconds", b"reserved_seconds", "seats", b"seats", "stand_in", b"stand_in", "strict_deal", b"strict_deal", "turn_seconds", b"turn_seconds", "window_seconds", b"window_seconds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__bot_millis: _TypeAlias = _typing.Literal["bot_millis"]  # noqa: Y015
     _WhichOneofArgType__bot_millis: _TypeAlias = _typing.Literal["_bot_millis", b"_bot_millis"]  # noqa: Y015
@@ -197,22 +237,30 @@ class ListTablesRequest(_message.Message):
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     ALL_LIVE_FIELD_NUMBER: _builtins.int
+    GAME_FIELD_NUMBER: _builtins.int
+    STATE_FIELD_NUMBER: _builtins.int
     page_size: _builtins.int
     """At most this many: 50 if 0, and never more than 200."""
     page_token: _builtins.str
     """The `next_page_token` of the page before."""
     all_live: _builtins.bool
     """Every table that has not ended, listed or not. Admin token."""
+    game: _builtins.str
+    """Only tables of this game. With a filter, a page that is not the last may be short or empty."""
+    state: _table_pb2.TableState.ValueType
+    """Only tables in this state: open, revealing or playing. If unset, open ones, or with `all_live` all."""
     def __init__(
         self,
         *,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
         all_live: _builtins.bool = ...,
+        game: _builtins.str = ...,
+        state: _table_pb2.TableState.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["all_live", b"all_live", "page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["all_live", b"all_live", "game", b"game", "page_size", b"page_size", "page_token", b"page_token", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

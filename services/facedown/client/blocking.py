@@ -18,6 +18,7 @@ from facedown.client.seat import AsyncSeat
 from facedown.client.tickets import Ticket
 from facedown.client.watch import AsyncWatch
 from facedown.v1.audit_service_pb2 import Remark
+from facedown.v1.club_service_pb2 import ResultEntry
 from facedown.v1.prompt_pb2 import Prompt
 from facedown.v1.table_pb2 import Table, Update
 from facedown.v1.table_service_pb2 import PlayResponse
@@ -221,6 +222,10 @@ class Client(_Wrapper[AsyncClient]):
     get_dispute = _blocking(AsyncClient.get_dispute)
     list_disputes = _blocking(AsyncClient.list_disputes)
     rule_on_dispute = _blocking(AsyncClient.rule_on_dispute)
+    list_results = _blocking(AsyncClient.list_results)
+    get_leaderboard = _blocking(AsyncClient.get_leaderboard)
+    get_ratings = _blocking(AsyncClient.get_ratings)
+    get_rating_history = _blocking(AsyncClient.get_rating_history)
     describe_sign_in = _blocking(AsyncClient.describe_sign_in)
     create_player = _blocking(AsyncClient.create_player)
     sign_in = _blocking(AsyncClient.sign_in)
@@ -268,6 +273,11 @@ class Client(_Wrapper[AsyncClient]):
         player: str = "",
     ) -> Seat:
         return Seat(_run(self._inner.resume(ticket, receipt=receipt, passing=passing, player=player)))
+
+    def watch_results(
+        self, game: str, token: str, *, after_seq: int = 0, after_hash: bytes = b""
+    ) -> Iterator[ResultEntry]:
+        return _iterate(self._inner.watch_results(game, token, after_seq=after_seq, after_hash=after_hash))
 
     def watch_rematch(self, table_id: str, token: str) -> Iterator[Table]:
         return _iterate(self._inner.watch_rematch(table_id, token))

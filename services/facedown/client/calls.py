@@ -13,19 +13,20 @@ from facedown.client.errors import Refused
 from facedown.client.moves import AnyMove, answer_fields
 from facedown.client.play_stream import AsyncPlayStream
 from facedown.client.player_calls import PlayerCalls
+from facedown.client.result_calls import ResultCalls
 from facedown.client.watch import AsyncWatch
 from facedown.engine.choices import shown
 from facedown.engine.games import BUILT_IN
 from facedown.v1 import audit_service_pb2 as audit
 from facedown.v1 import table_service_pb2 as pb
 from facedown.v1.games_pb2 import Game, GameOptions
-from facedown.v1.table_pb2 import Table, Update
+from facedown.v1.table_pb2 import Table, TableState, Update
 from facedown.wire.games import options_message
 
 TIMING = Timing()
 
 
-class Calls(PlayerCalls):
+class Calls(PlayerCalls, ResultCalls):
     """`servers` is one address, or several of the same host. `ca` is a PEM certificate, and implies `tls`."""
 
     def __init__(
@@ -76,10 +77,11 @@ class Calls(PlayerCalls):
         reserved_seconds: int = 0,
         strict_deal: bool = False,
         stand_in: bool | None = None,
+        rated: bool = False,
     ) -> pb.CreateTableResponse:
-        """`player` is the token of the player who is to own it, and makes `stand_in` true unless it is given.
+        """`player` is the token of the player who is to own it. `token` is the admin's, if the host needs it.
 
-        `token` is the admin's, if the host needs it.
+        `stand_in` is true for a player's table that is not `rated`, unless it is given.
         """
         request = pb.CreateTableRequest(
             game=game,
@@ -96,13 +98,18 @@ class Calls(PlayerCalls):
             reserved_for=reserved_for,
             reserved_seconds=reserved_seconds,
             strict_deal=strict_deal,
-            stand_in=bool(player) if stand_in is None else stand_in,
+            stand_in=bool(player) and not rated if stand_in is None else stand_in,
+            rated=rated,
         )
         return await self.connection.call(request, pb.CreateTableResponse, token, player)
 
-    async def list_tables(self, *, all_live: bool = False, token: str = "") -> pb.ListTablesResponse:
-        """Fetches every page, and joins them."""
-        request, listing = pb.ListTablesRequest(all_live=all_live, page_size=200), pb.ListTablesResponse()
+    async def list_tables(
+        self, *, all_live: bool = False, token: str = "", game: str = "", state: str = ""
+    ) -> pb.ListTablesResponse:
+        """`state` is "open", "revealing" or "playing". Fetches every page, and joins them."""
+        wanted = TableState.Value(f"TABLE_STATE_{(state or 'unspecified').upper()}")
+        request = pb.ListTablesRequest(all_live=all_live, game=game, state=wanted, page_size=200)
+        listing = pb.ListTablesResponse()
         while True:
             page = await self.call(request, pb.ListTablesResponse, token)
             request.page_token, page.next_page_token = page.next_page_token, ""

@@ -11,6 +11,7 @@ from facedown.store.requests import Request
 from facedown.table.refusals import Refusal
 
 MOST_RULINGS = 100  # on one dispute
+TO_VOID = "to-void"  # the queue of disputes whose rulings bear on a result, by how many rulings each has
 
 
 class Ruled(BaseModel):
@@ -31,14 +32,17 @@ History: TypeAlias = tuple[Ruling, ...]  # oldest first
 
 class Rulings(ModelStreams[History, Ruled]):
     prefix = "ruling-"
-    indexes = (RULED,)
+    indexes = (RULED, TO_VOID)
     actions = TypeAdapter(Ruled)
 
     def apply(self, state: History | None, action: Ruled, at: int) -> History:
         return *(state or ()), Ruling(action, at)
 
     def scores(self, state: History | None) -> Mapping[str, int | None]:
-        return {RULED: state[0].action.filed_at if state else None}
+        if not state:
+            return dict.fromkeys(self.indexes)
+        has_voided = any(ruling.action.void_result for ruling in state)
+        return {RULED: state[0].action.filed_at, TO_VOID: len(state) if has_voided else None}
 
     async def on(self, dispute: Dispute) -> History:
         return (await self.load(dispute.id)).state or ()

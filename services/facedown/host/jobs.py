@@ -11,7 +11,9 @@ from typing import Any
 import uvloop
 
 from facedown.archive.files import open_archive
+from facedown.club.ratings.rater import REFOLDS, Rater
 from facedown.disputes.jobs import dispute_jobs
+from facedown.host.club import club_jobs
 from facedown.host.signals import stop_signals
 from facedown.host.tracing import tracing
 from facedown.jobs import chores
@@ -25,7 +27,13 @@ from facedown.table_store.log import TableLog
 
 
 def all_work(log: TableLog, retention_seconds: int, wrap: Callable[[Job], Job] = lambda job: job) -> Work:
-    return Work(log.servers, map(wrap, [*dispute_jobs(log), *EndedTables(log).jobs(retention_seconds)]))
+    jobs = [*dispute_jobs(log), *EndedTables(log).jobs(retention_seconds), *club_jobs(log)]
+    return Work(log.servers, map(wrap, jobs))
+
+
+def long_work(servers: Servers) -> Work:
+    """What may take minutes, and so is done beside Celery, which runs one task at a time."""
+    return Work(servers, [Job(REFOLDS, Rater(servers).refold_queued)])
 
 
 async def freeing(log: TableLog, unconfirmed: Servers) -> None:
@@ -64,6 +72,8 @@ def run_jobs(settings: Settings) -> int:
         unconfirmed = connected(0) if settings.replicas else log.servers
         stack.callback(start(freeing(log, unconfirmed)).cancel)
         stack.callback(start(chores.every(chores.TIDY_EVERY, partial(chores.tidy, archive))).cancel)
+        refolds = partial(chores.do_due, long_work(log.servers))
+        stack.callback(start(chores.every(chores.LOOK_EVERY, refolds)).cancel)
         traced = stack.enter_context(tracing(settings, "jobs"))
         work = all_work(log, settings.retention_seconds, partial(traced.job, log.servers))
         return run_celery(celery_app(settings, work, start), stops)

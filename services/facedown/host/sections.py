@@ -1,5 +1,6 @@
 """Every kind of stream that a deployment stores, for backup, restore and rebuild."""
 
+from facedown.club.section import ResultSection
 from facedown.disputes.section import dispute_sections
 from facedown.players.section import player_sections
 from facedown.store.sections import Section
@@ -7,5 +8,5 @@ from facedown.table_store.log import TableLog
 
 
 def all_sections(log: TableLog) -> list[Section]:
-    """Players come after tables, so that a backup's players have noted all of its tables."""
-    return [*dispute_sections(log), *player_sections(log.servers)]
+    """In a backup taken during play, a result has its table and rulings, and a table its players."""
+    return [ResultSection(log.servers), *dispute_sections(log), *player_sections(log.servers)]

@@ -14,6 +14,7 @@ from facedown.archive.files import open_archive
 from facedown.disputes.calls import DisputeCalls
 from facedown.disputes.monitoring import watch_open_disputes
 from facedown.disputes.reporter import Reporter
+from facedown.host.club import club_parts
 from facedown.host.grpc_health import GrpcHealth
 from facedown.host.players import player_parts
 from facedown.host.tracing import tracing
@@ -23,7 +24,7 @@ from facedown.settings import Settings
 from facedown.store.host_keys import HostKeys
 from facedown.store.servers import connect
 from facedown.table_store.archive_readers import Announcer
-from facedown.v1 import audit_service_pb2, player_service_pb2, table_service_pb2
+from facedown.v1 import audit_service_pb2, club_service_pb2, player_service_pb2, table_service_pb2
 from facedown.web.server import serving_http
 from facedown.worker import grpc_binding, limits
 from facedown.worker.context import WorkerContext
@@ -40,6 +41,7 @@ from facedown.worker.rooms import Rooms
 from facedown.worker.services import Service
 from facedown.worker.stream_calls import StreamCalls
 from facedown.worker.table_calls import OwnerCalls, SeatCalls, ViewerCalls
+from facedown.worker.table_lists import TableLists
 from facedown.worker.tasks import Tasks
 
 DRAIN_SECONDS = 5
@@ -95,14 +97,16 @@ async def running_worker(settings: Settings) -> AsyncIterator[Worker]:
             settings, rooms, Credentials(keys.pepper, settings), Limits(settings), directory
         )
         streams = StreamCalls(worker)
-        lobby = (LobbyCalls(worker), JoinCalls(worker), RematchCalls(worker, streams))
+        lobby = (LobbyCalls(worker), TableLists(worker), JoinCalls(worker), RematchCalls(worker, streams))
         tables = (*lobby, ViewerCalls(worker), SeatCalls(worker), OwnerCalls(worker), streams)
         audits = (RecordCalls(worker), DisputeCalls(worker))
         players, upkeep = player_parts(worker, directory, provider)
+        club = club_parts(worker, directory, streams)
         services = [
             Service(table_service_pb2.DESCRIPTOR.services_by_name["TableService"], tables, worker.identified),
             Service(audit_service_pb2.DESCRIPTOR.services_by_name["AuditService"], audits, worker.identified),
             Service(player_service_pb2.DESCRIPTOR.services_by_name["PlayerService"], players),
+            Service(club_service_pb2.DESCRIPTOR.services_by_name["ClubService"], club, worker.identified),
         ]
 
         services = list(map(traced.service, services))

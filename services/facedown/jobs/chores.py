@@ -1,4 +1,4 @@
-"""What the jobs do beside Celery: free a Redis that is too full to queue a task, and tidy the archive."""
+"""What the jobs do beside Celery: long work, freeing a Redis too full to queue a task, and tidying."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -10,7 +10,7 @@ from facedown.jobs.work import Work
 from facedown.store.servers import Servers, is_full
 from facedown.table.refusals import Refusal
 
-FREE_EVERY, TIDY_EVERY = 2, 3600  # seconds
+LOOK_EVERY, FREE_EVERY, TIDY_EVERY = 2, 2, 3600  # seconds
 
 logger = structlog.get_logger()
 
@@ -24,6 +24,11 @@ async def every(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
         except Exception as error:
             logger.error("a chore failed, and will be tried again", exc_info=error)
         await asyncio.sleep(seconds)
+
+
+async def do_due(work: Work) -> None:
+    for queue, items in (await work.due()).items():
+        await work.do(queue, items)
 
 
 async def free_if_full(servers: Servers, works: list[Work]) -> None:

@@ -1,4 +1,4 @@
-"""The jobs of an ended table: audit it, archive it, and later drop its log from Redis."""
+"""The jobs of an ended table: audit it, add its result, archive it, and later drop its log from Redis."""
 
 from functools import partial
 
@@ -6,6 +6,9 @@ import structlog
 
 from facedown.archive.files import OtherHistory
 from facedown.audit.checks import Audit
+from facedown.club.results.endings import Ending
+from facedown.club.results.entries import Result
+from facedown.club.results.stream import Results
 from facedown.store.queues import Job
 from facedown.table.events import Entry
 from facedown.table.refusals import Refusal
@@ -19,6 +22,7 @@ logger = structlog.get_logger()
 class EndedTables:
     def __init__(self, log: TableLog) -> None:
         self._log, self._archive = log, log.archive
+        self._results = Results(log.servers)
         self._has_warned = self._archive_fails = False
 
     def jobs(self, retention_seconds: int) -> list[Job]:
@@ -36,8 +40,11 @@ class EndedTables:
 
     async def _audit(self, table_id: str, stage: Stage) -> None:
         """Audit the log and archive it. One that passed earlier is audited again, as it may have changed."""
-        if (entries := await self._sound_log(table_id, stage)) is None:
+        if (sound := await self._sound_log(table_id, stage)) is None:
             return
+        entries, result = sound
+        if result:  # before the table leaves the queue, so that no crash loses it
+            await self._results.add(result)
         reached: Stage = "passed"
         try:
             if self._archive:
@@ -62,12 +69,14 @@ class EndedTables:
             logger.warning("an archived record differs from its log, which is audited again", table=table_id)
             await self._log.move_on(table_id, "archived", "audits")
 
-    async def _sound_log(self, table_id: str, stage: Stage) -> list[Entry] | None:
+    async def _sound_log(self, table_id: str, stage: Stage) -> tuple[list[Entry], Result | None] | None:
         entries, is_whole = await self._log.readable_entries(table_id)
-        audit = Audit(table_id)
+        audit, ending = Audit(table_id), Ending()
         try:
-            if audit.run(entries).status == "passed" and is_whole:
-                return entries
+            for change in audit.walk(entries):
+                ending.note(audit.table, change)
+            if audit.verdict().status == "passed" and is_whole:
+                return entries, ending.result(audit.table, self._log.clock(table_id).now())
         except Refusal:
             raise  # a newer version's jobs will take it
         except Exception as error:

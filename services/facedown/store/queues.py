@@ -22,6 +22,11 @@ for i = 3, #KEYS do redis.call('DEL', KEYS[i]) end
 return 1
 """
 
+_TAKE_OFF = """#!lua flags=allow-oom
+if redis.call('ZSCORE', KEYS[1], ARGV[1]) == ARGV[2] then redis.call('ZREM', KEYS[1], ARGV[1]) end
+return redis.call('DEL', KEYS[2])
+"""
+
 
 @dataclass(frozen=True)
 class Job:
@@ -64,9 +69,20 @@ async def claim(servers: Servers, queue: str, items: Iterable[str]) -> list[str]
     return [item for each in claimed if isinstance(each, list) for item in each]
 
 
+async def renew(servers: Servers, queue: str, item: str) -> None:
+    """Make a claim last, for work that takes long."""
+    await servers.run(shard_of(item), ("PEXPIRE", _claim_key(queue, item), CLAIM_LASTS), confirm=False)
+
+
 async def release(servers: Servers, queue: str, item: str) -> None:
     """Give up a claim, so that what is left of the work need not wait for its end."""
     await servers.run(shard_of(item), ("DEL", _claim_key(queue, item)), confirm=False)
+
+
+async def take_off(servers: Servers, queue: str, item: str, score: int) -> None:
+    """For an item that is done, unless another score shows that it has been queued again meanwhile."""
+    keys = index_key(shard_of(item), queue), _claim_key(queue, item)
+    await servers.run(shard_of(item), ("EVAL", _TAKE_OFF, 2, *keys, item, score), confirm=False)
 
 
 async def put_back(servers: Servers, queue: str, item: str) -> None:

@@ -4,7 +4,7 @@ import asyncio
 import secrets
 from abc import ABC, abstractmethod
 from binascii import unhexlify
-from collections.abc import AsyncIterator, Awaitable, Collection, Mapping
+from collections.abc import AsyncIterator, Awaitable, Collection, Iterable, Mapping
 from enum import IntEnum
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -144,7 +144,7 @@ class Streams(ABC, Generic[State]):
         """Of every stream of this kind that is in Redis. It scans all keys."""
         return await stored_ids(self.servers, self.prefix + "log")
 
-    async def put(self, stream_id: str, entries: list[Entry]) -> None:
+    async def put(self, stream_id: str, entries: Iterable[Entry]) -> None:
         """Write a whole stream, unless there is one. It has another key until it is complete."""
         partial = self.key(stream_id, "restoring")
         commands: list[Command] = [("DEL", partial)]
@@ -154,9 +154,11 @@ class Streams(ABC, Generic[State]):
             commands.append(("XADD", partial, f"{entry.seq}-0", *fields))
             if entry.text:
                 commands.append(("HSET", self.key(stream_id, "texts"), entry.seq, _packed(entry.text)))
+            if len(commands) >= PAGE:
+                await self.servers.run(shard_of(stream_id), *commands)
+                commands.clear()
         commands += ("RENAMENX", partial, self.key(stream_id, "log")), ("DEL", partial)
-        for start in range(0, len(commands), PAGE):
-            await self.servers.run(shard_of(stream_id), *commands[start : start + PAGE])
+        await self.servers.run(shard_of(stream_id), *commands)
 
     async def heads(self, stream_ids: list[str]) -> list[str | None]:
         """The hex of each stream's last hash, or None where Redis did not answer."""

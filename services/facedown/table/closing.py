@@ -22,6 +22,8 @@ def check(table: Table, cause: Cause, reason: CloseReason, at: int) -> None:
     due, seat = table.due
     if reason != (LAPSED[table.state] if cause == "clock" else cause):
         raise Refusal("NOT_ALLOWED", f"The {cause} cannot close this table as '{reason}'.")
+    if cause == "owner" and table.created.rated and table.state == "playing":
+        raise Refusal("NOT_ALLOWED", "A rated game has started, so its owner cannot close it.")
     if cause == "clock" and (seat or at < due):
         raise Refusal("NOT_ALLOWED", "The table is closed before its deadline.")
     if reason == "unrevealed" and table.allows_missing_reveal:

@@ -69,6 +69,7 @@ class Created(Stored):
     reserved_millis: Span | None = None
     strict_deal: Flag = None
     stand_in: Flag = None
+    rated: Flag = None
 
 
 class Joined(Stored):
@@ -197,7 +198,7 @@ Action: TypeAlias = (
 
 # The keys that format 2 has added to each kind of action. A new kind has "type" among them.
 FORMAT_2: dict[str, tuple[str, ...]] = {
-    "created": ("owner", "generation", "reserved_for", "reserved_millis", "strict_deal", "stand_in"),
+    "created": ("owner", "generation", "reserved_for", "reserved_millis", "strict_deal", "stand_in", "rated"),
     "joined": ("player_id", "generation", "text_hash", "public_key", "allow_missing_reveal"),
     "moved": ("signature", "sent", "asked_hash", "stand_in", "excused"),
     "chatted": ("text_hash",),

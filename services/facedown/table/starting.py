@@ -19,6 +19,10 @@ def create(table: Table, created: Created, at: int) -> Step:
         raise Refusal("BAD_OPTIONS", "Only one seat can be kept for a player.")
     if len(reserved) > (free := created.seats - created.bots):
         raise Refusal("BAD_OPTIONS", f"{len(reserved)} seats cannot be kept where {free} are free.")
+    if created.rated and (created.bots or created.stand_in):
+        raise Refusal("BAD_OPTIONS", "A rated table has no bots, not even to stand in for someone.")
+    if created.rated and (created.seats < 2 or not created.strict_deal):
+        raise Refusal("BAD_OPTIONS", "A rated table has at least two seats, and a strict deal.")
     table.created_at = table.since = at
     table.seating.reserved, table.has_bots = reserved, bool(created.stand_in)
     story = [Happening("created", f"A table of {table.game_type.title} opens, with {created.seats} seats.")]
@@ -27,6 +31,8 @@ def create(table: Table, created: Created, at: int) -> Step:
 
 def fill(table: Table, bot: str, at: int) -> Step:
     table.require_open()
+    if table.created.rated:
+        raise Refusal("NOT_ALLOWED", "A rated table has no bots.")
     return _advance(table, at, _seat_bots(table, table.seating.free, bot))
 
 
@@ -34,6 +40,8 @@ def check_may_join(table: Table, player_id: str | None, at: int) -> None:
     table.require_live()
     table.require_open()
     seating = table.seating
+    if table.created.rated and not player_id:
+        raise Refusal("NOT_ALLOWED", "This table is rated, so it takes a player's token to join it.")
     if player_id in seating.removed:
         raise Refusal("NOT_ALLOWED", "You were removed from this table, and cannot join it again.")
     if player_id and (seating.seat_of(player_id) or player_id in seating.erased):

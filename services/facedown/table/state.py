@@ -18,7 +18,10 @@ from facedown.table.refusals import Refusal
 from facedown.table.seating import Seating
 
 State: TypeAlias = Literal["open", "revealing", "playing", "finished", "closed"]
-Index: TypeAlias = Literal["deadlines", "lobby", "live", "audits"]
+Index: TypeAlias = Literal["deadlines", "lobby", "listed-revealing", "listed-playing", "live", "audits"]
+
+# The index that has a listed table in each state.
+LISTED: dict[State, Index] = {"open": "lobby", "revealing": "listed-revealing", "playing": "listed-playing"}
 
 OWNER = "owner"
 MEMORY = 300  # how many of the latest happenings a bot is given
@@ -94,8 +97,8 @@ class Table:
         if state in ("finished", "closed"):
             return {"audits": self.at}
         scores: dict[Index, int] = {"deadlines": self.due[0], "live": self.created_at}
-        if state == "open" and self.created.listed:
-            scores["lobby"] = self.created_at
+        if self.created.listed:
+            scores[LISTED[state]] = self.created_at
         return scores
 
     def index_changes(self, was: State | None) -> Mapping[Index, int | None]:

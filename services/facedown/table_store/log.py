@@ -12,7 +12,7 @@ from facedown.store.streams import PAGE, PARTS, Streams
 from facedown.table import fold
 from facedown.table.events import Entry, decode, has_text_hash
 from facedown.table.refusals import BrokenLog
-from facedown.table.state import Table
+from facedown.table.state import LISTED, Table
 from facedown.table_store.refused import REFUSED, SEATS, Refused, all_refused, refusals_key
 
 # An ended table goes from "audits" to "failed", or through "passed" and "archived" to "dropped".
@@ -32,7 +32,7 @@ return 0
 
 class TableLog(Streams[Table]):
     prefix = ""
-    indexes = ("audits", "deadlines", "lobby", "live", "failed", "halted")
+    indexes = ("audits", "deadlines", *LISTED.values(), "live", "failed", "halted")
     done_in: ClassVar = {"audits": ("passed", "archived")}
 
     def __init__(self, servers: Servers, archive: Archive | None = None) -> None:

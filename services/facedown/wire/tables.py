@@ -37,6 +37,7 @@ def table_message(table: Table) -> pb.Table:
         owner_player_id=created.owner or "",
         strict_deal=bool(created.strict_deal),
         stand_in=bool(created.stand_in),
+        rated=bool(created.rated),
         reserved_for=table.seating.reserved,
         reserved_until=timestamp(table.reserved_until) if table.seating.reserved else None,
         outcome=outcome_message(table.outcome),

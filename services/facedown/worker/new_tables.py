@@ -4,15 +4,92 @@ import asyncio
 import secrets
 from typing import Any
 
+from facedown.bots import bot_names
+from facedown.engine import BadSetup
+from facedown.engine.choices import shown
+from facedown.engine.games import game_named
+from facedown.settings import Settings
 from facedown.store.requests import Request
 from facedown.table import fairness, fold
 from facedown.table.events import Clocks, Created
+from facedown.table.refusals import Refusal
 from facedown.table.state import Table
+from facedown.v1.table_service_pb2 import CreateTableRequest
+from facedown.wire.games import read_options
 from facedown.worker.context import WorkerContext
 from facedown.worker.identities import Identity
+from facedown.worker.limits import LONGEST_CLOCK, SLOWEST_BOT
 from facedown.worker.player_tables import PlayerTables
+from facedown.worker.rated import check_rated, within_bounds
 
-RESERVED_SECONDS = 300
+TURN_SECONDS, WINDOW_SECONDS, RESERVED_SECONDS = 60, 15, 300
+
+
+async def creation(
+    worker: WorkerContext,
+    wanted: CreateTableRequest,
+    table_id: str,
+    token: str,
+    owner: Identity | None,
+    reserved_for: list[str],
+) -> Created:
+    """The first event of the table that is wanted. Raises BAD_OPTIONS."""
+    try:
+        game = game_named(wanted.game)
+        options = game.read_options(read_options(game.name, wanted.options), wanted.preset)
+        game.check_table(wanted.seats, options)
+    except BadSetup as fault:
+        raise Refusal("BAD_OPTIONS", str(fault)) from None
+    clocks = _clocks(wanted, worker.settings)
+    if wanted.rated:
+        check_rated(game, options, clocks, worker.settings)
+    return Created(
+        game=game.name,
+        rules=game.rules_for(options),
+        seats=wanted.seats,
+        options=options.model_dump(mode="json"),
+        bots=wanted.bots,
+        bot=chosen_bot(game.name, wanted.bot),
+        listed=wanted.listed,
+        open_record=wanted.open_record,
+        strict_deal=wanted.strict_deal or wanted.rated or None,
+        stand_in=wanted.stand_in or None,
+        rated=wanted.rated or None,
+        **reserving(reserved_for, wanted.reserved_seconds, clocks),
+        **await own_keys(worker, table_id, token, owner),
+    )
+
+
+def chosen_bot(game: str, name: str) -> str:
+    names = bot_names(game)
+    if name and name not in names:
+        raise Refusal("BAD_OPTIONS", f"There is no bot {shown(name)}. The bots: {', '.join(names)}.")
+    return name or names[0]
+
+
+def _clocks(wanted: CreateTableRequest, settings: Settings) -> Clocks:
+    def default(seconds: int) -> int:
+        return within_bounds(seconds, settings) if wanted.rated else seconds
+
+    turn = wanted.turn_seconds if wanted.HasField("turn_seconds") else default(TURN_SECONDS)
+    window = (
+        wanted.window_seconds if wanted.HasField("window_seconds") else default(min(turn, WINDOW_SECONDS))
+    )
+    bot = wanted.bot_millis if wanted.HasField("bot_millis") else settings.bot_millis
+    if max(turn, window) > LONGEST_CLOCK:
+        raise Refusal("BAD_OPTIONS", f"A clock is at most {LONGEST_CLOCK} seconds.")
+    if bot > SLOWEST_BOT:
+        raise Refusal("BAD_OPTIONS", f"A bot takes at most {SLOWEST_BOT} ms.")
+    return Clocks(
+        turn=turn * 1000,
+        window=window * 1000,
+        bot=bot,
+        away=settings.away_millis,
+        fill=settings.fill_seconds * 1000,
+        reveal=settings.reveal_seconds * 1000,
+        idle=settings.idle_seconds * 1000,
+        grace=settings.grace_seconds * 1000,
+    )
 
 
 async def own_keys(

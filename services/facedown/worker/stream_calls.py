@@ -1,8 +1,10 @@
 """Watch and Play. Both give serialized responses."""
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterator, Iterator
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator
 from contextlib import contextmanager
+
+from google.protobuf.message import Message
 
 from facedown.store.names import HOST
 from facedown.v1 import table_service_pb2 as pb
@@ -19,7 +21,7 @@ from facedown.worker.watchers import Watcher
 FRAMES_A_BATCH = 500
 RECHECK = 2  # seconds between looks at whether a stream's player is still signed in
 
-Response = type[pb.WatchResponse] | type[pb.PlayResponse] | type[pb.WatchRematchResponse]
+Response = Callable[..., Message]  # the type of a stream's messages, which has a field `heartbeat`
 
 
 class StreamCalls:

@@ -12,8 +12,8 @@ from facedown.worker.context import WorkerContext
 from facedown.worker.credentials import ADMIN, Caller, secret_id
 from facedown.worker.history import Replay
 from facedown.worker.limits import MOST_REKEYS, MOST_SOCIAL_EVENTS, checked_key, one_line
-from facedown.worker.lobby_calls import chosen_bot
 from facedown.worker.moves import play_move
+from facedown.worker.new_tables import chosen_bot
 from facedown.worker.rematches import next_rematch
 from facedown.worker.texts import salted
 

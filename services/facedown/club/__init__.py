@@ -1,0 +1,1 @@
+"""What follows from audited games: results, ratings, and the ways to find opponents."""

@@ -1,0 +1,1 @@
+"""Ratings and leaderboards: a fold of the results of rated tables."""

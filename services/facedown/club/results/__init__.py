@@ -1,0 +1,1 @@
+"""One stream for each game: its audited results, and their voids."""
