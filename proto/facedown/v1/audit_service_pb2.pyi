@@ -964,12 +964,18 @@ class ReportLine(_message.Message):
     TEXT_FIELD_NUMBER: _builtins.int
     AUDIENCE_FIELD_NUMBER: _builtins.int
     NAMED_TEXT_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
+    QUOTED_SEAT_FIELD_NUMBER: _builtins.int
     seq: _builtins.int
     """The event."""
     text: _builtins.str
     """As the table was told it. It may quote a name or a chat line: show it as text, never as markup."""
     named_text: _builtins.str
     """The sentence to show: with "Ann (p1)" for "p1", and powers by their titles. Show it as text."""
+    kind: _builtins.str
+    """The kind of the happening. Empty for a move."""
+    quoted_seat: _builtins.str
+    """The seat whose name or chat line the sentence quotes, if any. Set such a sentence apart from the game's."""
     @_builtins.property
     def time(self) -> _timestamp_pb2.Timestamp:
         """When that was made."""
@@ -986,10 +992,12 @@ class ReportLine(_message.Message):
         text: _builtins.str = ...,
         audience: _abc.Iterable[_builtins.str] | None = ...,
         named_text: _builtins.str = ...,
+        kind: _builtins.str = ...,
+        quoted_seat: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["time", b"time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["audience", b"audience", "named_text", b"named_text", "seq", b"seq", "text", b"text", "time", b"time"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["audience", b"audience", "kind", b"kind", "named_text", b"named_text", "quoted_seat", b"quoted_seat", "seq", b"seq", "text", b"text", "time", b"time"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

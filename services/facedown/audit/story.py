@@ -23,6 +23,15 @@ class Sentence:
     audience: tuple[Seat, ...] | None = None  # as in a Happening: None for everyone
     happening: Happening | None = None  # None for a move, in the notation
 
+    @property
+    def kind(self) -> str:
+        return self.happening.kind if self.happening else ""
+
+    @property
+    def quoted_seat(self) -> Seat:
+        """Whose name or chat line it quotes, if anyone's."""
+        return self.happening.seat if self.happening and is_quoting(self.happening) else ""
+
     def is_for(self, viewer: Seat | None) -> bool:
         """With no viewer, all cards are up."""
         return viewer is None or self.audience is None or viewer in self.audience

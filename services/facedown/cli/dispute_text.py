@@ -1,37 +1,44 @@
-"""Disputes, rulings and reports as lines. They quote what people wrote, so print them with `plain`."""
+"""Disputes, rulings and reports as lines. They quote what people wrote: print them with `print_lines`."""
 
 from collections.abc import Iterator
 from itertools import groupby
 
 from google.protobuf.timestamp_pb2 import Timestamp
 
-from facedown.audit.story import moment, narrated, secret_text
+from facedown.audit.story import moment, secret_text
+from facedown.cli.marked_lines import MarkedLine, event_lines
+from facedown.terminal.quoted import mark_of
 from facedown.v1 import audit_service_pb2 as pb
 
 
-def row(dispute: pb.Dispute) -> str:
+def row(dispute: pb.Dispute) -> MarkedLine:
     state = "reported" if dispute.reported else "waiting "
     filed = _time(dispute.create_time)[:19]
     outcome = _outcome(dispute.ruling) if dispute.HasField("ruling") else "open"
     who = f"{dispute.names[dispute.seat]} at {dispute.game_title}: " if dispute.game else ""
     hand = f"{dispute.seat} hand {dispute.hand}"
-    return f"{dispute.id}  {filed}  {state}  {hand}  {dispute.note}  [{who}{outcome}]"
+    return MarkedLine(
+        f"{dispute.id}  {filed}  {state}  {hand}  {dispute.note}  [{who}{outcome}]", _mark(dispute)
+    )
 
 
-def dispute_lines(dispute: pb.Dispute) -> Iterator[str]:
+def dispute_lines(dispute: pb.Dispute) -> Iterator[str | MarkedLine]:
     game = f"{dispute.game_title} at " if dispute.game else ""
     where = f"hand {dispute.hand} of {game}table {dispute.table_id}"
-    yield f"{_person(dispute, dispute.seat)} disputes {where}: {dispute.note or '(no note)'}"
+    filer = _person(dispute, dispute.seat)
+    yield MarkedLine(f"{filer} disputes {where}: {dispute.note or '(no note)'}", _mark(dispute))
     yield f"Filed {_time(dispute.create_time)} UTC as {dispute.id}."
     if dispute.by_replaced_token:
         yield "It was filed with a token that the table's owner had replaced."
     if dispute.names:
-        yield f"At the table: {', '.join(_person(dispute, seat) for seat in sorted(dispute.names))}."
+        yield MarkedLine(
+            f"At the table: {', '.join(_person(dispute, seat) for seat in sorted(dispute.names))}.", "·"
+        )
     yield _ruling("Ruling", dispute.ruling) if dispute.HasField("ruling") else "Open: there is no ruling yet."
     yield from (_ruling("  Superseded ruling", each) for each in reversed(dispute.earlier_rulings))
 
 
-def report_lines(answer: pb.GetDisputeResponse, without_cards: bool) -> Iterator[str]:
+def report_lines(answer: pb.GetDisputeResponse, without_cards: bool) -> Iterator[str | MarkedLine]:
     if not answer.HasField("report"):
         yield "The report is not written yet. It takes seconds while 'facedown jobs' runs."
         return
@@ -47,20 +54,32 @@ def report_lines(answer: pb.GetDisputeResponse, without_cards: bool) -> Iterator
     else:
         yield "Until the table ends, this is only what you were shown."
     for (seq, at), lines in groupby(report.story, lambda line: (line.seq, line.time.ToMilliseconds())):
-        # A host of version 1.0 sends no named text.
-        yield from narrated(
-            seq, at, [secret_text(each.named_text or each.text, each.audience) for each in lines]
-        )
+        yield from event_lines(seq, at, [_story_line(each) for each in lines])
     if report.hand_in_play:
         yield "The hand was still in play at that point."
     if report.ledger:
-        yield from ("", "Ledger:", *(f"  {line}" for line in report.named_ledger or report.ledger))
+        yield from (
+            "",
+            "Ledger:",
+            *(MarkedLine(line, margin="  ") for line in report.named_ledger or report.ledger),
+        )
     filer = _person(answer.dispute, answer.dispute.seat)
     yield from ("", f"Refused moves of {filer}:" + " none." * (not report.refused_moves))
     for move in report.refused_moves:
         sent = "a move" if without_cards else f"'{move.move}'"
-        yield f"  {_time(move.time)}, after event {move.seq}: {sent}{_lateness(move)}"
-        yield f"    {move.reason}" + f": {move.message}" * bool(move.message)
+        when = f"{_time(move.time)}, after event {move.seq}"
+        yield MarkedLine(f"{when}: {sent}{_lateness(move)}", _mark(answer.dispute), "  ")
+        yield MarkedLine(move.reason + f": {move.message}" * bool(move.message), margin="    ")
+
+
+def _story_line(line: pb.ReportLine) -> MarkedLine:
+    """Any of them may hold a name. A host of version 1.0 sends no named text."""
+    mark = mark_of(line.quoted_seat, line.kind) if line.quoted_seat else ""
+    return MarkedLine(secret_text(line.named_text or line.text, line.audience), mark)
+
+
+def _mark(dispute: pb.Dispute) -> str:
+    return mark_of(dispute.seat, "chat")
 
 
 def _person(dispute: pb.Dispute, seat: str) -> str:

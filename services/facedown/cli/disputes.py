@@ -10,6 +10,7 @@ from google.protobuf.json_format import MessageToDict
 
 from facedown.cli.connecting import Remote, Server, Tls, TlsCa, Token, read_token
 from facedown.cli.dispute_text import dispute_lines, report_lines, row
+from facedown.cli.marked_lines import print_lines
 from facedown.cli.output import fail, plain
 from facedown.client import AsyncClient
 from facedown.v1 import audit_service_pb2 as pb
@@ -70,7 +71,7 @@ def list_disputes(
     remote = Remote(server, tls, tls_ca)
     disputes = remote.run(lambda client: client.list_disputes(read_token(token), plain(table), ruled=ruled))
     for dispute in disputes:
-        print(json.dumps(MessageToDict(dispute)) if as_json else plain(row(dispute)))
+        print_lines([json.dumps(MessageToDict(dispute)) if as_json else row(dispute)])
     if not (disputes or as_json):
         print(f"There are no {'open ' * only_open}{'ruled ' * only_ruled}disputes.")
 
@@ -123,9 +124,9 @@ def rule(
         )
 
     ruled = Remote(server, tls, tls_ca).run(work)
-    print(json.dumps(MessageToDict(ruled)) if as_json else "\n".join(map(plain, dispute_lines(ruled))))
+    print_lines([json.dumps(MessageToDict(ruled))] if as_json else dispute_lines(ruled))
 
 
 def _print(answer: pb.GetDisputeResponse, as_json: bool, without_cards: bool = False) -> None:
     lines = [*dispute_lines(answer.dispute), *report_lines(answer, without_cards)]
-    print(json.dumps(MessageToDict(answer)) if as_json else "\n".join(map(plain, lines)))
+    print_lines([json.dumps(MessageToDict(answer))] if as_json else lines)

@@ -10,15 +10,17 @@ from google.protobuf.json_format import MessageToDict
 from facedown.audit.checks import Audit
 from facedown.audit.positions import position_lines, prompt_lines
 from facedown.audit.scenarios import scenario_of
-from facedown.audit.story import hand_of, ledger_of, moment, narrated, secret_text, story_of
+from facedown.audit.story import Sentence, hand_of, ledger_of, moment, secret_text, story_of
 from facedown.audit.verdicts import Verdict, counted
-from facedown.cli.output import fail, plain
+from facedown.cli.marked_lines import MarkedLine, event_lines, print_lines
+from facedown.cli.output import fail
 from facedown.engine import Seat
 from facedown.engine.choices import shown
 from facedown.records.record import Record
 from facedown.table.events import Moved
 from facedown.table.fold import Change
 from facedown.table.state import Table
+from facedown.terminal.quoted import mark_of
 from facedown.wire.steps import ALL_CARDS, step_of
 
 
@@ -52,8 +54,7 @@ def replay_record(
         for step in steps:
             print(json.dumps(MessageToDict(step)))
     else:
-        for line in _narration(record, chosen, seat, at is not None or verdict.status != "passed"):
-            print(plain(line))
+        print_lines(_narration(record, chosen, seat, at is not None or verdict.status != "passed"))
         if verdict.status != "failed":
             print(f"\nAudit: {verdict.status}. {verdict.summary}")
     if verdict.status == "failed":
@@ -91,7 +92,7 @@ def _events(record: Record, chosen: EventRange) -> Iterator[tuple[Table, Change]
 
 def _narration(
     record: Record, chosen: EventRange, viewer: Seat | None, ends_with_position: bool
-) -> Iterator[str]:
+) -> Iterator[str | MarkedLine]:
     day = ""
     offered: list[str] = []
     for table, change in _events(record, chosen):
@@ -103,14 +104,19 @@ def _narration(
             for each in story_of(table, change)
             if each.is_for(viewer) and chosen.hand in (None, each.hand)
         ]
-        texts = [secret_text(each.text, each.audience) for each in story if each.hand == hand]
+        texts = [_line(each) for each in story if each.hand == hand]
         if event.seat == viewer and isinstance(event.action, Moved) and texts:
             texts[1:1] = (f"  {line}" for line in offered)
         if chosen.hand in (None, hand) and (ledger := ledger_of(table, change)):
             texts += [f"Ledger of hand {hand}:", *(f"  {line}" for line in ledger)]
-        texts += [secret_text(each.text, each.audience) for each in story if each.hand > hand]
-        yield from narrated(event.seq, event.at, texts)
+        texts += [_line(each) for each in story if each.hand > hand]
+        yield from event_lines(event.seq, event.at, texts)
         offered = prompt_lines(table, viewer) if viewer else []
         if event.seq == chosen.last and ends_with_position:
             yield from ("", f"After event {event.seq}:")
             yield from (f"  {line}" for line in position_lines(table, viewer))
+
+
+def _line(sentence: Sentence) -> str | MarkedLine:
+    text, seat = secret_text(sentence.text, sentence.audience), sentence.quoted_seat
+    return MarkedLine(text, mark_of(seat, sentence.kind)) if seat else text

@@ -35,6 +35,8 @@ def write_reports(
                     text=line.text,
                     named_text=named_sentence(table, line),
                     audience=line.audience,
+                    kind=line.kind,
+                    quoted_seat=line.quoted_seat,
                 )
         if (hand := hand_of(table, change)) in hands:
             hands[hand].ledger.extend(ledger := ledger_of(table, change))

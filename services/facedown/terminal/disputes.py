@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 from rich.text import Text
 
-from facedown.terminal.quoted import Quoted
+from facedown.terminal.quoted import Quoted, mark_of
 from facedown.terminal.text import safe_text
 from facedown.v1.audit_service_pb2 import Dispute, Report
 
@@ -21,12 +21,14 @@ def ruling_line(dispute: Dispute) -> RenderableType:
 
 def report_lines(report: Report) -> Iterator[RenderableType]:
     """A host of version 1.0 sends no named text."""
+    for each in report.story:
+        mark = mark_of(each.quoted_seat, each.kind) if each.quoted_seat else ""
+        yield Quoted(f"  · {mark}".rstrip(), each.named_text or each.text)
     lines = [
-        *(each.named_text or each.text for each in report.story),
         *["The hand was still in play at that point."] * report.hand_in_play,
         *(report.named_ledger or report.ledger),
         *(f"Refused: {each.move} ({each.message})" for each in report.refused_moves),
         report.verdict.summary,
         *(remark.text for remark in report.verdict.remarks),
     ]
-    return (Quoted("  ·", line) for line in lines)
+    yield from (Quoted("  ·", line) for line in lines)

@@ -14,7 +14,7 @@ from facedown.table.texts import is_quoting
 from facedown.terminal.any_game import BoardDisplay
 from facedown.terminal.cockroach import CockroachDisplay
 from facedown.terminal.cosmic import CosmicDisplay
-from facedown.terminal.quoted import Quoted
+from facedown.terminal.quoted import Quoted, mark_of
 from facedown.terminal.scene import Display, Scene
 from facedown.terminal.text import joined
 from facedown.v1 import prompt_pb2
@@ -51,7 +51,7 @@ def story_line(happening: Happening, me: str) -> RenderableType:
     """A line with chat or a name in it is marked with the seat whose words those are."""
     style = "bold" if happening.kind in HEADLINES else STORY_STYLES.get(happening.kind, "")
     if is_quoting(happening):
-        return Quoted(f"{happening.seat} {'»' if happening.kind == 'chat' else '·'}", happening.text, style)
+        return Quoted(mark_of(happening.seat, happening.kind), happening.text, style)
     line = Text(happening.text, "magenta" if happening.secret else style)
     if me:
         line.highlight_regex(rf"\b{re.escape(me)}\b", "bold underline")

@@ -28,6 +28,11 @@ class Quoted:
             yield Text.assemble((f"{gutter} ", "dim"), (row.replace(PAD, ""), self.style), no_wrap=True)
 
 
+def mark_of(seat: str, kind: str) -> str:
+    """For a happening of this kind that quotes the seat's chat or name."""
+    return f"{seat} {'»' if kind == 'chat' else '·'}"
+
+
 def _may_be_wide(char: str) -> bool:
     """Terminals disagree about symbols and emoji, and a row that is too long would wrap without its bar."""
     return east_asian_width(char) in "WF" or not (char.isascii() or char.isalpha())
