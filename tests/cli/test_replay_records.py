@@ -82,7 +82,9 @@ def test_the_ledger_has_each_pot_each_claim_and_the_rule_behind_each_chip(tmp_pa
     assert claims and len(pots) > len(settlements)
     assert re.findall(r"(?:Main pot|Side pot \d) of (\d+)", story) == [str(pot["amount"]) for pot in pots]
     assert re.findall(r"(p\d) claims (\d+)", story) == claims
-    assert sorted(re.findall(r"(\d+) from .*, by the rule ([\w-]+)", story)) == sorted(payments)
+    by_rule = re.findall(r"(\d+) from .*, by the rule ([\w-]+)", story)
+    left_over = [(chips, "game-over") for chips in re.findall(r"(\d+) from .*, left over and shared", story)]
+    assert sorted(by_rule + left_over) == sorted(payments)
 
 
 @pytest.mark.parametrize("game", GAMES)
