@@ -42,6 +42,7 @@ export class Table {
     else if (action.type === "removed") this.#remove(event);
     else if (action.type === "rekeyed") this.#holder(event).key = keyOf(event);
     else if (action.type === "reissued") this.#reissue(event);
+    else if (action.type === "banned") this.#ban(event);
     else if (action.type === "moved") this.#move(event);
     if (REMARKED.includes(action.type)) this.#remark(action.type, seq, seat);
     if (event.isErased) this.#remark("erased", seq, seat);
@@ -64,7 +65,7 @@ export class Table {
     const { seq, seat, action } = event;
     check(this.#names.includes(seat) && !this.#seats.has(seat), seq, "the seat is not free");
     this.#seats.set(seat, {
-      isPlayer: "player_id" in action,
+      playerId: action.player_id,
       entropyHash: action.entropy_hash,
       allowsMissingReveal: action.allow_missing_reveal,
       key: keyOf(event),
@@ -81,8 +82,8 @@ export class Table {
   }
 
   #reissue(event) {
-    const { isPlayer, key } = this.#holder(event);
-    check(!isPlayer && !key, event.seq, "a seat with a player or a key is given a new token");
+    const { playerId, key } = this.#holder(event);
+    check(!playerId && !key, event.seq, "a seat with a player or a key is given a new token");
   }
 
   #leave(event) {
@@ -94,6 +95,14 @@ export class Table {
       if (this.#allowsMissingReveal) this.#leaveOut(event.seq, [event.seat]);
       else this.isOver = true;
     }
+  }
+
+  #ban({ seq, action }) {
+    const [seat, holder] = [...this.#seats].find(([, { playerId }]) => playerId === action.player_id) ?? [];
+    if (!holder) return;
+    holder.wasBanned = true;
+    this.#remark("banned", seq, seat);
+    if (!holder.hasLeft) this.#leave({ seq, seat });
   }
 
   #reveal(event) {
@@ -133,9 +142,11 @@ export class Table {
     check(this.entropies, seq, "a move comes before the deal");
     const isStandIn = cause === "bot" && !holder.isBot;
     const causes = holder.isBot ? ["bot"] : ["player", "clock"];
-    const isAllowed = isStandIn ? action.stand_in && this.#created.stand_in : causes.includes(cause);
+    const mayStandIn = this.#created.stand_in || holder.wasBanned;
+    const isAllowed = isStandIn ? action.stand_in && mayStandIn : causes.includes(cause);
     check(isAllowed, seq, `the ${cause} cannot move for ${seat}`);
     if (isStandIn) this.#remark("stood-in", seq, seat);
+    if (cause === "player") holder.hasLeft = false;
     if (cause === "player" && holder.key) this.#checkSignature(event, holder);
     else check(!action.signature, seq, "the move is signed, but is the host's or has no key");
     holder.lastMove = seq;

@@ -118,7 +118,7 @@ class Settings(BaseSettings):
         default=6000, description="Look-ups of players by one client."
     )
     player_writes_per_minute: PositiveInt = Field(
-        default=30, description="New codes, new names and sign-outs of one token."
+        default=30, description="New codes and names, mutes, reports and sign-outs of one token."
     )
     tables_per_player: PositiveInt = Field(default=200, description="A player's tables that have not ended.")
     streams_per_client: PositiveInt = Field(default=2000, description="Open streams of one client.")

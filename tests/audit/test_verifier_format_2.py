@@ -10,6 +10,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from facedown.table import events, fairness
 from facedown.table.entries import Text
 from facedown.table.new_events import NewEvent, new_move
+from facedown.table.refusals import Refusal
 from tests.audit.test_fairness_page import PAGE, ROOT, verify
 from tests.support.scribe import Scribe, verdict_of
 from tests.support.tools import require
@@ -117,6 +118,22 @@ def test_the_deal_does_without_entropy_that_was_left_out(tmp_path, leaves):
     found = agreed(tmp_path, scribe.close().record)
     assert found["remarks"] == [{"kind": "entropy-left-out", "seq": 7, "seat": "p3"}]
     assert found["first_deal"] == deal
+
+
+@pytest.mark.parametrize("has_left", [False, True])
+def test_a_bot_may_stand_in_for_a_banned_player_alone(tmp_path, has_left):
+    scribe = Signers().reveal("p3")
+    [(seat, _)] = scribe.table.asked.items()
+    move = scribe.table.check_move(seat, scribe.table.game.prompt(seat).default)
+    stand_in = NewEvent("bot", events.Moved(move=move.text, stand_in=True), seat, move)
+    if has_left:
+        scribe.write(NewEvent("player", events.Left(), seat))
+    with pytest.raises(Refusal, match="No bot may stand in"):
+        scribe.write(stand_in, scribe.table.due[0])
+    scribe.write(NewEvent("admin", events.Banned(player_id=scribe.table.seating.players[seat].player_id)))
+    scribe.write(stand_in, scribe.table.due[0])
+    remarks = agreed(tmp_path, scribe.close().record)["remarks"]
+    assert [(each["kind"], each["seat"]) for each in remarks] == [("banned", seat), ("stood-in", seat)]
 
 
 def refused_at(tmp_path, record):

@@ -354,7 +354,8 @@ class Remark(_message.Message):
     TEXT_FIELD_NUMBER: _builtins.int
     SEATS_FIELD_NUMBER: _builtins.int
     kind: _builtins.str
-    """"reissued", "rekeyed", "inspected", "extended", "unsigned", "entropy-left-out", "erased" or "stood-in".
+    """"reissued", "rekeyed", "inspected", "extended", "unsigned", "entropy-left-out", "erased", "stood-in" or
+    "banned".
     Show the text of a kind that you do not know.
     """
     seq: _builtins.int

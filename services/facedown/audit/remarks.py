@@ -9,7 +9,15 @@ from facedown.table.fold import Change
 from facedown.table.state import Table
 
 Kind: TypeAlias = Literal[
-    "reissued", "rekeyed", "inspected", "extended", "unsigned", "entropy-left-out", "erased", "stood-in"
+    "reissued",
+    "rekeyed",
+    "inspected",
+    "extended",
+    "unsigned",
+    "entropy-left-out",
+    "erased",
+    "stood-in",
+    "banned",
 ]
 
 SENTENCES: dict[Kind, str] = {
@@ -21,6 +29,7 @@ SENTENCES: dict[Kind, str] = {
     "entropy-left-out": "The deal did without the entropy of {}. A host can pick among deals that way.",
     "erased": "A name or chat of {} has been erased, so the record does not show what it was.",
     "stood-in": "The host's bot played for {} while that seat was away.",
+    "banned": "The host banned the player of {}, and so took that seat from it.",
 }
 
 
@@ -56,6 +65,8 @@ class Remarks:
                     | "stood-in" as kind
                 ):
                     self._add(kind, happening.seat, event.seq)
+                case "banned" if happening.seat:
+                    self._add("banned", happening.seat, event.seq)
         for seat, player in table.seating.players.items() if table.game else ():
             if not player.bot and not player.public_key:
                 self._seqs.setdefault(("unsigned", seat), [event.seq])

@@ -13,7 +13,7 @@ from facedown.cli import variables
 COMMANDS = {
     "serve": "Run everything on this machine: Redis, a worker, the jobs and the browser table.",
     "play": "Play in the terminal, against bots or at a table that you were invited to.",
-    "profile": "Show your player, sign in on another device, or sign out.",
+    "profile": "Show your player, sign in or out, and mute, block or report another.",
     "replay": "Narrate a scenario file or a game's record.",
     "export": "Write a table's record to standard output.",
     "audit": "Check records, with no server needed.",
@@ -23,6 +23,7 @@ COMMANDS = {
     "jobs": "Run the audit, dispute and archive jobs.",
     "tables": "List, inspect and close tables.",
     "players": "Find, show, export and delete players.",
+    "moderation": "Read players' reports, mute and ban.",
     "keys": "Show or rotate the host's signing key.",
     "archive": "Check that the archive has a sound record of every table.",
     "rebuild": "Recreate the lobby, deadlines and pending audits from the logs.",

@@ -10,8 +10,11 @@ import typer
 
 from facedown.cli import connecting
 from facedown.cli.connecting import Remote, read_token
+from facedown.cli.moderation_text import act_line, named
 from facedown.cli.output import fail, plain
+from facedown.cli.players import PlayerId
 from facedown.client import AsyncClient
+from facedown.client.moderation_calls import Category
 from facedown.terminal.errors import UserError
 from facedown.terminal.saved_players import SavedPlayer, SignedOut, login_name, one_at_a_time, signed_in
 
@@ -23,6 +26,7 @@ Name = Annotated[
     str | None,
     typer.Option(envvar="FACEDOWN_NAME", help="Which player, as in 'facedown play'.", show_default="login"),
 ]
+Undo = Annotated[bool, typer.Option("--undo", help="Take it back.")]
 
 
 @dataclass(frozen=True)
@@ -74,6 +78,12 @@ async def _show(client: AsyncClient, saved: SavedPlayer) -> None:
         print(f"  device {device.number}, since {since}{' (this one)' * device.current}")
     for seat in await client.list_seats(saved.token):
         print(plain(f"  {seat.seat} at {seat.table_id} ({seat.game})"))
+    for act in await client.list_moderation_acts(saved.token, only_in_force=True):
+        print(f"  {act_line(act)}")
+    ignored = await client.list_ignored(saved.token)
+    for how, players in ("muted", ignored.muted), ("blocked", ignored.blocked):
+        for player in players:
+            print(f"  you have {how} {named(player)}")
 
 
 @command.command()
@@ -172,6 +182,38 @@ def rename(context: typer.Context, name: Annotated[str, typer.Argument(help="The
         print(plain(f"You are now {renamed.name}."))
 
     context.obj.as_player(work)
+
+
+@command.command()
+def mute(context: typer.Context, player_id: PlayerId, undo: Undo = False) -> None:
+    """Hide another player's chat, on all your devices."""
+    chosen: Chosen = context.obj
+    chosen.as_player(lambda client, saved: client.set_muted(saved.token, player_id, not undo))
+    print("That player is no longer muted." if undo else "That player is muted, and is not told.")
+
+
+@command.command()
+def block(context: typer.Context, player_id: PlayerId, undo: Undo = False) -> None:
+    """Never be matched with another player, and hide its chat."""
+    chosen: Chosen = context.obj
+    chosen.as_player(lambda client, saved: client.set_blocked(saved.token, player_id, not undo))
+    print("That player is no longer blocked." if undo else "That player is blocked, and is not told.")
+
+
+@command.command()
+def report(
+    context: typer.Context,
+    player_id: PlayerId,
+    why: Annotated[Category, typer.Argument(help="What it is about.", show_default=False)],
+    note: Annotated[str, typer.Argument(help="What happened.", show_default=False)] = "",
+    table: Annotated[str, typer.Option(help="The id of the table, so that the host can read its chat.")] = "",
+) -> None:
+    """Ask the host to look at another player."""
+    chosen: Chosen = context.obj
+    chosen.as_player(
+        lambda client, saved: client.report_player(saved.token, player_id, why, note, table_id=table)
+    )
+    print("The host has your report.")
 
 
 @command.command()

@@ -10,6 +10,7 @@ from grpc import StatusCode
 
 from facedown.client.connection import DEFAULT_SERVER, Connection, R, Timing
 from facedown.client.errors import Refused
+from facedown.client.moderation_calls import ModerationCalls
 from facedown.client.moves import AnyMove, answer_fields
 from facedown.client.play_stream import AsyncPlayStream
 from facedown.client.player_calls import PlayerCalls
@@ -26,7 +27,7 @@ from facedown.wire.games import options_message
 TIMING = Timing()
 
 
-class Calls(PlayerCalls, ResultCalls):
+class Calls(ModerationCalls, PlayerCalls, ResultCalls):
     """`servers` is one address, or several of the same host. `ca` is a PEM certificate, and implies `tls`."""
 
     def __init__(

@@ -17,7 +17,7 @@ SENTENCES = {
         "Your seat's key was changed, and not by this device. If none of your devices did it, "
         "somebody else can move for you. Your next move here sets this device's key again."
     ),
-    "rotated": "Your seat's token was replaced, because one of your devices signed the others out.",
+    "rotated": "Your seat's token was replaced: one of your devices signed the others out, or a ban ended.",
     "reissued": "The table's owner has given your seat a new token.",
 }
 

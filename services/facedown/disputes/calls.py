@@ -137,9 +137,8 @@ class DisputeCalls:
 
     async def _filer_at(self, table_id: str, caller: Caller) -> tuple[Filer, int, bool]:
         """Who the caller is, how many hands have been dealt, and whether the table has ended."""
-        with self._worker.rooms.enter(table_id) as room:
-            async with room.present() as table:
-                return Filer.at(table, caller), table.game.hand if table.game else 0, table.over
+        async with self._worker.present(table_id, caller) as table:
+            return Filer.at(table, caller), table.game.hand if table.game else 0, table.over
 
     async def _messages(self, disputes: list[Dispute]) -> list[pb.Dispute]:
         table_ids = {each.table_id for each in disputes}

@@ -1,6 +1,7 @@
 """What a worker's PlayerService is made of."""
 
 from facedown.disputes.personal_data import DisputesOfPlayers
+from facedown.moderation.personal_data import ReportsOfPlayers
 from facedown.players.device_calls import DeviceCalls
 from facedown.players.directory import Directory
 from facedown.players.export import ExportCalls
@@ -16,7 +17,9 @@ def player_parts(
     worker: WorkerContext, directory: Directory, provider: Provider | None
 ) -> tuple[tuple[object, ...], Upkeep]:
     """The service's handlers, and the work that goes on behind them."""
-    holdings = Holdings(worker, DisputesOfPlayers(worker.rooms.log))
+    holdings = Holdings(
+        worker, DisputesOfPlayers(worker.rooms.log), [ReportsOfPlayers(directory.streams.servers)]
+    )
     upkeep = Upkeep(directory, holdings, worker.settings.cache_seconds)
     calls = (
         SignInCalls(worker, directory, provider),

@@ -16,8 +16,10 @@ from facedown.disputes.monitoring import watch_open_disputes
 from facedown.disputes.reporter import Reporter
 from facedown.host.club import club_parts
 from facedown.host.grpc_health import GrpcHealth
+from facedown.host.moderation import moderation_service
 from facedown.host.players import player_parts
 from facedown.host.tracing import tracing
+from facedown.moderation.monitoring import watch_open_reports
 from facedown.players.directory import Directory
 from facedown.players.provider import BadProvider, open_provider
 from facedown.settings import Settings
@@ -107,6 +109,7 @@ async def running_worker(settings: Settings) -> AsyncIterator[Worker]:
             Service(audit_service_pb2.DESCRIPTOR.services_by_name["AuditService"], audits, worker.identified),
             Service(player_service_pb2.DESCRIPTOR.services_by_name["PlayerService"], players),
             Service(club_service_pb2.DESCRIPTOR.services_by_name["ClubService"], club, worker.identified),
+            moderation_service(worker, directory, upkeep),
         ]
 
         services = list(map(traced.service, services))
@@ -136,6 +139,7 @@ async def running_worker(settings: Settings) -> AsyncIterator[Worker]:
             "heartbeats": streams.send_heartbeats,
             "backlogs": partial(watch_backlogs, servers, archive is not None),
             "disputes": partial(watch_open_disputes, servers),
+            "reports": partial(watch_open_reports, servers),
             "archive": announcer.run,
             "keys": keys.watch,
             "lag": watch_loop_lag,

@@ -5,7 +5,7 @@ from typing import NamedTuple, get_args
 from facedown.players import events
 from facedown.players.cache import PlayerCache
 from facedown.players.codes import Codes, is_player_id, player_of_token
-from facedown.players.fold import Device, Player, State
+from facedown.players.fold import Device, Player, State, Tombstone
 from facedown.players.store import AccountStreams, PlayerStreams
 from facedown.store.names import index_key, shard_of
 from facedown.table.refusals import Refusal
@@ -40,10 +40,20 @@ class Directory:
     async def identify(self, token: str) -> Identity:
         player_id, token_hash = player_of_token(token), self.codes.token_hash(token)
         state = await self.cache.read(player_id, TRUSTED_FOR)
-        if not (isinstance(state, Player) and state.device(token_hash)):
-            state = await self.cache.read(player_id)  # it may just have signed in on another worker
-        player, _ = signed_in(state, token_hash)
-        return Identity(player_id, player.name, player.generation)
+        now = self.now(player_id)
+        if not (isinstance(state, Player) and state.device(token_hash)) or state.sanction("ban", now):
+            state = await self.cache.read(player_id)  # another worker may just have let it in
+        player, _ = signed_in(state, token_hash, now)
+        return Identity(player_id, player.name, player.generation, bool(player.sanction("mute", now)))
+
+    async def refusal(self, player_id: str, sanction: events.SanctionKind) -> Refusal | None:
+        for max_age in TRUSTED_FOR, 0:  # a cached fold may accept, but never refuse
+            state, now = await self.cache.read(player_id, max_age), self.now(player_id)
+            if isinstance(state, Tombstone):
+                return wrong_token()
+            if not (act := state and (state.sanction("ban", now) or state.sanction(sanction, now))):
+                return None
+        return act.refusal() if act else None
 
     async def note_table(self, player_id: str, table_id: str) -> None:
         player = living(await self.cache.read(player_id))
@@ -83,7 +93,8 @@ class Directory:
         if player_id and caller.is_admin:
             return player_id, known(await self.cache.read(player_id))
         own_id = claimed_id(caller)
-        player, _ = signed_in(await self.cache.read(own_id), self.codes.token_hash(caller.player_token))
+        token_hash = self.codes.token_hash(caller.player_token)
+        player, _ = signed_in(await self.cache.read(own_id), token_hash, self.now(own_id))
         if player_id not in ("", own_id):
             raise Refusal("NOT_ALLOWED", "This needs that player's token, or the admin token.")
         return own_id, player
@@ -122,11 +133,17 @@ def claimed_id(caller: Caller) -> str:
     return player_id
 
 
-def signed_in(state: State | None, token_hash: str) -> tuple[Player, Device]:
+def signed_in(state: State | None, token_hash: str, now: int) -> tuple[Player, Device]:
     player = living(state)
     if (device := player.device(token_hash)) is None:
         raise wrong_token()
+    require_free_of("ban", player, now)
     return player, device
+
+
+def require_free_of(sanction: events.SanctionKind, player: Player, now: int) -> None:
+    if act := player.sanction(sanction, now):
+        raise act.refusal()
 
 
 def living(state: State | None) -> Player:

@@ -23,13 +23,40 @@ class ExportCalls:
         self._worker, self._directory, self._holdings = worker, directory, holdings
 
     async def export_player(self, request: pb.ExportPlayerRequest, caller: Caller) -> pb.ExportPlayerResponse:
-        """A page token is an event's number, and how many of that event's lines have been sent."""
-        if not (token := re.fullmatch(r"([1-9][0-9]{0,8})\.([0-9]{1,9})", request.page_token or "1.0")):
+        """A page token is "EVENT.LINES SENT" within the player's stream, and after that "HOLDER:CURSOR"."""
+        token = request.page_token or "1.0"
+        in_stream = re.fullmatch(r"([1-9][0-9]{0,8})\.([0-9]{1,9})", token)
+        in_holder = re.fullmatch(r"([0-9]):([ -~]{0,200})", token)
+        if not (in_stream or (in_holder and int(in_holder[1]) < len(self._holdings.holders))):
             raise Refusal("BAD_REQUEST", "That page token is not one that ExportPlayer gave.")
         self._worker.limits.count("replays", caller)
         player_id, _ = await self._directory.subject(request.player_id, caller)
-        first, sent = int(token[1]), int(token[2])
-        page = [] if request.page_token else [_line(format="facedown-player", version=1, player=player_id)]
+        page = pb.ExportPlayerResponse()
+        if in_stream:
+            header = (
+                [] if request.page_token else [_line(format="facedown-player", version=1, player=player_id)]
+            )
+            page = await self._from_stream(player_id, caller, int(in_stream[1]), int(in_stream[2]), header)
+        if not page.next_page_token:
+            first, cursor = (int(in_holder[1]), in_holder[2]) if in_holder else (0, "")
+            await self._add_holders(page, player_id, caller, first, cursor)
+        return page
+
+    async def _add_holders(
+        self, page: pb.ExportPlayerResponse, player_id: str, caller: Caller, first: int, cursor: str
+    ) -> None:
+        for number, holder in list(enumerate(self._holdings.holders))[first:]:
+            if len(page.lines) < PAGE_BYTES // 2:
+                items, cursor = await holder.export(player_id, caller.is_admin, cursor)
+                page.lines += "".join(_line(**item) for item in items)
+                if not cursor:
+                    continue
+            page.next_page_token = f"{number}:{cursor}"
+            return
+
+    async def _from_stream(
+        self, player_id: str, caller: Caller, first: int, sent: int, page: list[str]
+    ) -> pb.ExportPlayerResponse:
         size = tables = 0
         async for entry in self._directory.streams.entries(player_id, first):
             if page and (entry.seq - first >= PAGE_EVENTS or tables >= PAGE_TABLES):

@@ -1,6 +1,6 @@
-"""What the host holds of a player at one table, to export or to erase."""
+"""What the host holds of a player besides its stream, to export or to erase."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Protocol
 
@@ -24,9 +24,19 @@ class Disputes(Protocol):
     async def export_player(self, player_id: str, table_ids: Iterable[str]) -> list[Item]: ...
 
 
+class Holder(Protocol):
+    """A part of the host that keeps data of players apart from any table."""
+
+    async def export(self, player_id: str, for_admin: bool, cursor: str) -> tuple[list[Item], str]:
+        """A page of lines, and the next page's cursor, which is empty at the start and at the end."""
+
+    async def erase(self, player_id: str) -> None:
+        """Safe to do again."""
+
+
 class Holdings:
-    def __init__(self, worker: WorkerContext, disputes: Disputes) -> None:
-        self.tables = PlayerTables(worker)
+    def __init__(self, worker: WorkerContext, disputes: Disputes, holders: Sequence[Holder] = ()) -> None:
+        self.tables, self.holders = PlayerTables(worker), holders
         self._log, self._disputes = worker.rooms.log, disputes
 
     async def erase(self, table_id: str, player_id: str) -> None:

@@ -4,12 +4,14 @@ from collections.abc import Callable
 
 from facedown.players import events, metrics
 from facedown.players.accounts import player_of_account
+from facedown.players.cache import Decide
 from facedown.players.codes import is_player_id, player_of_recovery_code
-from facedown.players.directory import Directory, claimed_id, signed_in
+from facedown.players.directory import Directory, claimed_id, require_free_of, signed_in
 from facedown.players.fold import Player, State
 from facedown.players.messages import profile
 from facedown.players.names import checked_name
 from facedown.players.provider import Provider
+from facedown.store.requests import Request
 from facedown.table.refusals import Refusal
 from facedown.v1 import player_service_pb2 as pb
 from facedown.worker.context import WorkerContext
@@ -56,7 +58,7 @@ class SignInCalls:
             self._worker.limits.count("guests", caller)
             return events.Created(name=name, token_hash=token_hash, recovery_hash=recovery_hash)
 
-        player = _still_signed_in(await self._directory.cache.write(player_id, decide, asked), token_hash)
+        player = await self._sign_in(player_id, decide, asked, token_hash)
         metrics.SIGN_INS.labels("created").inc()
         code = code if player.recovery_hash == recovery_hash else ""
         return pb.CreatePlayerResponse(player=profile(player_id, player), token=token, recovery_code=code)
@@ -78,11 +80,13 @@ class SignInCalls:
                 self._worker.limits.count("sign_ins", caller)
             if not isinstance(state, Player):
                 raise _wrong(method)
-            return admit(state, now, token_hash)
+            admitted = admit(state, now, token_hash)
+            require_free_of("ban", state, now)
+            return admitted
 
         if not is_player_id(player_id):
             decide(None, 0)
-        player = _still_signed_in(await self._directory.cache.write(player_id, decide, asked), token_hash)
+        player = await self._sign_in(player_id, decide, asked, token_hash)
         metrics.SIGN_INS.labels(method).inc()
         return pb.SignInResponse(player=profile(player_id, player), token=token)
 
@@ -117,7 +121,9 @@ class SignInCalls:
         account, guest_id, device = self._codes.account_id(person.issuer, person.subject), "", 0
         if caller.player_token:
             guest_id, guest_hash = claimed_id(caller), self._codes.token_hash(caller.player_token)
-            guest, own = signed_in(await self._directory.cache.read(guest_id), guest_hash)
+            guest, own = signed_in(
+                await self._directory.cache.read(guest_id), guest_hash, self._directory.now(guest_id)
+            )
             device = own.number if len(own.token_hashes) == 1 and not guest.account else 0
 
         def admit(player: Player, _: int, token_hash: str) -> events.SignedIn:
@@ -130,11 +136,15 @@ class SignInCalls:
             admit,
         )
 
-
-def _still_signed_in(state: State | None, token_hash: str) -> Player:
-    if not (isinstance(state, Player) and state.device(token_hash)):
-        raise Refusal("WRONG_TOKEN", "The token that this request gave has ended. Use a new request id.")
-    return state
+    async def _sign_in(
+        self, player_id: str, decide: Decide, asked: Request | None, token_hash: str
+    ) -> Player:
+        """The device must still be signed in, even if this is a retry."""
+        state = await self._directory.cache.write(player_id, decide, asked)
+        if not (isinstance(state, Player) and state.device(token_hash)):
+            raise Refusal("WRONG_TOKEN", "The token that this request gave has ended. Use a new request id.")
+        require_free_of("ban", state, self._directory.now(player_id))
+        return state
 
 
 def _wrong(method: str) -> Refusal:

@@ -15,11 +15,13 @@ from facedown.table.entries import Entry
 from facedown.table.refusals import BrokenLog
 
 BY_AGE, BY_NAME, ROTATIONS, ERASURES = "players", "player-names", "player-rotations", "player-erasures"
+SANCTIONED = "player-sanctions"  # by when the last of a player's sanctions ends
+FOR_GOOD = 10**13  # added to the time of a sanction that has no end
 
 
 class PlayerStreams(ModelStreams[State, events.Action]):
     prefix = "player-"
-    indexes = (BY_AGE, BY_NAME, ROTATIONS, ERASURES)
+    indexes = (BY_AGE, BY_NAME, ROTATIONS, ERASURES, SANCTIONED)
     actions = TypeAdapter(events.Action)
     restarts = (events.Erasing,)
 
@@ -39,6 +41,9 @@ class PlayerStreams(ModelStreams[State, events.Action]):
         if isinstance(state, Player):
             scores[BY_AGE], scores[BY_NAME] = state.created_at, _name_score(state.name)
             scores[ROTATIONS] = state.unrotated_since
+            latest = {act.action.kind: act for act in state.acts}.values()
+            ends = (act.ends or FOR_GOOD + act.at for act in latest if not act.action.lifts)
+            scores[SANCTIONED] = max(ends, default=None)
         elif isinstance(state, Tombstone) and not state.is_erased:
             scores[ERASURES] = state.at
         return scores

@@ -1,4 +1,4 @@
-"""The work that a sign-out or a deletion leaves at the player's tables.
+"""The work that a sign-out, a ban or a deletion leaves at the player's tables.
 
 The event that asks for it puts the player in a queue, and any worker may finish it from there.
 """
@@ -18,9 +18,11 @@ from facedown.players.store import BY_AGE, ERASURES, ROTATIONS
 from facedown.store import indexes, queues
 from facedown.store.model_streams import Folded
 from facedown.table.refusals import Refusal
+from facedown.worker.tasks import Tasks
 
 POLL_SECONDS, GAUGE_SECONDS = 1, 5
 TURN_SECONDS = 8  # of one player's erasure, well within a claim
+ROTATION_WAIT = 2  # seconds for which a call waits until its tables' tokens have ended
 AT_ONCE = 4  # players of a queue, and tables of a player
 GAUGES = {BY_AGE: metrics.PLAYERS, ROTATIONS: metrics.ROTATIONS, ERASURES: metrics.ERASURES}
 
@@ -40,12 +42,18 @@ class Upkeep:
             loops.create_task(self._poll(ERASURES, self.erase, age=1000 * TRUSTED_FOR))
             loops.create_task(self._tidy_and_count())
 
+    async def rotate_now(self, player_id: str, tasks: Tasks) -> None:
+        """Waits a moment for it. It goes on if the caller hangs up."""
+        await asyncio.wait([tasks.spawn(self.rotate(player_id))], timeout=ROTATION_WAIT)
+
     async def rotate(self, player_id: str) -> None:
         player = await self._directory.cache.read(player_id)
         if not isinstance(player, Player) or player.unrotated_since is None:
             return
         tables, generation = await self._directory.live_tables(player), player.generation
-        done = await _each(tables, lambda table_id: self._tables.rotate(table_id, player_id, generation))
+        is_banned = player.sanction("ban", self._directory.now(player_id))
+        end_tokens = self._tables.ban if is_banned else self._tables.rotate
+        done = await _each(tables, lambda table_id: end_tokens(table_id, player_id, generation))
 
         def decide(state: State | None, _: int) -> events.Rotated | None:
             is_due = isinstance(state, Player) and state.unrotated_since and state.generation == generation
@@ -68,6 +76,8 @@ class Upkeep:
         in_time = (table_id for table_id in left if time.monotonic() < turn_ends)
         done = await _each(in_time, lambda table_id: self._holdings.erase(table_id, player_id))
         if not await self._strike_off(player_id, done, []):
+            for holder in self._holdings.holders:
+                await holder.erase(player_id)
             await self._directory.cache.write(player_id, lambda state, _: _erased(state))
         elif done:
             await queues.release(self._servers, ERASURES, player_id)

@@ -9,7 +9,7 @@ from facedown.table.state import Table
 from facedown.table.texts import is_quoting
 
 # The kinds of action after which a token may no longer hold its seat.
-ENDS_A_TOKEN = ("left", "removed", "reissued", "rotated", "erased")
+ENDS_A_TOKEN = ("left", "removed", "reissued", "rotated", "erased", "banned")
 
 
 def key_of(key_hex: str | None) -> bytes:
@@ -44,16 +44,23 @@ def generation_at(table: Table, player_id: str) -> int | None:
     return None if player_id in table.seating.erased else min(held, default=None)
 
 
+def has_token(table: Table, player_id: str) -> bool:
+    seat = table.seating.seat_of(player_id)
+    is_owner = table.created.owner == player_id
+    return bool((seat and table.seating.players[seat].token_hash) or (is_owner and table.owner_token_hash))
+
+
 def rotate(table: Table, rotated: Rotated) -> Happening:
     generation = generation_at(table, rotated.player_id)
     if generation is None or generation >= rotated.generation:
         raise Refusal("NOT_ALLOWED", "That player has no older token at this table.")
-    seat = table.seating.seat_of(rotated.player_id)
+    seat, was_banned = table.seating.seat_of(rotated.player_id), not has_token(table, rotated.player_id)
     if seat and (player := table.seating.players[seat]).generation < rotated.generation:
         player.token_hash, player.generation = rotated.token_hash, rotated.generation
     if table.created.owner == rotated.player_id and table.owner_generation < rotated.generation:
         table.owner_token_hash, table.owner_generation = rotated.owner_token_hash, rotated.generation
-    return Happening("rotated", f"{seat or 'The owner'} signs its other devices out.", seat or "")
+    news = "is no longer banned" if was_banned else "signs its other devices out"
+    return Happening("rotated", f"{seat or 'The owner'} {news}.", seat or "")
 
 
 def erase(table: Table, erased: Erased) -> Happening:

@@ -2,7 +2,7 @@
 
 from facedown.engine import Happening, Step
 from facedown.renamed import renamed_parameters
-from facedown.table import access, closing, events, moving, presence, starting, texts
+from facedown.table import access, bans, closing, events, moving, presence, starting, texts
 from facedown.table.deadlines import deadline
 from facedown.table.events import Cause
 from facedown.table.new_events import NewEvent
@@ -24,12 +24,23 @@ CAUSES: dict[str, tuple[Cause, ...]] = {
     "rekeyed": ("player",),
     "rotated": ("player",),
     "erased": ("player",),
+    "banned": ("admin",),
     "extended": ("clock",),
     "inspected": ("admin",),
     "closed": ("owner", "admin", "clock"),
 }
 
-SEATLESS = ("created", "entropy-left-out", "filled", "rotated", "erased", "extended", "inspected", "closed")
+SEATLESS = (
+    "created",
+    "entropy-left-out",
+    "filled",
+    "rotated",
+    "erased",
+    "banned",
+    "extended",
+    "inspected",
+    "closed",
+)
 
 
 @renamed_parameters(deed="new")
@@ -71,6 +82,8 @@ def carry_out(table: Table, new: NewEvent, at: int) -> Step:
             return Step([access.rotate(table, action)])
         case events.Erased():
             return Step([access.erase(table, action)])
+        case events.Banned():
+            return bans.ban(table, action.player_id, at)
         case events.Extended():
             return Step([_extend(table, at)])
         case events.Inspected():

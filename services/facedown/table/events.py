@@ -170,6 +170,13 @@ class Erased(Stored):
     player_id: PlayerId
 
 
+class Banned(Stored):
+    """The host has banned a player. Its tokens end, it leaves its seat, and a bot plays there."""
+
+    type: Literal["banned"] = "banned"
+    player_id: PlayerId
+
+
 class EntropyLeftOut(Stored):
     """The game starts without the entropy that is still owed."""
 
@@ -193,6 +200,7 @@ Action: TypeAlias = (
     | Rekeyed
     | Rotated
     | Erased
+    | Banned
     | EntropyLeftOut
 )
 
@@ -202,7 +210,7 @@ FORMAT_2: dict[str, tuple[str, ...]] = {
     "joined": ("player_id", "generation", "text_hash", "public_key", "allow_missing_reveal"),
     "moved": ("signature", "sent", "asked_hash", "stand_in", "excused"),
     "chatted": ("text_hash",),
-    **dict.fromkeys(("rekeyed", "rotated", "erased", "entropy-left-out"), ("type",)),
+    **dict.fromkeys(("rekeyed", "rotated", "erased", "banned", "entropy-left-out"), ("type",)),
 }
 
 

@@ -85,13 +85,13 @@ def _lapse(table: Table, seat: Seat, player: Player, is_excused: bool) -> list[H
     player.missed_a_turn |= table.asked[seat].turn.kind == "turn"
     if player.lapses >= LAPSES and player.presence == "here":
         player.presence = "away"
-        meanwhile = "a bot plays for it" if table.created.stand_in else "its default moves are played"
+        meanwhile = "a bot plays for it" if table.allows_stand_in(seat) else "its default moves are played"
         story.append(Happening("away", f"{seat} is away: {meanwhile} until it returns.", seat))
     return story
 
 
 def _stand_in(table: Table, seat: Seat, player: Player, at: int) -> list[Happening]:
-    if not table.created.stand_in or player.presence == "here":
+    if not table.allows_stand_in(seat) or player.presence == "here":
         raise Refusal("NOT_ALLOWED", f"No bot may stand in for {seat}.")
     _passed_deadline(table, seat, at)
     is_new, player.has_stand_in = not player.has_stand_in, True

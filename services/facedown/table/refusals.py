@@ -12,6 +12,7 @@ Reason: TypeAlias = Literal[
     "UNKNOWN_TABLE",
     "UNKNOWN_PLAYER",
     "UNKNOWN_DISPUTE",
+    "UNKNOWN_REPORT",
     "MISSING_TOKEN",
     "WRONG_TOKEN",
     "NOT_ALLOWED",

@@ -33,6 +33,7 @@ class Player:
     lapses: int = 0
     missed_a_turn: bool = False  # one of those lapses was a turn, and not a window
     has_stand_in: bool = False  # a bot has played for it since it was last here
+    was_banned: bool = False  # so a bot plays for it while it is gone, at any table
     player_id: str = ""
     generation: int = 0  # of a player's token
     public_key: bytes = b""

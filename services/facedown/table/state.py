@@ -85,6 +85,9 @@ class Table:
         senders = [player for player in self.seating.players.values() if player.entropy_hash]
         return not self.created.strict_deal and all(player.allow_missing_reveal for player in senders)
 
+    def allows_stand_in(self, seat: Seat) -> bool:
+        return bool(self.created.stand_in) or self.seating.players[seat].was_banned
+
     def next_due(self) -> tuple[int, Seat | None]:
         clocks = self.created.clocks
         if self.state == "playing":

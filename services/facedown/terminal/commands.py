@@ -4,18 +4,20 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from difflib import get_close_matches
+from typing import cast, get_args
 
 from rich.console import Group
 from rich.text import Text
 
 from facedown.client import AsyncSeat, BadMove, Passing, Refused
+from facedown.client.moderation_calls import Category
 from facedown.client.passing import is_window
 from facedown.terminal import drawing
 from facedown.terminal.disputes import report_lines, ruling_line
 from facedown.terminal.errors import UserError
 from facedown.terminal.session import Session
 from facedown.terminal.text import joined, labelled
-from facedown.v1.table_pb2 import TABLE_STATE_OPEN
+from facedown.v1.table_pb2 import TABLE_STATE_OPEN, Player
 from facedown.wire.games import read_options
 
 Handler = Callable[[Session, str], Awaitable[None]]
@@ -172,6 +174,50 @@ async def _players(session: Session, _: str) -> None:
         for each in people
     }
     session.show(labelled(*((scene.seat_label(seat), joined(told)) for seat, told in facts.items())))
+
+
+def _other_person(session: Session, seat: str) -> Player:
+    others = {each.seat: each for each in session.scene.table.players if each.name and not each.bot}
+    others.pop(session.me, None)
+    if seat.lower() not in others:
+        raise UserError(f"Name another person's seat: {' or '.join(others) or 'there is none here'}.")
+    return others[seat.lower()]
+
+
+@command("mute SEAT", "hide that person's chat")
+async def _mute(session: Session, seat: str) -> None:
+    await session.ignoring.set_muted(session.client, whom := _other_person(session, seat), True)
+    session.say(f"The chat of {whom.seat} is hidden from you. They are not told.")
+
+
+@command("unmute SEAT", "show it again")
+async def _unmute(session: Session, seat: str) -> None:
+    await session.ignoring.set_muted(session.client, whom := _other_person(session, seat), False)
+    state = "still hidden, since you have blocked them" if session.ignoring.has(whom) else "shown again"
+    session.say(f"The chat of {whom.seat} is {state}.")
+
+
+# These are no commands of their own, since a game may well have a move called "block".
+@command("player SEAT block|unblock|report WHY", "never be matched with them; or tell the host")
+async def _player(session: Session, words: str) -> None:
+    seat, act, why, note = [*words.split(maxsplit=3), "", "", "", ""][:4]
+    whom, client, token = _other_person(session, seat), session.client, session.ignoring.token
+    if not (token and whom.player_id):
+        raise UserError(
+            f"That needs a player, which {whom.seat + ' lacks' if token else 'you lack'}. Use: mute"
+        )
+    if act in ("block", "unblock"):
+        await client.set_blocked(token, whom.player_id, act == "block")
+        await session.ignoring.load(client)
+        session.say(f"The player of {whom.seat} is {act}ed. They are not told.")
+    elif act == "report" and why in get_args(Category):
+        await client.report_player(
+            token, whom.player_id, cast(Category, why), note, table_id=session.source.table.id
+        )
+        session.say("The host has your report, and can read what that player wrote here.")
+    else:
+        reasons = "|".join(get_args(Category))
+        raise UserError(f"Write: player {whom.seat} block, or unblock, or report {reasons} [NOTE]")
 
 
 @command("back", "take up your seat again after being away")

@@ -65,6 +65,8 @@ class Runner:
             seat = await resume()
         is_owner = player and seat.table.owner_player_id == seat.ticket.player_id
         session = await self._session(seat, player if is_owner else saved.owner_token)
+        session.ignoring.token = player
+        await session.ignoring.load(self.client)
         self.say(f"You are {seat.seat} at table {seat.table.id}.")
         with self._explaining(saved):
             await self._sit(session, seat, saved)

@@ -15,6 +15,7 @@ from facedown.client import AsyncClient, AsyncSeat, AsyncWatch, FacedownError
 from facedown.client.passing import is_window, offers_a_play
 from facedown.terminal import drawing
 from facedown.terminal.disputes import ruling_line
+from facedown.terminal.ignoring import Ignoring
 from facedown.terminal.scene import ABSENCES, Scene
 from facedown.terminal.text import joined, safe_message, safe_text
 from facedown.v1 import table_pb2 as pb
@@ -44,6 +45,7 @@ class Session:
     has_left: bool = False
     is_interactive: bool = False  # keys arrive as they are pressed, not as whole lines
     has_disputes: bool = True  # until the host has said that the seat has none
+    ignoring: Ignoring = field(default_factory=Ignoring)
     _rulings: dict[str, Ruling] = field(default_factory=dict)  # those shown, by dispute
     _held: str = ""  # the id of the window that the player asked to hold, or NEXT
     _typing: bool = False
@@ -76,7 +78,10 @@ class Session:
             self.seat.on_remark = lambda remark: self.say(remark.text, "bold red")
         async with aclosing(self.source.updates()) as updates:
             async for update in updates:
-                lines = [drawing.story_line(safe_message(each), self.me) for each in update.happenings]
+                told = [
+                    each for each in update.happenings if not self.ignoring.hides(each, self.source.table)
+                ]
+                lines = [drawing.story_line(safe_message(each), self.me) for each in told]
                 if self.source.behind:
                     recap += lines
                     continue

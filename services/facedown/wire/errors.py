@@ -20,6 +20,7 @@ CODES: dict[Reason, StatusCode] = {
     "UNKNOWN_TABLE": StatusCode.NOT_FOUND,
     "UNKNOWN_PLAYER": StatusCode.NOT_FOUND,
     "UNKNOWN_DISPUTE": StatusCode.NOT_FOUND,
+    "UNKNOWN_REPORT": StatusCode.NOT_FOUND,
     "MISSING_TOKEN": StatusCode.UNAUTHENTICATED,
     "WRONG_TOKEN": StatusCode.UNAUTHENTICATED,
     "NOT_ALLOWED": StatusCode.PERMISSION_DENIED,

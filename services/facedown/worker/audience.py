@@ -64,6 +64,8 @@ class Audience:
                 watcher.end(Refusal("WRONG_TOKEN", f"Your token no longer holds {watcher.seat}."))
         if self._spectators:
             self._for_spectators(methodcaller("send", updates.bytes_for(None)))
+        if self._spectators and change.event.action.type == "banned":
+            self._end_lost_owners(table)
         if table.over:
             self.dismiss()
         return None
@@ -79,6 +81,13 @@ class Audience:
         if self._spectators:
             self._for_spectators(methodcaller("end", refusal))
             self._spectators.clear()
+
+    def _end_lost_owners(self, table: Table) -> None:
+        for watcher in [each for each in self._spectators if each.caller.token_hash]:
+            try:
+                watcher.caller.roles(table)
+            except Refusal as refusal:
+                watcher.end(refusal)
 
     def _for_spectators(self, act: Callable[[Watcher], None]) -> None:
         if not self._owed and len(self._spectators) <= FEW:

@@ -40,7 +40,7 @@ def when_due(table: Table, now: int, steady_since: int) -> NewEvent | None:
         if table.state == "revealing" and table.allows_missing_reveal:
             return NewEvent("clock", EntropyLeftOut())
         return NewEvent("clock", Closed(reason=LAPSED[table.state]))
-    if table.created.stand_in and not table.seating.players[seat].is_present_person:
+    if table.allows_stand_in(seat) and not table.seating.players[seat].is_present_person:
         move = _bot_move(table, seat, table.created.bot)
         return NewEvent("bot", Moved(move=move.text, stand_in=True), seat, move)
     move = _default_move(table, seat)

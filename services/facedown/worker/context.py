@@ -1,6 +1,8 @@
 """What every RPC of a worker works with."""
 
 import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
 
 from google.protobuf.message import Message
@@ -10,7 +12,9 @@ from facedown.store.node import unavailable
 from facedown.store.requests import Request
 from facedown.table.events import Entry
 from facedown.table.refusals import Refusal
+from facedown.table.state import Table
 from facedown.worker.credentials import Caller, Credentials
+from facedown.worker.ended_tokens import check_token_after_end
 from facedown.worker.identities import Identity, NoPlayers, Players
 from facedown.worker.limits import Limits, Rate
 from facedown.worker.room import Decide
@@ -42,6 +46,25 @@ class WorkerContext:
                 return identity
             await asyncio.sleep(STALE_PAUSE)
         raise unavailable("the player keeps changing")
+
+    @asynccontextmanager
+    async def present(self, table_id: str, caller: Caller) -> AsyncIterator[Table]:
+        """As `Room.present`, for a caller who is yet to be given its role."""
+        with self.rooms.enter(table_id) as room:
+            async with room.present() as table:
+                await check_token_after_end(self.players, table, caller)
+                yield table
+
+    async def require_unmuted(self, table_id: str, caller: Caller) -> None:
+        with self.rooms.enter(table_id) as room:
+            if room.last_known and room.knows_seat(caller.token_hash):
+                player_id = caller.player_at(room.last_known)
+            else:
+                async with room.present() as table:
+                    player_id = caller.player_at(table)
+        for each in filter(None, {player_id, caller.identity and caller.identity.player_id}):
+            if refusal := await self.players.refusal(each, "mute"):
+                raise refusal
 
     async def write(
         self,

@@ -51,6 +51,13 @@ class Caller:
         """The seat whose cards it may see. The owner and the admin watch as spectators."""
         return next((role for role in self.roles(table) if role not in (OWNER, ADMIN)), None)
 
+    def player_at(self, table: Table) -> str:
+        """The id of the player whose seat or table its token is for, or "" if there is none."""
+        holder = table.holder(self.token_hash) if self.token_hash else None
+        if holder == OWNER:
+            return table.created.owner or ""
+        return table.seating.players[holder].player_id if holder else ""
+
     def holds(self, table: Table, seat: str) -> bool:
         with suppress(Refusal):
             return self.viewer(table) == seat

@@ -10,6 +10,8 @@ from facedown.table.state import Table
 from facedown.wire.updates import Updates
 from facedown.wire.views import Views
 from facedown.worker.audience import history_lost
+from facedown.worker.context import WorkerContext
+from facedown.worker.ended_tokens import check_token_after_end
 from facedown.worker.folding import paced_entries
 from facedown.worker.room import Room
 from facedown.worker.rooms import Rooms
@@ -69,10 +71,12 @@ class Replay:
 
 
 async def start_watching(
-    rooms: Rooms, table_id: str, watcher: Watcher, after_seq: int | None, after_hash: bytes
+    worker: WorkerContext, table_id: str, watcher: Watcher, after_seq: int | None, after_hash: bytes
 ) -> None:
+    rooms = worker.rooms
     with rooms.enter(table_id) as room:
         async with room.present() as table:
+            await check_token_after_end(worker.players, table, watcher.caller)
             watcher.seat = watcher.caller.viewer(table)
             if after_seq is None:
                 watcher.send(Updates(table).bytes_for(watcher.seat))

@@ -1,7 +1,7 @@
 """Who a caller is, as far as a table needs to know. The players' own service answers."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Literal, Protocol
 
 from facedown.table.refusals import Refusal
 
@@ -12,12 +12,13 @@ PLAYER_TOKEN_PREFIX = "fdp_"
 class Identity:
     player_id: str  # 24 characters of a-z and 2-7, like a table's id
     name: str
-    generation: int  # from 0; goes up each time the player signs its other devices out
+    generation: int  # from 0; goes up each time the player signs its other devices out, or is banned
+    is_muted: bool = False
 
 
 class Players(Protocol):
     async def identify(self, token: str) -> Identity:
-        """Raises the Refusal WRONG_TOKEN for a token that is nobody's, or has ended."""
+        """Raises the Refusal WRONG_TOKEN for a token that is nobody's, or has ended, and BANNED."""
 
     async def note_table(self, player_id: str, table_id: str) -> None:
         """Durably, before the player is given a seat there or made its owner. Safe to do again.
@@ -27,6 +28,9 @@ class Players(Protocol):
 
     async def generation(self, player_id: str) -> int | None:
         """Read from the store, never from a cache. None if the player has been deleted."""
+
+    async def refusal(self, player_id: str, sanction: Literal["mute", "ban"]) -> Refusal | None:
+        """Why the player may not act, as of a second ago: it is deleted, banned, or under this sanction."""
 
 
 class NoPlayers:
@@ -39,4 +43,7 @@ class NoPlayers:
         raise Refusal("WRONG_TOKEN", "This host has no players.")
 
     async def generation(self, player_id: str) -> int | None:
+        return None
+
+    async def refusal(self, player_id: str, sanction: Literal["mute", "ban"]) -> Refusal | None:
         return None

@@ -85,6 +85,8 @@ def _joining(
     table: Table, now: int, request: pb.JoinTableRequest, token: str, identity: Identity | None = None
 ) -> NewEvent:
     name = one_line(request.name, "name", LONGEST_NAME) or (identity.name if identity else "")
+    if identity and identity.is_muted:  # or it could talk through its seats' names
+        name = identity.name
     if len(request.entropy_hash) not in (0, 32):
         raise Refusal("BAD_REQUEST", "An entropy hash is the 32 bytes of a SHA-256.")
     public_key = checked_key(request.public_key)

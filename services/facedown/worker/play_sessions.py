@@ -31,7 +31,7 @@ def subscribe(
         try:
             if request.after_hash and not after_seq:
                 raise Refusal("BAD_REQUEST", "after_hash needs the after_seq of the same update.")
-            await start_watching(worker.rooms, request.table_id, watcher, after_seq, request.after_hash)
+            await start_watching(worker, request.table_id, watcher, after_seq, request.after_hash)
         except Exception as error:
             watcher.end(as_refusal(error))
         if watcher not in watcher.outbox.watchers:  # it ended while it was being added

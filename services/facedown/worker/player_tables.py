@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from facedown.engine import Seat
 from facedown.table import fairness
-from facedown.table.access import generation_at
+from facedown.table.access import generation_at, has_token
 from facedown.table.entries import Text
-from facedown.table.events import Erased, Joined, Left, Rotated, decode, has_text_hash
+from facedown.table.events import Banned, Erased, Joined, Left, Rotated, decode, has_text_hash
 from facedown.table.new_events import NewEvent
 from facedown.table.refusals import BrokenLog, Refusal
 from facedown.table.state import State, Table
@@ -64,6 +64,17 @@ class PlayerTables:
 
         await self._write(table_id, decide)
 
+    async def ban(self, table_id: str, player_id: str, generation: int) -> None:
+        """End the player's tokens at a live table, unless they are from after the ban."""
+
+        def decide(table: Table, now: int) -> NewEvent | None:
+            held = generation_at(table, player_id)
+            if table.over or held is None or held >= generation or not has_token(table, player_id):
+                return None
+            return NewEvent("admin", Banned(player_id=player_id))
+
+        await self._write(table_id, decide)
+
     async def erase(self, table_id: str, player_id: str) -> None:
         """The player leaves, its tokens end, and its texts go. Workers forget them when they fold that."""
 
@@ -86,12 +97,13 @@ class PlayerTables:
             await self._rooms.log.erase_texts(table_id, own)
 
     async def catch_up(self, table_id: str, identity: Identity) -> None:
-        """Call after giving a player a seat or a table: a sign-out or erasure may have missed it."""
+        """Call after giving a player a seat or a table: a sign-out, ban or erasure may have missed it."""
         generation = await self._worker.players.generation(identity.player_id)
         if generation is None:
             await self.erase(table_id, identity.player_id)
         elif generation > identity.generation:
-            await self.rotate(table_id, identity.player_id, generation)
+            is_banned = await self._worker.players.refusal(identity.player_id, "ban")
+            await (self.ban if is_banned else self.rotate)(table_id, identity.player_id, generation)
 
     async def _write(self, table_id: str, decide: Decide) -> None:
         try:

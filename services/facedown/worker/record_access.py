@@ -23,16 +23,15 @@ async def open_record(worker: WorkerContext, table_id: str, caller: Caller) -> i
     worker.limits.count("replays", caller)
     if caller.is_admin:
         return await inspect(worker, table_id)
-    with worker.rooms.enter(table_id) as room:
-        async with room.present() as table:
-            check_may_read(table, caller)
-            if not table.over:
-                raise Refusal(
-                    "WRONG_STATE",
-                    "The record holds every card, so it opens when the table has ended. "
-                    "Until then, a seat can get its own history.",
-                )
-            return table.seq
+    async with worker.present(table_id, caller) as table:
+        check_may_read(table, caller)
+        if not table.over:
+            raise Refusal(
+                "WRONG_STATE",
+                "The record holds every card, so it opens when the table has ended. "
+                "Until then, a seat can get its own history.",
+            )
+        return table.seq
 
 
 async def inspect(worker: WorkerContext, table_id: str) -> int | None:

@@ -79,10 +79,9 @@ class RecordCalls:
 
     async def sign_head(self, request: pb.SignHeadRequest, caller: Caller) -> pb.SignHeadResponse:
         self._worker.limits.count("replays", caller)
-        with self._worker.rooms.enter(request.table_id) as room:
-            async with room.present() as table:
-                caller.require(table, "seat")
-                key, seq, head = table.created.host_key, table.seq, table.hash
+        async with self._worker.present(request.table_id, caller) as table:
+            caller.require(table, "seat")
+            key, seq, head = table.created.host_key, table.seq, table.hash
         signature = await self._worker.rooms.keys.sign(key, request.table_id, seq, head)
         return pb.SignHeadResponse(seq=seq, hash=head, signature=signature)
 
@@ -111,10 +110,9 @@ class RecordCalls:
 
     async def _has_ended(self, table_id: str, caller: Caller) -> bool:
         try:
-            with self._worker.rooms.enter(table_id) as room:
-                async with room.present() as table:
-                    check_may_read(table, caller)
-                    return table.over
+            async with self._worker.present(table_id, caller) as table:
+                check_may_read(table, caller)
+                return table.over
         except Refusal as refusal:
             if refusal.reason == "TABLE_HALTED" and caller.is_admin:
                 return True

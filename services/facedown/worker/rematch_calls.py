@@ -11,6 +11,7 @@ from facedown.wire.errors import is_retryable
 from facedown.wire.tables import table_message
 from facedown.worker.context import WorkerContext
 from facedown.worker.credentials import ADMIN, Caller
+from facedown.worker.ended_tokens import check_token_after_end
 from facedown.worker.identities import Identity
 from facedown.worker.new_tables import open_table, own_keys, reserving
 from facedown.worker.outboxes import Outbox
@@ -49,9 +50,9 @@ class RematchCalls:
 
     async def watch_rematch(self, request: pb.WatchRematchRequest, caller: Caller) -> AsyncGenerator[bytes]:
         self._worker.limits.count("replays", caller)
-        await self._ended(request.table_id, caller)
+        old = await self._ended(request.table_id, caller)
         with self._streams.opened(caller, pb.WatchRematchResponse, joined=1) as outbox:
-            looking = asyncio.create_task(self._look_for_rematch(request.table_id, outbox))
+            looking = asyncio.create_task(self._look_for_rematch(old, caller, outbox))
             try:
                 while messages := await outbox.take():
                     for message in messages:
@@ -60,18 +61,17 @@ class RematchCalls:
                 looking.cancel()
 
     async def _ended(self, table_id: str, caller: Caller) -> Table:
-        with self._rooms.enter(table_id) as room:
-            async with room.present() as table:
-                caller.require(table, "seat", OWNER, ADMIN)
-                if not table.over:
-                    raise Refusal("WRONG_STATE", "A rematch has to wait until this table has ended.")
-                return table
+        async with self._worker.present(table_id, caller) as table:
+            caller.require(table, "seat", OWNER, ADMIN)
+            if not table.over:
+                raise Refusal("WRONG_STATE", "A rematch has to wait until this table has ended.")
+            return table
 
     async def _make(self, old: Table, table_id: str, origin: str, token: str) -> None:
-        seats, players = old.seating.players.values(), self._worker.players
+        seats = old.seating.players.values()
         bots = [seat.bot for seat in seats if seat.bot]
         kept = [seat.player_id for seat in seats if seat.player_id]
-        kept = [player_id for player_id in kept if await players.generation(player_id) is not None]
+        kept = [player_id for player_id in kept if await self._may_play(player_id)]
         owner = await self._owner(old, table_id)
         changes = {
             "rules": old.game_type.rules_for(old.options),
@@ -84,10 +84,16 @@ class RematchCalls:
         request = self._worker.credentials.request("create", origin, b"")
         await open_table(self._worker, old.created.model_copy(update=changes), request, owner)
 
+    async def _may_play(self, player_id: str) -> bool:
+        players = self._worker.players
+        return await players.generation(player_id) is not None and not await players.refusal(player_id, "ban")
+
     async def _owner(self, old: Table, table_id: str) -> Identity | None:
-        """The player who owned the old table, unless it has been deleted or can have no more tables."""
+        """The player who owned the old table, unless it is deleted or banned, or can have no more tables."""
         players, player_id = self._worker.players, old.created.owner
         if player_id is None or (generation := await players.generation(player_id)) is None:
+            return None
+        if await players.refusal(player_id, "ban"):
             return None
         try:
             await players.note_table(player_id, table_id)
@@ -97,11 +103,12 @@ class RematchCalls:
             return None
         return Identity(player_id, "", generation)
 
-    async def _look_for_rematch(self, old_id: str, outbox: Outbox) -> None:
+    async def _look_for_rematch(self, old: Table, caller: Caller, outbox: Outbox) -> None:
         shown = table_pb2.Table()
         try:
             for _ in range(POLLS):
-                table = await self._latest(old_id, shown)
+                await check_token_after_end(self._worker.players, old, caller)
+                table = await self._latest(old.id, shown)
                 if table != shown:
                     outbox.put(pb.WatchRematchResponse(table=table).SerializeToString())
                     shown = table

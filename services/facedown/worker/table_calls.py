@@ -10,6 +10,7 @@ from facedown.v1 import table_service_pb2 as pb
 from facedown.wire.updates import Updates
 from facedown.worker.context import WorkerContext
 from facedown.worker.credentials import ADMIN, Caller, secret_id
+from facedown.worker.ended_tokens import check_token_after_end
 from facedown.worker.history import Replay
 from facedown.worker.limits import MOST_REKEYS, MOST_SOCIAL_EVENTS, checked_key, one_line
 from facedown.worker.moves import play_move
@@ -26,11 +27,10 @@ class ViewerCalls:
         self._worker = worker
 
     async def get_table(self, request: pb.GetTableRequest, caller: Caller) -> pb.GetTableResponse:
-        with self._worker.rooms.enter(request.table_id) as room:
-            async with room.present() as table:
-                seat = caller.viewer(table)
-                update = Updates(table).message_for(seat)
-                may_rematch = table.over and caller.roles(table)
+        async with self._worker.present(request.table_id, caller) as table:
+            seat = caller.viewer(table)
+            update = Updates(table).message_for(seat)
+            may_rematch = table.over and caller.roles(table)
         response = pb.GetTableResponse(table=update.table, update=update, seat=seat or "")
         if may_rematch and (rematch := await next_rematch(self._worker, table.id)) and rematch.is_live:
             response.rematch_table_id = rematch.table_id
@@ -40,6 +40,7 @@ class ViewerCalls:
         self._worker.limits.count("replays", caller)
         with self._worker.rooms.enter(request.table_id) as room:
             async with room.present() as table:
+                await check_token_after_end(self._worker.players, table, caller)
                 seat, head = caller.viewer(table), table.seq
             last = min(head, request.after_seq + min(request.page_size or PAGE, LARGEST_PAGE))
             replay = Replay(self._worker.rooms, room, seat, request.after_seq, b"")
@@ -90,6 +91,7 @@ class SeatCalls:
             beside, text_hash = salted(text)
             return NewEvent("player", events.Chatted(text="", text_hash=text_hash), seat, text=beside)
 
+        await self._worker.require_unmuted(request.table_id, caller)
         entry = await self._worker.write(
             request.table_id, request.request_id, request, caller, decide, "chats"
         )

@@ -1,0 +1,1 @@
+"""Moderation: players mute, block and report each other, and the admin mutes and bans them."""
