@@ -85,8 +85,10 @@ async def jobs(redis_url):
     """Does all that is due, as the jobs would with these settings, in this process."""
     servers = await connect(redis_url)
 
-    async def run(archive="", retention_seconds=0):
-        work = all_work(TableLog(servers, open_archive(str(archive))), retention_seconds)
+    async def run(archive="", retention_seconds=0, archive_days=0):
+        work = all_work(
+            TableLog(servers, open_archive(str(archive))), retention_seconds, archive_days=archive_days
+        )
         for _ in ("audit", "drop"):
             await do_due(work)
         await do_due(long_work(servers))

@@ -39,6 +39,12 @@ class Settings(BaseSettings):
     retention_seconds: NonNegativeInt = Field(
         default=86400, description="How long an archived game stays in Redis."
     )
+    archive_days: float = Field(
+        default=0,
+        ge=0,
+        le=10**5,
+        description="How long the archive keeps a game that has left Redis; 0 for good.",
+    )
     data: Path = Field(default=Path("facedown-data"), description="The folder of `facedown serve`.")
 
     # Where it listens

@@ -18,7 +18,10 @@ from tests.support.scribe import verdict_of
 
 def policy(bucket):
     """As docs/jobs.md gives it."""
-    allowed = (("s3:GetObject", "s3:PutObject"), f"{bucket}/facedown/*"), (("s3:ListBucket",), bucket)
+    allowed = (
+        (("s3:GetObject", "s3:PutObject", "s3:DeleteObject"), f"{bucket}/facedown/*"),
+        (("s3:ListBucket",), bucket),
+    )
     statements = [
         {"Effect": "Allow", "Action": what, "Resource": f"arn:aws:s3:::{on}"} for what, on in allowed
     ]
@@ -68,3 +71,6 @@ async def test_a_table_goes_to_s3_and_is_served_from_there(bucket, start_worker,
     assert [each async for each in check_archive(servers, archive)] == [(table.id, "")]
     user.put_object(Bucket=bucket, Key=f"facedown/{path_of(table.id)}", Body=b"rubbish")
     assert [each async for each in check_archive(servers, archive)] == [(table.id, "its record is corrupt")]
+    for _ in "first", "again":
+        await archive.remove(table.id)
+    assert await archive.table_ids() == []

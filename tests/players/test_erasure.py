@@ -27,8 +27,8 @@ from tests.support.player_calls import (
 )
 from tests.support.scribe import verdict_of
 
-ANNS = ("Annabel", "Annette", "I live in Leeds", "My number is 555")
-BOS = ("Boris", "I like bats")
+ANNS = ("Annabel", "Annette", "I live in Leeds", "My number is 555", "Write to me")
+BOS = ("Boris", "I like bats", "Typed by mistake")
 
 
 def found_in(data, words):
@@ -44,9 +44,18 @@ async def test_erasure_reaches_redis_the_archive_reports_and_every_worker(
     filling = await table_of(api, ann, bo)
     await player_call(api, "RenamePlayer", ann.token, name="Annette")
     disputes = []
+
+    async def mistype(table, seat, text):
+        assert await outcome(api.as_seat("Act", table, seat, prompt_id="x", text=text)) in (
+            "STALE_PROMPT",
+            "TABLE_ENDED",
+        )
+
     for table in tables:
         await api.as_seat("Chat", table, "p1", text="I live in Leeds")
         await api.as_seat("Chat", table, "p2", text="I like bats")
+        await mistype(table, "p1", "Write to me")
+        await mistype(table, "p2", "Typed by mistake")
         await (api.act(table, "p1") if table is live else play_out(api, table))
         disputes.append(await audit_calls.dispute(api, table, "p1", note="My number is 555"))
         disputes.append(await audit_calls.dispute(api, table, "p2"))
@@ -63,12 +72,14 @@ async def test_erasure_reaches_redis_the_archive_reports_and_every_worker(
             await audit_calls.call(other, "GetDispute", ADMIN_TOKEN, dispute_id=each.id) for each in disputes
         ]
         files = b"".join(gzip.decompress(file.read_bytes()) for file in tmp_path.rglob("*.gz"))
+        files += b"".join(file.read_bytes() for file in tmp_path.rglob("*.json"))
         return stored_bytes(store), files, str(served).encode()
 
     before = await everywhere()
-    assert [len(found_in(each, ANNS)) for each in before] == [4, 2, 3]
+    assert [len(found_in(each, ANNS)) for each in before] == [5, 3, 4]
     await player_call(api, "DeletePlayer", ann.token)
     await erased(api, ann.player.id)
+    await mistype(ended, "p1", "Write to me")
     assert [found_in(each, ANNS) for each in (await everywhere())[:2]] == [[], []]
 
     async def is_forgotten():

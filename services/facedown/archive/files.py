@@ -86,6 +86,19 @@ class Archive:
 
         return await self._in_thread(read)
 
+    async def put_refused(self, table_id: str, refused: bytes) -> None:
+        await self._in_thread(lambda: self._write_refused(table_id, refused))
+
+    async def remove(self, table_id: str) -> None:
+        """Safe to do again."""
+
+        def remove() -> None:
+            for suffix in REFUSALS, RECORD:
+                with suppress(FileNotFoundError):
+                    self._storage.remove(path_of(table_id, suffix))
+
+        await self._in_thread(remove)
+
     async def table_ids(self) -> list[str]:
         names = [PurePosixPath(path).name for path in await self._in_thread(self._storage.paths)]
         return [name.removesuffix(RECORD) for name in names if is_table_id(name.removesuffix(RECORD))]
@@ -125,8 +138,7 @@ class Archive:
             if not entries or not _holds(self._readable(table_id), entries):
                 return False
             if refused:
-                self._storage.write(path_of(table_id, REFUSALS), refused)
-                self._storage.sync(path_of(table_id, REFUSALS))
+                self._write_refused(table_id, refused)
             self._storage.sync(path_of(table_id))
             return True
 
@@ -158,6 +170,10 @@ class Archive:
     def _write_record(self, table_id: str, entries: list[Entry]) -> None:
         packed = gzip.compress(record_text(table_id, entries).encode(), compresslevel=3)
         self._storage.write(path_of(table_id), packed)
+
+    def _write_refused(self, table_id: str, refused: bytes) -> None:
+        self._storage.write(path_of(table_id, REFUSALS), refused)
+        self._storage.sync(path_of(table_id, REFUSALS))
 
     async def _in_thread(self, work: Callable[[], T]) -> T:
         try:

@@ -68,6 +68,9 @@ class Storage:
         """A reader finds the old file or the new one, never a part."""
         self._call(lambda full: (self._replace if self._is_local else self._upload)(full, data), path)
 
+    def remove(self, path: str) -> None:
+        self._call(self._files.rm_file, path)
+
     def sync(self, path: str) -> None:
         if self._is_local:
             self._call(lambda full: _sync(full, os.path.dirname(full), self._root), path)

@@ -16,6 +16,7 @@ def command(
     broker: Annotated[str | None, hosting.flag("broker")] = None,
     archive: hosting.Archive = None,
     retention_seconds: Annotated[int | None, hosting.flag("retention_seconds")] = None,
+    archive_days: Annotated[float | None, hosting.flag("archive_days")] = None,
     replicas: hosting.Replicas = None,
 ) -> None:
     """Run Celery with its schedule: audit ended tables, report on disputes, archive.

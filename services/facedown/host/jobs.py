@@ -18,6 +18,7 @@ from facedown.host.signals import stop_signals
 from facedown.host.tracing import tracing
 from facedown.jobs import chores
 from facedown.jobs.app import celery_app, run_celery
+from facedown.jobs.expiry import Expiry
 from facedown.jobs.tables import EndedTables
 from facedown.jobs.work import Work
 from facedown.settings import Settings
@@ -26,8 +27,14 @@ from facedown.store.servers import Servers, connect
 from facedown.table_store.log import TableLog
 
 
-def all_work(log: TableLog, retention_seconds: int, wrap: Callable[[Job], Job] = lambda job: job) -> Work:
+def all_work(
+    log: TableLog,
+    retention_seconds: int,
+    wrap: Callable[[Job], Job] = lambda job: job,
+    archive_days: float = 0,
+) -> Work:
     jobs = [*dispute_jobs(log), *EndedTables(log).jobs(retention_seconds), *club_jobs(log)]
+    jobs += Expiry(log, log.archive, archive_days).jobs() if log.archive else []
     return Work(log.servers, map(wrap, jobs))
 
 
@@ -75,5 +82,7 @@ def run_jobs(settings: Settings) -> int:
         refolds = partial(chores.do_due, long_work(log.servers))
         stack.callback(start(chores.every(chores.LOOK_EVERY, refolds)).cancel)
         traced = stack.enter_context(tracing(settings, "jobs"))
-        work = all_work(log, settings.retention_seconds, partial(traced.job, log.servers))
+        work = all_work(
+            log, settings.retention_seconds, partial(traced.job, log.servers), settings.archive_days
+        )
         return run_celery(celery_app(settings, work, start), stops)

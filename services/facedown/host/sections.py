@@ -6,8 +6,15 @@ from facedown.moderation.section import moderation_sections
 from facedown.players.section import player_sections
 from facedown.store.sections import Section
 from facedown.table_store.log import TableLog
+from facedown.table_store.section import ExpiredTables
 
 
 def all_sections(log: TableLog) -> list[Section]:
     """In a backup taken during play, a result has its table and rulings, and a table its players."""
-    return [ResultSection(log.servers), *dispute_sections(log), *player_sections(log.servers), *moderation_sections(log.servers)]
+    return [
+        ResultSection(log.servers),
+        *dispute_sections(log),
+        ExpiredTables(log),
+        *player_sections(log.servers),
+        *moderation_sections(log.servers),
+    ]

@@ -64,6 +64,7 @@ class EndedTables:
         entries, _ = await self._log.readable_entries(table_id)
         refused = await self._log.refused(table_id)
         if await self._archive.verify_and_sync(table_id, entries, refused_json(refused)):
+            await self._log.repeat_erasures_of_refused(table_id)
             await self._log.move_on(table_id, "archived", "dropped")
         else:
             logger.warning("an archived record differs from its log, which is audited again", table=table_id)

@@ -7,13 +7,14 @@ from facedown.audit.checks import Audit
 from facedown.store.indexes import members
 from facedown.store.servers import Servers
 from facedown.table.refusals import Refusal
+from facedown.table_store.expiry import expired_ids
 from facedown.table_store.refused import REFUSED
 
 
 async def check_archive(servers: Servers, archive: Archive) -> AsyncIterator[tuple[str, str]]:
     """Each table's id with its fault, or with "" if it has none. A fault names no card."""
     expected = await members(servers, "archived") | await members(servers, "dropped")
-    for table_id in sorted(expected | set(await archive.table_ids())):
+    for table_id in sorted((expected | set(await archive.table_ids())) - await expired_ids(servers)):
         yield table_id, await _fault(archive, table_id)
 
 

@@ -13,7 +13,17 @@ from facedown.table import fold
 from facedown.table.events import Entry, decode, has_text_hash
 from facedown.table.refusals import BrokenLog
 from facedown.table.state import LISTED, Table
-from facedown.table_store.refused import REFUSED, SEATS, Refused, all_refused, refusals_key
+from facedown.table_store.expiry import EXPIRED, record_expired
+from facedown.table_store.refused import (
+    REFUSED,
+    SEATS,
+    Refused,
+    all_refused,
+    erase_refused,
+    refusals_key,
+    refused_json,
+    without_players,
+)
 
 # An ended table goes from "audits" to "failed", or through "passed" and "archived" to "dropped".
 Stage: TypeAlias = Literal["audits", "failed", "passed", "archived", "dropped"]
@@ -62,13 +72,13 @@ class TableLog(Streams[Table]):
         entries = await super().read(stream_id, first, count)
         # A log can be dropped between the reading of its events and of their texts.
         is_whole = entries and all(entry.text for entry in entries if has_text_hash(entry))
-        if not is_whole and await self.is_dropped(stream_id):
+        if not is_whole and await self._is_in_archive(stream_id):
             return (await self._archived(stream_id))[first - 1 : first - 1 + count]
         return entries
 
     async def find(self, stream_id: str, request_key: str) -> Entry | None:
         entry = await super().find(stream_id, request_key)
-        if entry is None and await self.is_dropped(stream_id):
+        if entry is None and await self._is_in_archive(stream_id):
             likely = (each for each in await self._archived(stream_id) if request_key.encode() in each.data)
             return next((each for each in likely if self.request_key_of(each) == request_key), None)
         return entry
@@ -79,6 +89,25 @@ class TableLog(Streams[Table]):
         await self.servers.run(shard_of(stream_id), ("SADD", noted, *seqs), ("EXPIRE", noted, ERASURE_NOTED))
         await super().erase_texts(stream_id, seqs)
         await self.repeat_erasures(stream_id)
+
+    async def erase_refused(self, table_id: str, player_id: str) -> None:
+        """A player's refused moves, which may hold any text. In Redis and in the archive."""
+        noted = self.key(table_id, "erased-players")
+        await self.servers.run(
+            shard_of(table_id), ("SADD", noted, player_id), ("EXPIRE", noted, ERASURE_NOTED)
+        )
+        await erase_refused(self.servers, table_id, player_id)
+        await self.repeat_erasures_of_refused(table_id)
+
+    async def repeat_erasures_of_refused(self, table_id: str) -> None:
+        """As `repeat_erasures`, for the file of refused moves."""
+        while self.archive:
+            command = ("SMEMBERS", self.key(table_id, "erased-players"))
+            [noted] = await self.servers.run(shard_of(table_id), command)
+            found = REFUSED.validate_json(await self.archive.refused(table_id)) if noted else {}
+            if (kept := without_players(found, {each.decode() for each in noted})) == found:
+                return
+            await self.archive.put_refused(table_id, refused_json(kept))
 
     async def erased_within(self, table_id: str, seconds: float) -> bool:
         [left] = await self.servers.run(
@@ -117,28 +146,36 @@ class TableLog(Streams[Table]):
     async def refused(self, table_id: str) -> Refused:
         """Each seat's refused moves, oldest first. Some may come after its log was dropped."""
         refused = await all_refused(self.servers, table_id)
-        if self.archive and await self.is_dropped(table_id):
+        if self.archive and await self.place_of(table_id) == "archive":
             for seat, earlier in REFUSED.validate_json(await self.archive.refused(table_id)).items():
                 refused[seat] = earlier + [move for move in refused.get(seat, []) if move not in earlier]
         return refused
 
-    async def is_at(self, table_id: str, stage: Stage, confirm: bool = False) -> bool:
+    async def is_at(self, table_id: str, stage: Stage | Literal["expiring"], confirm: bool = False) -> bool:
         shard = shard_of(table_id)
         [score] = await self.servers.run(
             shard, ("ZSCORE", index_key(shard, stage), table_id), confirm=confirm
         )
         return score is not None
 
-    async def is_dropped(self, table_id: str) -> bool:
-        return await self.is_at(table_id, "dropped")
+    async def place_of(self, table_id: str) -> Literal["redis", "archive", "expired"]:
+        """Where its log is, if it has ever had one."""
+        shard = shard_of(table_id)
+        [score] = await self.servers.run(
+            shard, ("ZSCORE", index_key(shard, "dropped"), table_id), confirm=False
+        )
+        return "redis" if score is None else "archive" if float(score) < EXPIRED else "expired"
 
-    async def move_on(self, table_id: str, old: Stage, new: Stage) -> bool:
-        """False if another job has done it. Moving to "dropped" deletes the table's keys."""
-        keys = [
+    def keys_of(self, table_id: str) -> list[str]:
+        return [
             *(self.key(table_id, part) for part in PARTS),
             *(refusals_key(table_id, seat) for seat in SEATS),
         ]
-        return await queues.move_on(self.servers, table_id, old, new, keys if new == "dropped" else ())
+
+    async def move_on(self, table_id: str, old: Stage, new: Stage) -> bool:
+        """False if another job has done it. Moving to "dropped" deletes the table's keys."""
+        keys = self.keys_of(table_id) if new == "dropped" else ()
+        return await queues.move_on(self.servers, table_id, old, new, keys)
 
     async def mark_dropped(self, table_id: str) -> None:
         """For a table that is in the archive, and was never in this Redis."""
@@ -160,6 +197,11 @@ class TableLog(Streams[Table]):
         shard, now = shard_of(table_id), self.clock(table_id).now()
         key, times = index_key(shard, "deadlines"), (now - UNSERVED_AFTER, now + HALTED_PAUSE)
         await self.servers.run(shard, ("EVAL", _PUT_OFF, 1, key, table_id, *times), confirm=False)
+
+    async def _is_in_archive(self, table_id: str) -> bool:
+        if (place := await self.place_of(table_id)) == "expired":
+            raise record_expired()
+        return place == "archive"
 
     async def _archived(self, table_id: str) -> list[Entry]:
         if self.archive is None:

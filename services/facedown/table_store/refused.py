@@ -1,8 +1,9 @@
 """Each seat's latest refused moves, kept beside the log for disputes."""
 
+from collections.abc import Collection
 from typing import TypeAlias
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel, Field, TypeAdapter
 
 from facedown.engine import Seat
 from facedown.engine.game import seat_names
@@ -21,6 +22,7 @@ class RefusedMove(BaseModel):
     move: str
     reason: str
     message: str
+    player: str = Field(default="", exclude_if=lambda player: not player)  # the id of the seat's player
 
 
 Refused: TypeAlias = dict[Seat, list[RefusedMove]]
@@ -50,6 +52,26 @@ async def put_refused(servers: Servers, table_id: str, refused: Refused) -> None
         await servers.run(
             shard_of(table_id), ("DEL", key), *(("RPUSH", key, each.model_dump_json()) for each in moves)
         )
+
+
+async def erase_refused(servers: Servers, table_id: str, player_id: str) -> None:
+    """Those in Redis."""
+    shard, keys = shard_of(table_id), [refusals_key(table_id, seat) for seat in SEATS]
+    lists = await servers.run(shard, *(("LRANGE", key, 0, -1) for key in keys))
+    removals = [
+        ("LREM", key, 0, each)
+        for key, stored in zip(keys, lists, strict=True)
+        for each in stored
+        if RefusedMove.model_validate_json(each).player == player_id
+    ]
+    if removals:
+        await servers.run(shard, *removals)
+
+
+def without_players(refused: Refused, player_ids: Collection[str]) -> Refused:
+    return {
+        seat: [each for each in moves if each.player not in player_ids] for seat, moves in refused.items()
+    }
 
 
 def refused_json(refused: Refused) -> bytes:

@@ -4,12 +4,13 @@ from pydantic import BaseModel
 
 from facedown.archive.files import OtherHistory
 from facedown.records.record import record_text
-from facedown.store.backup_file import Backup, BackupWriter
+from facedown.store.backup_file import VERSION, Backup, BackupWriter
 from facedown.store.indexes import members
 from facedown.store.rebuild import clear_damaged, rebuild
 from facedown.store.sections import CannotCopy, Section, Tally
 from facedown.table.events import version_of
 from facedown.table.refusals import BrokenLog, Refusal
+from facedown.table_store.expiry import expired_ids, mark_expired
 from facedown.table_store.log import TableLog
 from facedown.table_store.refused import Refused, put_refused, refused_json
 
@@ -33,9 +34,10 @@ class Tables(Section):
     async def ids(self) -> set[str]:
         in_redis = await self._log.ids()
         dropped = await members(self._log.servers, "dropped") - in_redis  # read second, so a drop hides none
+        dropped -= (expired := await expired_ids(self._log.servers))
         if dropped and self._archive is None:
             raise CannotCopy(f"{len(dropped)} of the tables are in an archive. Name it with --archive.")
-        self._dropped = dropped | await self._archived_ids() - in_redis
+        self._dropped = dropped | await self._archived_ids() - in_redis - expired
         return in_redis | self._dropped
 
     async def back_up(self, stream_id: str, backup: BackupWriter, tally: Tally) -> None:
@@ -76,10 +78,13 @@ class Tables(Section):
     async def rebuild(self, tally: Tally) -> None:
         """Counts the tables that are "live", "ended" and "archived"."""
         await clear_damaged(self._log.servers, ["dropped"])
-        in_redis = await self._log.ids()
+        servers = self._log.servers
+        in_redis, expired = await self._log.ids(), await expired_ids(servers)
         for table_id in await self._archived_ids() - in_redis:
-            await self._log.mark_dropped(table_id)
-        tally.counts["archived"] = len(await members(self._log.servers, "dropped") - in_redis)
+            await (
+                mark_expired(servers, table_id) if table_id in expired else self._log.mark_dropped(table_id)
+            )
+        tally.counts["archived"] = len(await members(servers, "dropped") - in_redis - expired)
 
         def lacks_game(refusal: Refusal) -> bool:
             if is_missing := refusal.reason == "GAME_NOT_INSTALLED":
@@ -95,3 +100,29 @@ class Tables(Section):
 
     async def _archived_ids(self) -> set[str]:
         return set(await self._archive.table_ids() if self._archive else ())
+
+
+class ExpiredTables(Section):
+    """Only their ids, each as an empty file."""
+
+    def __init__(self, log: TableLog) -> None:
+        super().__init__("expired", log)
+
+    async def is_empty(self) -> bool:
+        return not await self.ids()
+
+    async def ids(self) -> set[str]:
+        return await expired_ids(self.streams.servers)
+
+    async def back_up(self, stream_id: str, backup: BackupWriter, tally: Tally) -> None:
+        backup.writestr(f"{self.name}/{stream_id}.jsonl", "")
+        backup.version = VERSION
+
+    def check(self, stream_id: str, backup: Backup) -> None:
+        pass
+
+    async def restore(self, stream_id: str, backup: Backup, tally: Tally) -> None:
+        await mark_expired(self.streams.servers, stream_id)
+
+    async def rebuild(self, tally: Tally) -> None:
+        pass

@@ -28,14 +28,16 @@ async def play_move(
     worker: WorkerContext, table_id: str, answer: pb.ActRequest | pb.PlayMove, caller: Caller
 ) -> Entry:
     started = time.perf_counter()
-    seat, seq = "", 0
+    seat, player_id, seq = "", "", 0
     move = _as_sent(answer)
 
     def decide(table: Table, now: int) -> NewEvent:
-        nonlocal seat, seq
+        nonlocal seat, player_id, seq
         seat, seq = caller.require(table, "seat"), table.seq
+        player = table.seating.players[seat]
+        player_id = player.player_id
         table.check_prompt(seat, answer.prompt_id)
-        if answer.signature or table.seating.players[seat].public_key:
+        if answer.signature or player.public_key:
             return _signed_move(table, seat, move, answer.signature)
         return new_move("player", seat, table.check_move(seat, _read(move)))
 
@@ -47,7 +49,7 @@ async def play_move(
         entry = await worker.rooms.move(table_id, caller, decide, request)
     except Refusal as refusal:
         if seat and not is_retryable(refusal):
-            worker.rooms.tasks.spawn(_keep_refused(worker, table_id, seat, seq, answer, refusal))
+            worker.rooms.tasks.spawn(_keep_refused(worker, table_id, seat, player_id, seq, answer, refusal))
         raise
     metrics.MOVE_SECONDS.observe(time.perf_counter() - started)
     return entry
@@ -104,10 +106,13 @@ async def _keep_refused(
     worker: WorkerContext,
     table_id: str,
     seat: str,
+    player_id: str,
     seq: int,
     answer: pb.ActRequest | pb.PlayMove,
     refusal: Refusal,
 ) -> None:
+    if player_id and await worker.players.refusal(player_id, "ban"):  # its erasure may be over already
+        return
     words = [answer.text or answer.move.verb]
     for value in answer.move.values[:QUOTED]:
         words += value.picks[:QUOTED]
@@ -120,5 +125,6 @@ async def _keep_refused(
         move=" ".join(words)[:QUOTED],
         reason=refusal.reason,
         message=refusal.message,
+        player=player_id,
     )
     await keep_refused(worker.rooms.log.servers, table_id, seat, refused)

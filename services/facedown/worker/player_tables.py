@@ -45,6 +45,8 @@ class PlayerTables:
             raise
 
     async def texts(self, table_id: str, player_id: str) -> list[Written]:
+        if await self._rooms.log.place_of(table_id) == "expired":
+            return []
         own = await self._own_texts(table_id, player_id)
         return [Written(seq, kind, text.words) for seq, (kind, text) in own.items() if text]
 

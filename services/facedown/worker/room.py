@@ -213,11 +213,13 @@ class Room:
         if isinstance(self.cache, Halted):
             raise self.cache.refusal
         cached = self.cache.table if isinstance(self.cache, Ready) else None
-        if cached and cached.over and cached.version > 1 and await self._may_hold_erased_texts():
+        place = await self._log.place_of(self.id) if cached and cached.over else "redis"
+        may_have_texts = cached and cached.over and cached.version > 1
+        if place == "expired" or (may_have_texts and await self._may_hold_erased_texts()):
             cached, self._loaded = None, time.monotonic()
             self.cache = Unloaded()
             self.snapshots.forget()
-        is_final = cached and cached.over and await self._log.is_dropped(self.id)
+        is_final = cached and place == "archive"
         self.cache = Changing()
         self._catch_ups_begun += 1
         try:

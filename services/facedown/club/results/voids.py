@@ -18,7 +18,8 @@ class Voids:
     async def follow_ruling(self, dispute_id: str) -> None:
         """It looks again after writing, in case another process followed a later ruling meanwhile."""
         table_id, rulings = table_of(dispute_id), (await self._rulings.load(dispute_id)).seq
-        game, written = await self._game_of(table_id), None
+        has_expired = await self._log.place_of(table_id) == "expired"  # so its rulings are being deleted
+        game, written = None if has_expired else await self._game_of(table_id), None
         while game and (voided := await self._is_voided(table_id)) != written:
             now, written = self._log.clock(table_id).now(), voided
             await self._results.add(Void(at=now, table=table_id, game=game, voided=voided))
