@@ -101,3 +101,10 @@ groups:
         annotations:
           summary: A deletion or a sign-out of a player has not finished.
           runbook: docs/runbook.md#facedownplayerupkeepstuck
+      - alert: FacedownWebhooksFailing
+        expr: max(facedown_webhook_failures) > 0
+        for: 30m
+        labels: {severity: ticket}
+        annotations:
+          summary: A receiver does not take its webhooks.
+          runbook: docs/runbook.md#facedownwebhooksfailing

@@ -45,6 +45,7 @@ class Settings(BaseSettings):
         le=10**5,
         description="How long the archive keeps a game that has left Redis; 0 for good.",
     )
+    webhooks: str = Field(default="", description="A TOML file of the receivers of webhooks.")
     data: Path = Field(default=Path("facedown-data"), description="The folder of `facedown serve`.")
 
     # Where it listens

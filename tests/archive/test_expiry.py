@@ -8,8 +8,10 @@ from facedown.client import AsyncClient
 from facedown.jobs import expiry
 from facedown.store import queues
 from facedown.store.names import index_key, shard_of
+from facedown.table_store.archive_check import check_archive
 from tests.support import audit_calls
 from tests.support.api import ADMIN_TOKEN, new_id, outcome, refused
+from tests.support.disasters import lose_and_recover
 from tests.support.moderation_calls import moderate, report
 from tests.support.player_calls import (
     erased,
@@ -85,19 +87,15 @@ async def test_an_old_table_goes_with_all_that_quotes_it(start_worker, store, jo
     await erased(api, ann.player.id)
 
 
-async def test_an_expired_table_is_no_damage_and_is_never_made_again(
-    start_worker, store, jobs, archive, processes, redis_url, tmp_path
-):
+async def test_an_expired_table_is_no_damage_and_is_never_made_again(start_worker, store, jobs, archive):
     api = await audit_calls.announced_worker(start_worker, store, archive)
-    request_id, file = new_id(), str(tmp_path / "all.zip")
+    request_id = new_id()
     table = await audit_calls.short_game(api, request_id=request_id)
     await jobs(archive)
     age(store, table, 2)
     await jobs(archive, archive_days=1)
-    for line in ("archive", "check"), ("backup", file), ("restore", file):
-        if "restore" in line:
-            store.flushall()
-        done = await audit_calls.command(processes, *line, redis=redis_url, archive=str(archive))
-        assert done.returncode == 0, done.stdout + done.stderr
+    log = api.worker.host.rooms.log
+    assert [each async for each in check_archive(log.servers, log.archive)] == []
+    await lose_and_recover(api, store, "restore")
     with refused("NOT_FOUND", "UNKNOWN_TABLE", "expired"):
         await audit_calls.short_game(await start_worker(archive=str(archive)), request_id=request_id)

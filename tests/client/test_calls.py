@@ -11,7 +11,7 @@ from grpc import StatusCode
 
 from facedown.client import AsyncClient, BadMove, Client, HistoryLost, Refused, Timing, TooLate, Unreachable
 from facedown.engine import Move
-from facedown.v1 import club_service_pb2, moderation_service_pb2, player_service_pb2
+from facedown.v1 import club_service_pb2, moderation_service_pb2, player_service_pb2, webhook_service_pb2
 from facedown.v1 import table_service_pb2 as pb
 from tests.support.api import ADMIN_TOKEN, kinds
 from tests.support.playing import (
@@ -26,7 +26,9 @@ from tests.support.playing import (
 from tests.support.processes import free_port
 
 
-@pytest.mark.parametrize("api_file", [pb, player_service_pb2, club_service_pb2, moderation_service_pb2])
+@pytest.mark.parametrize(
+    "api_file", [pb, player_service_pb2, club_service_pb2, moderation_service_pb2, webhook_service_pb2]
+)
 def test_every_rpc_for_tables_and_players_has_a_method(api_file):
     rpcs = [rpc for service in api_file.DESCRIPTOR.services_by_name.values() for rpc in service.methods]
     names = {re.sub(r"(?<=.)([A-Z])", r"_\1", rpc.name).lower() for rpc in rpcs} - {"play"} | {"play_stream"}

@@ -46,6 +46,7 @@ WELL = {
     **{f"facedown_{name}_total": "3x60" for name in ("keys_put_back", "rollbacks", "archive_damaged_reads")},
     "facedown_halted_tables": ZERO,
     "facedown_audit_failures": ZERO,
+    "facedown_webhook_failures": BLIP,
     **histogram("facedown_loop_lag_seconds", is_slow=False),
     **histogram("facedown_move_seconds", is_slow=False),
 }
@@ -54,6 +55,7 @@ TROUBLES = [
     ("NoWorkerReady", {"facedown_ready": "1x30 stale"}),
     ("RedisUnusable", {fault("redis"): ONE}),
     ("RedisFull", {fault("redis_full"): ONE}),
+    ("WebhooksFailing", {"facedown_webhook_failures": ONE}),
     ("KeysLost", {fault("keys"): ONE}),
     ("KeysLost", {"facedown_keys_put_back_total": BLIP}),
     ("RestartLoop", {'facedown_restarts_total{part="jobs"}': RISING}),

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from facedown.moderation import ignore_calls, report_calls
-from tests.support import audit_calls
 from tests.support.api import ADMIN_TOKEN, new_id, outcome, refused
+from tests.support.disasters import lose_and_recover
 from tests.support.moderation_calls import impose, lift, moderate, report
 from tests.support.player_calls import (
     erased,
@@ -178,7 +178,7 @@ async def test_export_and_erasure_cover_reports_and_reasons(api, people, store, 
 
 
 @pytest.mark.parametrize("way", ["rebuild", "restore"])
-async def test_all_of_it_survives(api, start_worker, people, store, processes, redis_url, tmp_path, way):
+async def test_all_of_it_survives(api, start_worker, people, store, way):
     async def seen(api):
         lists = [await moderate(api, "ListModerationActs", only_in_force=each) for each in (False, True)]
         lists += [await moderate(api, "ListPlayerReports", only_open=each) for each in (False, True)]
@@ -191,12 +191,6 @@ async def test_all_of_it_survives(api, start_worker, people, store, processes, r
     await report(api, cy, bo, note="Again")
     await impose(api, "ban", bo)
     await impose(api, "mute", cy, seconds=600)
-    before, file = await seen(api), str(tmp_path / "all.zip")
-    if way == "rebuild":
-        store.delete(*(key for key in store.scan_iter("fd:{??}:*") if store.type(key) == b"zset"))
-    else:
-        assert (await audit_calls.command(processes, "backup", file, redis=redis_url)).returncode == 0
-        store.flushall()
-    done = await audit_calls.command(processes, way, *[file] * (way == "restore"), redis=redis_url)
-    assert done.returncode == 0, done.stderr
+    before = await seen(api)
+    await lose_and_recover(api, store, way)
     assert await seen(await start_worker()) == before and before[-1] == "BANNED"

@@ -33,6 +33,7 @@ def flag(setting: str) -> Any:
 Redis = Annotated[str | None, flag("redis")]
 Replicas = Annotated[int | None, flag("replicas")]
 Archive = Annotated[str | None, flag("archive")]
+Webhooks = Annotated[str | None, flag("webhooks")]
 Host = Annotated[str | None, flag("host")]
 Port = Annotated[int | None, flag("port")]
 HttpPort = Annotated[int | None, flag("http_port")]

@@ -24,6 +24,7 @@ COMMANDS = {
     "tables": "List, inspect and close tables.",
     "players": "Find, show, export and delete players.",
     "moderation": "Read players' reports, mute and ban.",
+    "webhooks": "List the webhooks' receivers and failures, and send again.",
     "keys": "Show or rotate the host's signing key.",
     "archive": "Check that the archive has a sound record of every table.",
     "rebuild": "Recreate the lobby, deadlines and pending audits from the logs.",

@@ -1,21 +1,16 @@
 """`facedown moderation`: the admin reads players' reports, and mutes and bans."""
 
 import re
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import typer
 
-from facedown.cli import connecting, moderation_text
-from facedown.cli.connecting import Remote, read_token
+from facedown.cli import moderation_text
+from facedown.cli.admin import Admin, choose_host, say_rest
 from facedown.cli.json_output import Json, as_dict, print_json
 from facedown.cli.output import console, fail
 from facedown.cli.players import LIMIT, Limit, PlayerId
-from facedown.client import AsyncClient
 from facedown.client.moderation_calls import Kind
-
-T = TypeVar("T")
 
 UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
 LONGEST_SPAN = 2**32 - 1  # seconds that the API can carry
@@ -23,6 +18,7 @@ LONGEST_SPAN = 2**32 - 1  # seconds that the API can carry
 command = typer.Typer(
     help="Read players' reports, mute and ban. It needs the admin token.", no_args_is_help=True
 )
+command.callback()(choose_host)
 
 ReportId = Annotated[str, typer.Argument(metavar="REPORT", help="The report's id.", show_default=False)]
 About = Annotated[
@@ -33,28 +29,6 @@ Span = Annotated[
     str,
     typer.Option("--for", metavar="SPAN", help="Such as 30m, 12h, 7d or 2w, or 'good'.", show_default=False),
 ]
-
-
-@dataclass(frozen=True)
-class Admin:
-    """The host that the options chose, and its admin token."""
-
-    remote: Remote
-    token: str
-
-    def run(self, work: Callable[[AsyncClient, str], Awaitable[T]]) -> T:
-        return self.remote.run(lambda client: work(client, self.token))
-
-
-@command.callback()
-def choose_host(
-    context: typer.Context,
-    server: connecting.Server = None,
-    token: connecting.Token = None,
-    tls: connecting.Tls = False,
-    tls_ca: connecting.TlsCa = None,
-) -> None:
-    context.obj = Admin(Remote(server, tls, tls_ca), read_token(token))
 
 
 @command.command()
@@ -77,7 +51,7 @@ def reports(
     for report in found[:limit]:
         console.print(moderation_text.report_grid(report))
         console.print()
-    return _say_rest(len(found), limit, "There are no such reports.")
+    return say_rest(len(found), limit, "There are no such reports.")
 
 
 @command.command()
@@ -145,7 +119,7 @@ def log(
         return print_json({"acts": [*map(as_dict, acts[:limit])], "more": len(acts) > limit})
     for act in acts[:limit]:
         print(moderation_text.act_line(act))
-    return _say_rest(len(acts), limit, "There are no such acts.")
+    return say_rest(len(acts), limit, "There are no such acts.")
 
 
 def _impose(admin: Admin, player_id: str, kind: Kind, span: str, reason: str) -> None:
@@ -167,8 +141,3 @@ def _seconds(span: str) -> int | None:
     if not (found := re.fullmatch(r"([0-9]{1,12})([smhdw])", span)):
         fail("--for takes a number and a unit, such as 30m, 12h, 7d or 2w, or the word 'good'.", 2)
     return min(int(found[1]) * UNITS[found[2]], LONGEST_SPAN)
-
-
-def _say_rest(found: int, limit: int, if_none: str) -> None:
-    if not 0 < found <= limit:
-        print("There are more: raise --limit." if found else if_none)

@@ -22,6 +22,7 @@ from facedown.host.signals import stop_signals
 from facedown.host.worker import Worker, address
 from facedown.settings import Settings
 from facedown.store.private_server import NoServer, private_server
+from facedown.webhooks.receivers import BadReceivers, read_receivers
 
 HTTP_PORT = 8080  # or any other, if that is taken
 
@@ -39,9 +40,14 @@ def command(
     archive: hosting.Archive = None,
     tls_cert: hosting.TlsCert = None,
     tls_key: hosting.TlsKey = None,
+    webhooks: hosting.Webhooks = None,
 ) -> None:
     """Run everything on this machine. Without --redis, it starts a private Redis on the data folder."""
     settings = hosting.settings_from(**locals())
+    try:
+        read_receivers(settings.webhooks)  # or the jobs would fail on it, again and again
+    except BadReceivers as fault:
+        fail(str(fault), 2)
     for number in stop_signals():  # exit cleanly, until the worker sets its own handlers
         signal.signal(number, lambda *_: sys.exit(0))
     with ExitStack() as stack:

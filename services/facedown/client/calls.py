@@ -16,6 +16,7 @@ from facedown.client.play_stream import AsyncPlayStream
 from facedown.client.player_calls import PlayerCalls
 from facedown.client.result_calls import ResultCalls
 from facedown.client.watch import AsyncWatch
+from facedown.client.webhook_calls import WebhookCalls
 from facedown.engine.choices import shown
 from facedown.engine.games import BUILT_IN
 from facedown.v1 import audit_service_pb2 as audit
@@ -27,7 +28,7 @@ from facedown.wire.games import options_message
 TIMING = Timing()
 
 
-class Calls(ModerationCalls, PlayerCalls, ResultCalls):
+class Calls(ModerationCalls, PlayerCalls, ResultCalls, WebhookCalls):
     """`servers` is one address, or several of the same host. `ca` is a PEM certificate, and implies `tls`."""
 
     def __init__(

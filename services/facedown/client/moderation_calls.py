@@ -31,7 +31,10 @@ class ModerationCalls:
     ) -> str:
         """Gives the report's id."""
         request = pb.ReportPlayerRequest(
-            player_id=player_id, category=f"REPORT_CATEGORY_{category.upper()}", note=note, table_id=table_id
+            player_id=player_id,
+            category=pb.ReportCategory.Value(f"REPORT_CATEGORY_{category.upper()}"),
+            note=note,
+            table_id=table_id,
         )
         return (await self.connection.call(request, pb.ReportPlayerResponse, token)).report_id
 
@@ -56,18 +59,19 @@ class ModerationCalls:
         """With `seconds=None` it is for good."""
         request = pb.ImposeSanctionRequest(
             player_id=player_id,
-            kind=f"SANCTION_KIND_{kind.upper()}",
+            kind=pb.SanctionKind.Value(f"SANCTION_KIND_{kind.upper()}"),
             reason=reason,
-            seconds=seconds,
-            for_good=True if seconds is None else None,
+            for_good=True,
         )
+        if seconds is not None:
+            request.seconds = seconds
         return (await self.connection.call(request, pb.ImposeSanctionResponse, admin)).act
 
     async def lift_sanction(
         self, admin: str, player_id: str, kind: Kind, reason: str = ""
     ) -> pb.ModerationAct:
         request = pb.LiftSanctionRequest(
-            player_id=player_id, kind=f"SANCTION_KIND_{kind.upper()}", reason=reason
+            player_id=player_id, kind=pb.SanctionKind.Value(f"SANCTION_KIND_{kind.upper()}"), reason=reason
         )
         return (await self.connection.call(request, pb.LiftSanctionResponse, admin)).act
 

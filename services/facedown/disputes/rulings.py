@@ -11,6 +11,7 @@ from facedown.store.requests import Request
 from facedown.table.refusals import Refusal
 
 MOST_RULINGS = 100  # on one dispute
+LAST_RULED = "last-ruled"  # disputes by the time of their last ruling
 TO_VOID = "to-void"  # the queue of disputes whose rulings bear on a result, by how many rulings each has
 
 
@@ -32,7 +33,7 @@ History: TypeAlias = tuple[Ruling, ...]  # oldest first
 
 class Rulings(ModelStreams[History, Ruled]):
     prefix = "ruling-"
-    indexes = (RULED, TO_VOID)
+    indexes = (RULED, LAST_RULED, TO_VOID)
     actions = TypeAdapter(Ruled)
 
     def apply(self, state: History | None, action: Ruled, at: int) -> History:
@@ -42,7 +43,11 @@ class Rulings(ModelStreams[History, Ruled]):
         if not state:
             return dict.fromkeys(self.indexes)
         has_voided = any(ruling.action.void_result for ruling in state)
-        return {RULED: state[0].action.filed_at, TO_VOID: len(state) if has_voided else None}
+        return {
+            RULED: state[0].action.filed_at,
+            LAST_RULED: state[-1].at,
+            TO_VOID: len(state) if has_voided else None,
+        }
 
     async def on(self, dispute: Dispute) -> History:
         return (await self.load(dispute.id)).state or ()

@@ -16,6 +16,7 @@ from facedown.disputes.jobs import dispute_jobs
 from facedown.host.club import club_jobs
 from facedown.host.signals import stop_signals
 from facedown.host.tracing import tracing
+from facedown.host.webhooks import Webhooks
 from facedown.jobs import chores
 from facedown.jobs.app import celery_app, run_celery
 from facedown.jobs.expiry import Expiry
@@ -25,6 +26,7 @@ from facedown.settings import Settings
 from facedown.store.queues import Job
 from facedown.store.servers import Servers, connect
 from facedown.table_store.log import TableLog
+from facedown.webhooks.receivers import read_receivers
 
 
 def all_work(
@@ -59,9 +61,10 @@ async def freeing(log: TableLog, unconfirmed: Servers) -> None:
 def run_jobs(settings: Settings) -> int:
     """Until a signal stops it, and then gives 0.
 
-    Raises BadUrl, BadArchive, or a Refusal if Redis does not answer at first.
+    Raises BadUrl, BadArchive, BadReceivers, or a Refusal if Redis does not answer at first.
     """
     archive, stops = open_archive(settings.archive), stop_signals()
+    receivers = read_receivers(settings.webhooks)
     loop = uvloop.new_event_loop()  # in a thread, so that it follows a failover between tasks too
     threading.Thread(target=loop.run_forever, daemon=True).start()
 
@@ -77,6 +80,9 @@ def run_jobs(settings: Settings) -> int:
 
         log = TableLog(connected(settings.replicas), archive)
         unconfirmed = connected(0) if settings.replicas else log.servers
+        webhooks = Webhooks(log.servers, receivers)
+        start(webhooks.announce()).result()
+        stack.callback(start(webhooks.run()).cancel)
         stack.callback(start(freeing(log, unconfirmed)).cancel)
         stack.callback(start(chores.every(chores.TIDY_EVERY, partial(chores.tidy, archive))).cancel)
         refolds = partial(chores.do_due, long_work(log.servers))

@@ -9,7 +9,16 @@ from contextlib import AbstractContextManager
 from facedown.host.children import restarting
 from facedown.settings import Settings
 
-SHARED = {"redis", "replicas", "broker", "archive", "retention_seconds", "archive_days", "log_format"}
+SHARED = {
+    "redis",
+    "replicas",
+    "broker",
+    "archive",
+    "retention_seconds",
+    "archive_days",
+    "webhooks",
+    "log_format",
+}
 
 
 def running_jobs(settings: Settings) -> AbstractContextManager[None]:

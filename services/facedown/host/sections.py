@@ -7,11 +7,13 @@ from facedown.players.section import player_sections
 from facedown.store.sections import Section
 from facedown.table_store.log import TableLog
 from facedown.table_store.section import ExpiredTables
+from facedown.webhooks.section import Outboxes
 
 
 def all_sections(log: TableLog) -> list[Section]:
-    """In a backup taken during play, a result has its table and rulings, and a table its players."""
+    """In this order, a backup taken during play has all that a webhook, a result or a table refers to."""
     return [
+        Outboxes(log.servers),
         ResultSection(log.servers),
         *dispute_sections(log),
         ExpiredTables(log),

@@ -26,8 +26,16 @@ from facedown.settings import Settings
 from facedown.store.host_keys import HostKeys
 from facedown.store.servers import connect
 from facedown.table_store.archive_readers import Announcer
-from facedown.v1 import audit_service_pb2, club_service_pb2, player_service_pb2, table_service_pb2
+from facedown.v1 import (
+    audit_service_pb2,
+    club_service_pb2,
+    player_service_pb2,
+    table_service_pb2,
+    webhook_service_pb2,
+)
 from facedown.web.server import serving_http
+from facedown.webhooks.calls import WebhookCalls
+from facedown.webhooks.monitoring import watch_webhooks
 from facedown.worker import grpc_binding, limits
 from facedown.worker.context import WorkerContext
 from facedown.worker.credentials import Credentials
@@ -110,6 +118,9 @@ async def running_worker(settings: Settings) -> AsyncIterator[Worker]:
             Service(player_service_pb2.DESCRIPTOR.services_by_name["PlayerService"], players),
             Service(club_service_pb2.DESCRIPTOR.services_by_name["ClubService"], club, worker.identified),
             moderation_service(worker, directory, upkeep),
+            Service(
+                webhook_service_pb2.DESCRIPTOR.services_by_name["WebhookService"], (WebhookCalls(worker),)
+            ),
         ]
 
         services = list(map(traced.service, services))
@@ -140,6 +151,7 @@ async def running_worker(settings: Settings) -> AsyncIterator[Worker]:
             "backlogs": partial(watch_backlogs, servers, archive is not None),
             "disputes": partial(watch_open_disputes, servers),
             "reports": partial(watch_open_reports, servers),
+            "webhooks": partial(watch_webhooks, servers),
             "archive": announcer.run,
             "keys": keys.watch,
             "lag": watch_loop_lag,

@@ -17,7 +17,7 @@ ACTS = "moderation-acts"
 
 class Noted(BaseModel):
     act: str
-    kind: SanctionKind
+    sanction: SanctionKind
     seconds: int
     lifts: bool
 

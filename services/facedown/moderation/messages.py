@@ -38,12 +38,12 @@ def act_message(act: Act, state: State | None, now: int) -> pb.ModerationAct:
     return pb.ModerationAct(
         id=action.act,
         player=profile(player_of(action.act), state),
-        kind=f"SANCTION_KIND_{action.kind.upper()}",
+        kind=pb.SanctionKind.Value(f"SANCTION_KIND_{action.sanction.upper()}"),
         lifts=action.lifts,
         reason=action.reason,
         create_time=timestamp(act.at),
         end_time=timestamp(act.ends) if act.ends else None,
-        in_force=isinstance(state, Player) and state.sanction(action.kind, now) == act,
+        in_force=isinstance(state, Player) and state.sanction(action.sanction, now) == act,
     )
 
 
@@ -52,7 +52,7 @@ async def report_message(directory: Directory, report_id: str, report: PlayerRep
         id=report_id,
         player=await profile_of(directory, report.player),
         reporter=await profile_of(directory, report.reporter),
-        category=f"REPORT_CATEGORY_{report.category.upper()}",
+        category=pb.ReportCategory.Value(f"REPORT_CATEGORY_{report.category.upper()}"),
         note=report.note,
         table_id=report.table,
         create_time=timestamp(report.at),

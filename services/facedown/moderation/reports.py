@@ -86,7 +86,9 @@ class PlayerReports(ModelStreams[PlayerReport, Action]):
     async def erase_words(self, report_id: str) -> None:
         """Safe to do again."""
         blank = {"note": "", "resolution": "", "is_erased": True}
-        head = await self.write(report_id, lambda was, _: was and Erased(report=was.model_copy(update=blank)))
+        head = await self.write(
+            report_id, lambda was, _: Erased(report=was.model_copy(update=blank)) if was else None
+        )
         await self.forget_before(report_id, head)
 
 

@@ -39,13 +39,15 @@ class SanctionCalls:
             raise Refusal("BAD_REQUEST", "A sanction lasts from a second to ten years, or is for good.")
         if not (reason := one_line(request.reason, "reason", LONGEST_REASON)):
             raise Refusal("BAD_REQUEST", "A sanction needs a reason, which the player is told.")
-        action = Sanctioned(act="", kind=sanction_kind(request.kind), reason=reason, seconds=request.seconds)
+        action = Sanctioned(
+            act="", sanction=sanction_kind(request.kind), reason=reason, seconds=request.seconds
+        )
         return pb.ImposeSanctionResponse(act=await self._act(request.player_id, request.request_id, action))
 
     async def lift_sanction(self, request: pb.LiftSanctionRequest, caller: Caller) -> pb.LiftSanctionResponse:
         caller.require_admin()
         reason = one_line(request.reason, "reason", LONGEST_REASON)
-        action = Sanctioned(act="", kind=sanction_kind(request.kind), reason=reason, lifts=True)
+        action = Sanctioned(act="", sanction=sanction_kind(request.kind), reason=reason, lifts=True)
         return pb.LiftSanctionResponse(act=await self._act(request.player_id, request.request_id, action))
 
     async def list_moderation_acts(
@@ -112,8 +114,8 @@ def _find(state: State | None, act_id: str) -> Act | None:
 def _checked(action: Sanctioned, state: State | None, now: int) -> Sanctioned:
     if not isinstance(state, Player):
         raise Refusal("WRONG_STATE", "That player has been deleted.")
-    if action.lifts and not state.sanction(action.kind, now):
-        raise Refusal("WRONG_STATE", f"That player is under no {action.kind}.")
+    if action.lifts and not state.sanction(action.sanction, now):
+        raise Refusal("WRONG_STATE", f"That player is under no {action.sanction}.")
     if action.seconds and len(state.acts) >= MOST_ACTS:
         raise Refusal("LIMIT_REACHED", f"After {MOST_ACTS:,} acts on a player, a sanction must be for good.")
     return action

@@ -82,7 +82,7 @@ class Sanctioned(BaseModel):
 
     type: Literal["sanctioned"] = "sanctioned"
     act: str  # its id in the log of acts
-    kind: SanctionKind
+    sanction: SanctionKind
     reason: str
     seconds: int = 0  # 0 is for good
     lifts: bool = False

@@ -128,7 +128,7 @@ def _toggled(ids: frozenset[str], action: events.Ignored) -> frozenset[str]:
 def _sanctioned(player: Player, action: events.Sanctioned, at: int) -> Player:
     """A ban suspends its devices' tokens, and ends those at its live tables."""
     player = replace(player, acts=(*player.acts, Act(action, at)))
-    if action.kind == "mute" or action.lifts:
+    if action.sanction == "mute" or action.lifts:
         return player
     return replace(player, link_codes=(), generation=player.generation + 1, unrotated_since=at)
 

@@ -20,11 +20,11 @@ class Act(NamedTuple):
     def refusal(self) -> Refusal:
         ends = self.ends and datetime.fromtimestamp(self.ends // 1000, UTC)
         span = f"until {ends:%Y-%m-%d %H:%M:%S} UTC" if ends else "for good"
-        if self.action.kind == "ban":
+        if self.action.sanction == "ban":
             return Refusal("BANNED", f"The host has banned you {span}: {self.action.reason}")
         return Refusal("MUTED", f"The host has muted you {span}: {self.action.reason}")
 
 
 def in_force(acts: Sequence[Act], kind: SanctionKind, now: int) -> Act | None:
-    last = next((act for act in reversed(acts) if act.action.kind == kind), None)
+    last = next((act for act in reversed(acts) if act.action.sanction == kind), None)
     return last if last and not last.action.lifts and (last.ends is None or now < last.ends) else None

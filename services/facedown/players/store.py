@@ -41,7 +41,7 @@ class PlayerStreams(ModelStreams[State, events.Action]):
         if isinstance(state, Player):
             scores[BY_AGE], scores[BY_NAME] = state.created_at, _name_score(state.name)
             scores[ROTATIONS] = state.unrotated_since
-            latest = {act.action.kind: act for act in state.acts}.values()
+            latest = {act.action.sanction: act for act in state.acts}.values()
             ends = (act.ends or FOR_GOOD + act.at for act in latest if not act.action.lifts)
             scores[SANCTIONED] = max(ends, default=None)
         elif isinstance(state, Tombstone) and not state.is_erased:

@@ -99,6 +99,13 @@ async def newest_by(
     return sorted((each for each in found if before is None or each < before), reverse=True)[:most]
 
 
+async def at_least(servers: Servers, index: str, score: int) -> list[Scored]:
+    def command(shard: str) -> Command:
+        return "ZRANGEBYSCORE", index_key(shard, index), score, "+inf", "WITHSCORES"
+
+    return _scored(await from_every_shard(servers, command))
+
+
 async def members(servers: Servers, index: str) -> set[str]:
     replies = await from_every_shard(servers, lambda shard: ("ZRANGE", index_key(shard, index), 0, -1))
     return set(filter(is_stream_id, (each.decode(errors="replace") for reply in replies for each in reply)))

@@ -13,6 +13,7 @@ Reason: TypeAlias = Literal[
     "UNKNOWN_PLAYER",
     "UNKNOWN_DISPUTE",
     "UNKNOWN_REPORT",
+    "UNKNOWN_RECEIVER",
     "MISSING_TOKEN",
     "WRONG_TOKEN",
     "NOT_ALLOWED",

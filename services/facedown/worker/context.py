@@ -62,7 +62,7 @@ class WorkerContext:
             else:
                 async with room.present() as table:
                     player_id = caller.player_at(table)
-        for each in filter(None, {player_id, caller.identity and caller.identity.player_id}):
+        for each in filter(None, {player_id, caller.identity.player_id if caller.identity else ""}):
             if refusal := await self.players.refusal(each, "mute"):
                 raise refusal
 
