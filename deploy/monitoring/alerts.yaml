@@ -68,6 +68,12 @@ groups:
         annotations:
           summary: A table's log cannot be folded.
           runbook: docs/runbook.md#facedowntablehalted
+      - alert: FacedownPluginBroken
+        expr: max(facedown_broken_plugins) > 0
+        labels: {severity: ticket}
+        annotations:
+          summary: An installed game, or its bots, did not load.
+          runbook: docs/runbook.md#facedownpluginbroken
       - alert: FacedownAuditFailed
         expr: max(facedown_audit_failures) > 0
         labels: {severity: ticket}
