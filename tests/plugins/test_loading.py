@@ -63,6 +63,14 @@ def test_no_package_replaces_a_built_in_game(site):
     assert GAMES["cosmic"] is BUILT_IN["cosmic"]
 
 
+def test_the_games_can_still_be_used_as_a_dict(site):
+    site.install("nothing", {})
+    games, more = GAMES, {"again": BUILT_IN["cosmic"]}
+    assert games.copy() == BUILT_IN and games | more == more | games == BUILT_IN | more
+    games |= more
+    assert game_named("again") is BUILT_IN["cosmic"]
+
+
 def test_a_plug_in_is_imported_only_when_it_is_named(liars_dice):
     script = """if True:
         import sys, facedown.cli.audit, facedown.cli.simulate, facedown.cli.play

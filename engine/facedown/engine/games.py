@@ -4,7 +4,7 @@ from collections.abc import Iterator, MutableMapping
 from functools import cached_property
 from importlib.metadata import EntryPoint
 from threading import RLock
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 from facedown.engine import plugins
 from facedown.engine.choices import shown
@@ -47,6 +47,26 @@ class Games(MutableMapping[str, type[AnyGame]]):
     def __len__(self) -> int:
         self._load_all()
         return len(self._games)
+
+    def __repr__(self) -> str:
+        return repr(self.copy())
+
+    # In version 1, GAMES was a dict.
+
+    def copy(self) -> dict[str, type[AnyGame]]:
+        return dict(self)
+
+    def __or__(self, other: dict[str, type[AnyGame]]) -> dict[str, type[AnyGame]]:
+        return self.copy() | other
+
+    def __ror__(self, other: dict[str, type[AnyGame]]) -> dict[str, type[AnyGame]]:
+        return other | self.copy()
+
+    def __ior__(self, other: dict[str, type[AnyGame]]) -> Self:
+        self.update(other)
+        return self
+
+    # Installed games
 
     def faults(self) -> dict[str, str]:
         """Why each installed game that is not hosted was left out, by the name that it claims."""

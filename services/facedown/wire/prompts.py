@@ -4,7 +4,7 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import Any
 
-from facedown.engine import Choice, Label, Move, Pick, Prompt, Slot, Value
+from facedown.engine import Choice, Game, Label, Move, Pick, Prompt, Slot, Value
 from facedown.engine.games import AnyGame
 from facedown.table.deadlines import Asked
 from facedown.v1 import prompt_pb2 as pb
@@ -18,7 +18,8 @@ _kinds = {kind: pb.Prompt(kind=number).SerializeToString() for kind, number in P
 _fields_of_pick = attrgetter(*Pick.__slots__)
 
 
-def prompt_bytes(game: type[AnyGame], prompt: Prompt, asked: Asked) -> bytes:
+def prompt_bytes(prompt: Prompt, asked: Asked, game: type[AnyGame] = Game) -> bytes:
+    """With the labels of `game`."""
     name, move = asked.prompt_id.encode(), prompt.check(prompt.default)
     # Shares are a mapping, which cannot be a cache's key.
     default = _default.__wrapped__ if dict in map(type, move.values.values()) else _default

@@ -70,7 +70,7 @@ class Updates:
         if game is None:
             return told + self._shared
         if viewer and (asked := self._table.asked.get(viewer)):
-            prompt = prompt_bytes(type(game), game.prompt(viewer), asked)
+            prompt = prompt_bytes(game.prompt(viewer), asked, type(game))
             if self._table.seating.players[viewer].public_key:
                 prompt += ASKED_HASH(len(asked.hash)) + asked.hash
             prompt = PROMPT(len(prompt)) + prompt
