@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from random import Random
 
-from facedown.engine import Generator, LegalMove, Move, Seat
+from facedown import testing
+from facedown.engine import Generator, LegalMove, Seat
 from facedown.engine.cosmic.edicts import EDICTS
 from facedown.engine.cosmic.powers import POWERS
 from facedown.engine.games import BUILT_IN, AnyGame
@@ -25,6 +26,9 @@ class Table:
             f"{key}={next(iter(v)) if isinstance(v, list | dict) else v}" for key, v in self.options.items()
         )
         return "-".join(filter(None, [self.game, str(self.seats), self.preset, *options]))
+
+    def for_suite(self) -> testing.Table:
+        return testing.Table(self.seats, self.options, self.preset)
 
     def new(self, seed: int, game_type: type[AnyGame] | None = None) -> AnyGame:
         """A game that has not started."""
@@ -83,20 +87,3 @@ def random_turns(game: AnyGame, random: Random) -> Iterator[tuple[Seat, LegalMov
         move = prompt.default if random.random() < 0.1 else random_move(choices, random.randrange)
         yield seat, game.check(seat, move)
     raise AssertionError(f"The game has not ended after {LONGEST_GAME} moves.")
-
-
-def wild_move(game: AnyGame, seat: Seat, random: Random) -> Move | str:
-    """A move that may well be illegal: any verb, or a legal move with one word changed."""
-    if seat not in game.waiting or random.random() < 0.3:
-        return random.choice([str, Move])(random.choice(game.lexicon.verbs))
-    words = game.check(seat, random_move(game.prompt(seat).choices, random.randrange)).text.split()
-    strays = [*game.seats, "p13", "0", "4", "10", "40", "999999", "c", "k", "rat", "plague", "as", "zork"]
-    place = random.randint(1, len(words))
-    words[place : place + random.randrange(2)] = [random.choice(strays)]
-    return " ".join(words)
-
-
-def outward(game: AnyGame) -> tuple:
-    """All that can be asked of a game."""
-    views = [game.view(viewer) for viewer in (None, *game.seats)]
-    return game.position(), views, dict(game.waiting), [game.prompt(seat) for seat in game.waiting]

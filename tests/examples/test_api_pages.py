@@ -8,6 +8,7 @@ from google.protobuf.json_format import Parse
 
 from facedown.table import actions
 from facedown.table.events import CloseReason
+from facedown.table.kinds import TABLE_KINDS
 from facedown.v1 import prompt_pb2, table_pb2
 from facedown.wire.errors import CODES
 from facedown.wire.moves import read_move, read_prompt
@@ -66,7 +67,7 @@ def test_every_happening_of_the_table_is_listed():
     listed = re.findall(
         r"^\| `([\w-]+)` \| (?:yes |If it has one )?\|", section("The table's happenings"), re.M
     )
-    assert set(listed) == set(told) != set()
+    assert set(listed) == set(told) == TABLE_KINDS
 
 
 def test_every_close_reason_is_listed():

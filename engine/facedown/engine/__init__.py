@@ -5,7 +5,7 @@ from facedown.engine.choices import Choice, Move, Pick, Range, Seat, Slot, Split
 from facedown.engine.errors import BadSetup, IllegalMove, NotPrompted, UnreadableMove
 from facedown.engine.game import Game, Options, Preset, Result, Setup, Step, Term, View
 from facedown.engine.generator import Dice, Generator
-from facedown.engine.happenings import Happening
+from facedown.engine.happenings import Happening, Reveals
 from facedown.engine.labels import Label
 from facedown.engine.notation import Lexicon
 from facedown.engine.outcome import Place, ranked
@@ -34,6 +34,7 @@ __all__ = [
     "Prompt",
     "Range",
     "Result",
+    "Reveals",
     "Seat",
     "Setup",
     "Slot",

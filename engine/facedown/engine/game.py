@@ -12,7 +12,7 @@ from facedown.engine.board import Board, board_of_view, in_words
 from facedown.engine.choices import Choice, Move, Seat, shown
 from facedown.engine.errors import BadSetup, IllegalMove, NotPrompted
 from facedown.engine.generator import Dice, Generator
-from facedown.engine.happenings import Happening
+from facedown.engine.happenings import Happening, Reveals
 from facedown.engine.labels import Label, spelled_out
 from facedown.engine.notation import Lexicon, unknown
 from facedown.engine.outcome import Place, ranked
@@ -82,6 +82,7 @@ class Game(ABC, Generic[OptionsT, SetupT]):
     setup_type: ClassVar[type[Setup]]
     verb_labels: ClassVar[Mapping[str, Label]] = {}
     slot_labels: ClassVar[Mapping[str, Label]] = {}  # by "verb slot", or by a slot's name for every verb
+    reveals: ClassVar[Reveals | None] = None  # without it, `check-game` has to guess
     bots_path: ClassVar[str] = ""  # "module:NAME" of a mapping from names to bots, the default first
     ledger_key: ClassVar[str] = ""  # the key of the public view that `describe_result` tells in words
 

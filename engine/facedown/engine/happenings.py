@@ -1,9 +1,12 @@
 """What a move brought about, and who may know."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import Literal, NamedTuple, TypeAlias
 
 from facedown.engine.choices import Seat
+
+# The kinds of happening by which the rules show a hidden card: to everyone, or to its `seat` alone.
+Reveals: TypeAlias = Mapping[str, Literal["public", "private"]]
 
 
 class Happening(NamedTuple):

@@ -20,6 +20,7 @@ class Lexicon:
     def __init__(self, verbs: Iterable[str], names: Iterable[str], aliases: Mapping[str, str]) -> None:
         self.verbs = tuple(verbs)
         self._names = {name.lower(): name for name in names} | dict(aliases)
+        self.names = tuple(sorted(set(self._names.values())))
         # "power trader" may be typed as "trader"
         self._verbs = {verb.split()[-1]: verb for verb in self.verbs} | {verb: verb for verb in self.verbs}
         self._families = {verb.split()[0] for verb in self.verbs if " " in verb}

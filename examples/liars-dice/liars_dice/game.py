@@ -16,6 +16,7 @@ from facedown.engine import (
     Place,
     Range,
     Result,
+    Reveals,
     Seat,
     Step,
     Turn,
@@ -26,6 +27,7 @@ from liars_dice import display
 from liars_dice.options import DiceOptions, DiceSetup
 
 FACES = ("1", "2", "3", "4", "5", "6")
+REVEALS: Reveals = {"showed": "public", "dealt": "private"}
 
 
 def roll(dice: Dice, count: int) -> list[str]:
@@ -42,6 +44,7 @@ class LiarsDice(Game[DiceOptions, DiceSetup]):
     setup_type = DiceSetup
     verb_labels = display.VERBS
     slot_labels = display.SLOTS
+    reveals = REVEALS
     bots_path = "liars_dice.bots:BOTS"
 
     def start(self, setup: DiceSetup | None = None) -> Step:

@@ -5,6 +5,7 @@ import pytest
 from facedown.bots.match import Match, play
 from facedown.engine import BadSetup, Dice, IllegalMove, Place
 from facedown.engine.scenario import play_scenario
+from facedown.testing import check_game
 
 
 def played(hands, *moves, options="{}"):
@@ -64,3 +65,7 @@ def test_a_seat_sees_only_its_own_dice():
 def test_the_bot_beats_random_play():
     games = [play(Match("liars-dice", ("odds", "random"), {}), number) for number in range(1, 41)]
     assert sum(each.score for game in games for each in game.finishes if each.bot == "odds") >= 36
+
+
+def test_it_passes_the_suite_for_every_game():
+    check_game("liars-dice")

@@ -19,6 +19,7 @@ COMMANDS = {
     "audit": "Check records, with no server needed.",
     "disputes": "Dispute a hand, or list and read the reports.",
     "simulate": "Play many games between bots, in process.",
+    "check-game": "Check a game's rules, and that it leaks no hidden card.",
     "worker": "Run one engine worker on a Redis.",
     "jobs": "Run the audit, dispute and archive jobs.",
     "tables": "List, inspect and close tables.",
@@ -55,7 +56,8 @@ def main() -> None:
     chosen = next((word for word in sys.argv[1:] if word in COMMANDS), None)
     for name, summary in COMMANDS.items():
         # Only the chosen command is imported, so that each starts quickly.
-        command = import_module(f"facedown.cli.{name}").command if name == chosen else lambda: None
+        module = f"facedown.cli.{name.replace('-', '_')}"
+        command = import_module(module).command if name == chosen else lambda: None
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:

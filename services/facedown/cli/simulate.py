@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from rich import box
@@ -18,9 +18,9 @@ from facedown.bots import bot_names
 from facedown.bots.match import BotFailed, Match
 from facedown.bots.simulation import cores, simulate
 from facedown.bots.standings import Estimate, Standing, Standings, standings
+from facedown.cli.game_options import parse_option
 from facedown.cli.output import console, fail, plain
 from facedown.engine import BadSetup
-from facedown.engine.choices import shown
 from facedown.engine.games import BUILT_IN, GAMES, game_named
 
 BOTS_HELP = "A bot for each seat, with commas between; the last fills the rest. Your own: module:function."
@@ -83,7 +83,7 @@ def command(
 
 def _match(game: str, seats: int, bots: str, preset: str, pairs: list[str], seed: str) -> Match:
     game_type = game_named(game)
-    options = game_type.read_options(dict(map(_parse_option, pairs)), preset)
+    options = game_type.read_options(dict(map(parse_option, pairs)), preset)
     game_type.check_table(seats, options)
     names = bots.replace(",", " ").split() or bot_names(game)[:1]
     if len(names) > seats:
@@ -92,18 +92,6 @@ def _match(game: str, seats: int, bots: str, preset: str, pairs: list[str], seed
     match = Match(game, tuple(names), options.model_dump(mode="json", exclude_unset=True), seed)
     match.check()
     return match
-
-
-def _parse_option(text: str) -> tuple[str, Any]:
-    """The value is JSON, such as 6 or ["mind", "aura"], or else a word."""
-    name, equals, value = text.partition("=")
-    if not equals:
-        raise BadSetup(f"Write an option as NAME=VALUE, not {shown(text)}.")
-    name = name.strip().replace("-", "_")
-    try:
-        return name, json.loads(value)
-    except (ValueError, RecursionError):
-        return name, value.strip()
 
 
 def _plotter(file: Path) -> Callable[[Standings, int, str, Path], None]:

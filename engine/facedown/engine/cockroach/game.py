@@ -12,10 +12,11 @@ from facedown.engine.cockroach.deal import deal
 from facedown.engine.cockroach.options import PRESETS, CockroachOptions, CockroachSetup
 from facedown.engine.game import Game, Step, View
 from facedown.engine.generator import Dice
-from facedown.engine.happenings import Happening
+from facedown.engine.happenings import Happening, Reveals
 from facedown.engine.prompts import LegalMove, Turn
 
 ACCEPT, REJECT, PEEK = Choice("accept"), Choice("reject"), Choice("peek")
+REVEALS: Reveals = {"took": "public", "saw": "private", "dealt": "private"}
 
 
 @dataclass(slots=True)
@@ -44,6 +45,7 @@ class Cockroach(Game[CockroachOptions, CockroachSetup]):
     setup_type = CockroachSetup
     verb_labels = labels.VERBS
     slot_labels = labels.SLOTS
+    reveals = REVEALS
     bots_path = "facedown.bots.cockroach:BOTS"
 
     def start(self, setup: CockroachSetup | None = None) -> Step:

@@ -11,7 +11,7 @@ from facedown.engine.cosmic.flow import play_hand
 from facedown.engine.cosmic.ledger_text import ledger_lines
 from facedown.engine.cosmic.options import PRESETS, VERSION_1_OPTIONS, CosmicOptions, CosmicSetup
 from facedown.engine.cosmic.phases import OVER, STEP
-from facedown.engine.cosmic.vocabulary import GLOSSARY, LEXICON
+from facedown.engine.cosmic.vocabulary import GLOSSARY, LEXICON, REVEALS
 from facedown.engine.errors import BadSetup, IllegalMove, NotPrompted, UnreadableMove
 from facedown.engine.game import Game, Result, Step, View
 from facedown.engine.generator import Dice
@@ -35,6 +35,7 @@ class Cosmic(Game[CosmicOptions, CosmicSetup]):
     setup_type = CosmicSetup
     verb_labels = labels.VERBS
     slot_labels = labels.SLOTS
+    reveals = REVEALS
     bots_path = "facedown.bots.cosmic:BOTS"
     ledger_key = "settlement"
 
