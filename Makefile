@@ -20,6 +20,7 @@ lint: install
 
 proto: stubs
 	$(BIN)/python -m tests.examples.api_reference
+	$(BIN)/python -m tests.web.message_tables
 
 stubs: install
 	PATH="$(CURDIR)/$(BIN):$$PATH" python -m grpc_tools.protoc -Iproto \

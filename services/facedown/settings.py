@@ -51,7 +51,9 @@ class Settings(BaseSettings):
     # Where it listens
     host: str = Field(default="127.0.0.1", description="The address to listen on.")
     port: Port = Field(default=50051, description="The port for gRPC; 0 for any free one.")
-    http_port: Port | None = Field(default=None, description="The port for the browser table and Connect.")
+    http_port: Port | None = Field(
+        default=None, description="The port for the browser table, Connect and WebSockets."
+    )
     metrics_port: Port | None = Field(default=None, description="The port for Prometheus metrics.")
     public_url: str = Field(default="", description="The browser table's address in invitations.")
     allowed_origins: Annotated[list[str], NoDecode] = Field(

@@ -16,6 +16,7 @@ from facedown.v1 import table_service_pb2 as pb
 from tests.deploy.local_compose import compose_up
 from tests.support.api import Api, eventually, next_update, refused
 from tests.support.processes import PATIENCE, wait_until
+from tests.support.sockets import ask, hear, play_socket
 
 
 def send(address, path, body=None, headers=(), source="127.0.0.1"):
@@ -116,6 +117,25 @@ async def test_tables_spread_over_the_workers_and_each_stays_with_one(stack):
             gained = [streams(worker) - had for worker, had in zip(workers, before, strict=True)]
             assert sorted(gained) == [0, 4]
             homes.add(gained.index(4))
+    assert homes == {0, 1}
+
+
+async def test_a_tables_sockets_pass_the_proxy_to_one_worker(stack):
+    workers, homes = stack.running("worker"), set()
+    async with AsyncExitStack() as sockets:
+        for _ in range(24):
+            table_id = json.load(connect_call(stack, "CreateTable", game="cockroach", seats=3))["table"]["id"]
+            before = list(map(streams, workers))
+            for _ in range(3):
+                opening = play_socket(stack.http, table_id, origin=f"http://{stack.http}")
+                socket = await sockets.enter_async_context(opening)
+                await ask(socket, subscriptions=[{"table_id": table_id}])
+                await hear(socket, "updates")
+            assert connect_call(stack, "JoinTable", table_id=table_id).status == 200
+            assert (await hear(socket, "updates"))[0].update.seq == 2
+            gained = [streams(worker) - had for worker, had in zip(workers, before, strict=True)]
+            assert sorted(gained) == [0, 3]
+            homes.add(gained.index(3))
     assert homes == {0, 1}
 
 

@@ -1,10 +1,14 @@
 """People at browsers. Each has a context of its own, and acts only by clicks and keys."""
 
 import base64
+import copy
 import json
 import re
+import time
 
 from playwright.sync_api import expect
+
+from facedown.v1.table_service_pb2 import PlayResponse
 
 PATIENCE = 60_000  # ms
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 375, "height": 700}
@@ -17,24 +21,52 @@ expect.set_options(timeout=PATIENCE)
 
 
 class Person:
-    def __init__(self, browser, url, viewport=DESKTOP, **context):
+    def __init__(self, browser, url, viewport=DESKTOP, has_sockets=True, **context):
+        """Without sockets the page falls back to Connect, so `page.route` sees its Watch and Act."""
         self.url = url
         self.context = browser.new_context(**{"viewport": viewport, "reduced_motion": "reduce"} | context)
         self.context.set_default_timeout(PATIENCE)
-        self.page = self.context.new_page()
+        if not has_sockets:
+            self.context.route_web_socket("**/Play", lambda socket: socket.close())
         self.faults = []  # uncaught errors, and breaches of the Content-Security-Policy
-        self.requests = []
+        self._open_tab()
+
+    def another_tab(self):
+        """The same person, at one more tab of the same browser."""
+        other = copy.copy(self)
+        other._open_tab()
+        return other
+
+    def _open_tab(self):
+        self.page = self.context.new_page()
+        self.requests, self.sockets = [], []
+        self.outcomes = []  # of its moves: the reason for a refusal, or nothing
         self.page.on("pageerror", lambda error: self.faults.append(error.stack))
         self.page.on("console", self._note)
         self.page.on("request", lambda request: self.requests.append(request))
+        self.page.on("websocket", self._note_socket)
+        self.page.on("response", self._note_reply)
         self.dock = self.page.get_by_role("region", name="Controls")
         self.notices = self.page.locator(".notices")
         self.story = self.page.get_by_role("log")
         self.dialog = self.page.locator("dialog").last
 
     def _note(self, message):
-        if message.type == "error" and "Failed to load resource" not in message.text:
+        if message.type == "error" and not re.match(
+            "Failed to load resource|WebSocket connection to", message.text
+        ):
             self.faults.append(message.text)
+
+    def _note_socket(self, socket):
+        def note_results(frame):
+            self.outcomes += [result.status.reason for result in PlayResponse.FromString(frame).results]
+
+        self.sockets.append(socket)
+        socket.on("framereceived", note_results)
+
+    def _note_reply(self, reply):
+        if reply.url.endswith("/Act"):
+            self.outcomes.append("" if reply.ok else reply.headers.get("trailer-facedown-reason", "failed"))
 
     def open(self, route=""):
         self.page.goto(self.url + route)
@@ -135,9 +167,15 @@ class Person:
 
     def send(self, last_click):
         """Makes a move, and waits until the host has accepted it."""
-        with self.page.expect_response("**/Act") as acting:
-            last_click()
-        assert acting.value.ok, acting.value.text()
+        assert self.outcome_of(last_click) == ""
+
+    def outcome_of(self, last_click):
+        before, give_up = len(self.outcomes), time.monotonic() + PATIENCE / 1000
+        last_click()
+        while len(self.outcomes) == before:
+            assert time.monotonic() < give_up, "the host has answered no move"
+            self.page.wait_for_timeout(10)
+        return self.outcomes[before]
 
     def save(self, button, folder):
         with self.page.expect_download() as downloading:

@@ -30,7 +30,7 @@ def test_the_page_catches_every_listed_lie(visitor, host):
     table = host.table("cockroach", 3)
     table.join(**{key: each if key == "name" else b64encode(each).decode() for key, each in P1_JOIN.items()})
     table.join("Cy")
-    ann = visitor().join(table.route, "Ann")
+    ann = visitor(has_sockets=False).join(table.route, "Ann")
     expect(ann.dock).to_contain_text("The shuffle waits for Bob.")
     table.call("RevealEntropy", "p1", entropy=b64encode(P1_ENTROPY).decode())
     table.close()

@@ -25,7 +25,7 @@ def lose_the_reply(route):
 
 def test_a_move_whose_reply_is_lost_is_sent_again_and_played_once(visitor, host):
     table = offered_to_bob(host)
-    bob = visitor().resume(table, "p2")
+    bob = visitor(has_sockets=False).resume(table, "p2")
     bob.page.route("**/Act", lose_the_reply, times=1)
     bob.send(lambda: bob.choose("peek"))
     first, second = (request.post_data for request in bob.requests if request.url.endswith("/Act"))
@@ -82,7 +82,7 @@ def test_a_lost_connection_and_a_restarted_worker_leave_the_story_whole(visitor,
 
 def test_a_refused_move_says_why(visitor, host):
     table = offered_to_bob(host)
-    bob = visitor().resume(table, "p2")
+    bob = visitor(has_sockets=False).resume(table, "p2")
 
     def overtake(route):
         table.act("p2", "peek")
@@ -120,7 +120,7 @@ def test_a_wrong_link_says_so(visitor, route, words):
 
 def test_a_lost_history_is_shown_and_stays_in_the_receipt(visitor, host, tmp_path):
     table = host.table("cockroach", 3, NAMES)
-    ann = visitor().resume(table, "p1")
+    ann = visitor(has_sockets=False).resume(table, "p1")
     lost = {"error": {"code": "data_loss"}, "metadata": {"facedown-reason": ["HISTORY_LOST"]}}
     ann.page.route("**/Watch", lambda route: route.fulfill(body=as_stream(end=lost)), times=1)
     ann.page.reload()

@@ -1,1 +1,1 @@
-"""The API over Connect and gRPC-Web, and the table in the browser."""
+"""The API over Connect, gRPC-Web and WebSockets, and the table in the browser."""

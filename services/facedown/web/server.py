@@ -4,7 +4,7 @@ import asyncio
 import logging
 import mimetypes
 import socket
-from collections.abc import AsyncIterator, Iterable, Iterator
+from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager
 
 import structlog
@@ -12,6 +12,8 @@ import uvicorn
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from facedown.web.site import site
+from facedown.web.socket_binding import PlaySockets
+from facedown.web.upgrades import upgrading
 from facedown.worker import limits
 from facedown.worker.context import WorkerContext
 from facedown.worker.health import Health
@@ -25,7 +27,7 @@ logger = structlog.get_logger()
 
 @asynccontextmanager
 async def serving_http(
-    worker: WorkerContext, services: Iterable[Service], health: Health
+    worker: WorkerContext, services: Sequence[Service], health: Health
 ) -> AsyncIterator[int]:
     """Serves inside the block, and yields the port. Raises OSError if the port or the TLS files won't do.
 
@@ -35,12 +37,13 @@ async def serving_http(
     mimetypes.add_type("text/javascript", ".js")  # some systems say otherwise, and browsers then refuse it
     logging.getLogger("uvicorn").handlers = [ErrorLog(logging.ERROR)]
     logging.getLogger("uvicorn").propagate = False
+    sockets = PlaySockets(worker, services)
     config = uvicorn.Config(
         site(worker, services, health),
         interface="asgi3",
         lifespan="off",
         http=Protocol,
-        ws="none",
+        ws=upgrading(sockets.accept),
         log_config=None,
         access_log=False,
         proxy_headers=False,  # the `proxies` setting decides whom to believe
@@ -58,7 +61,7 @@ async def serving_http(
             yield listener.getsockname()[1]
         finally:
             server.should_exit = True
-            await serving
+            await asyncio.gather(serving, sockets.finish(DRAIN_SECONDS - 1))
 
 
 def _listener(address: str, port: int) -> socket.socket:
@@ -79,7 +82,7 @@ class Protocol(H11Protocol):
         super().connection_lost(exc)
 
     def _close_if_silent(self) -> None:
-        if self.cycle is None:
+        if self.cycle is None and self.transport.get_protocol() is self:  # or it is a WebSocket by now
             self.transport.close()
 
 

@@ -24,6 +24,10 @@ RECHECK = 2  # seconds between looks at whether a stream's player is still signe
 Response = Callable[..., Message]  # the type of a stream's messages, which has a field `heartbeat`
 
 
+def heartbeat(worker: WorkerContext) -> pb.Heartbeat:
+    return pb.Heartbeat(time=timestamp(worker.rooms.log.servers.node(HOST).clock.now()))
+
+
 class StreamCalls:
     def __init__(self, worker: WorkerContext) -> None:
         self._worker = worker
@@ -57,10 +61,8 @@ class StreamCalls:
     async def send_heartbeats(self) -> None:
         while True:
             await asyncio.sleep(self._worker.settings.heartbeat_seconds)
-            heartbeat = pb.Heartbeat(time=timestamp(self._worker.rooms.log.servers.node(HOST).clock.now()))
-            frames = {
-                kind: kind(heartbeat=heartbeat).SerializeToString() for kind in set(self._open.values())
-            }
+            beat = heartbeat(self._worker)
+            frames = {kind: kind(heartbeat=beat).SerializeToString() for kind in set(self._open.values())}
             for outbox, kind in self._open.items():
                 if outbox.quiet:
                     outbox.put(frames[kind])

@@ -13,7 +13,7 @@ export class Refusal extends Error {
   }
 }
 
-const unreachable = () => new Refusal({ code: "unavailable", message: "The host cannot be reached." });
+export const unreachable = () => new Refusal({ code: "unavailable", message: "The host cannot be reached." });
 
 /** Resolves after `millis`, or at once when `signal` fires. */
 export function pause(millis, signal) {

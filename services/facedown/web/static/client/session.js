@@ -8,6 +8,7 @@ import { rejoin } from "./joining.js";
 import { currentPlayer, recordToken } from "./player.js";
 import { Receipt } from "./receipt.js";
 import { Signer } from "./signer.js";
+import { Socket } from "./socket.js";
 import { saveTable, savedTable } from "./storage.js";
 
 const LOST =
@@ -26,6 +27,7 @@ export class Session {
   hasLeft = false;
 
   #changed;
+  #socket; // while one carries the stream
   #behind = true;
   #asked = {}; // the latest prompt's `id`, and the `hash` of the update that first had it
   #answered = "";
@@ -96,7 +98,7 @@ export class Session {
       const hasKey = isRekeyed ? this.signer.publicKey : this.player.publicKey;
       if (hasKey) request.signature = await this.signer.signature(hash, text);
       await this.receipt.keepMove(this.update.seq, request);
-      await this.send("TableService/Act", request);
+      await this.#sendMove(request);
       if (isRekeyed) this.#keepHead();
     } catch (error) {
       if (this.#answered === request.promptId) this.#answered = "";
@@ -145,6 +147,16 @@ export class Session {
     }
   }
 
+  /** On the socket, if there is one. Act makes any further tries, under the same request id. */
+  async #sendMove(request) {
+    try {
+      if (this.#socket) return await this.#socket.act(request);
+    } catch (error) {
+      if (!error.retryable && error.reason !== "WRONG_TOKEN") throw error;
+    }
+    return this.send("TableService/Act", request);
+  }
+
   async #resume() {
     const { updates, heads } = await this.receipt.resume();
     await this.signer.refresh();
@@ -167,16 +179,9 @@ export class Session {
     addEventListener("offline", cut, { signal: watching.signal });
     const last = this.update;
     const request = { tableId: this.tableId, afterSeq: last?.seq ?? 0, afterHash: last?.hash };
-    const opened = ({ headers }) => noteHostTime(headers.get("date"), true);
     try {
       if (last) await this.#checkIfBehind(last, token);
-      for await (const { update, heartbeat, behind } of stream(
-        "TableService/Watch",
-        request,
-        token,
-        watching.signal,
-        opened,
-      )) {
+      for await (const { update, heartbeat, behind } of this.#responses(request, token, watching.signal)) {
         lastHeard = Date.now();
         heard();
         noteHostTime((update ?? heartbeat)?.time);
@@ -188,6 +193,22 @@ export class Session {
     } finally {
       clearInterval(watchdog);
       cut();
+    }
+  }
+
+  /** From a WebSocket, or from Connect where none gets through. */
+  async *#responses(request, token, signal) {
+    const socket = await Socket.open(this.tableId, signal);
+    if (!socket) {
+      const opened = ({ headers }) => noteHostTime(headers.get("date"), true);
+      return yield* stream("TableService/Watch", request, token, signal, opened);
+    }
+    this.#socket = socket;
+    noteHostTime(socket.openedAt, true);
+    try {
+      yield* socket.watch(request, token);
+    } finally {
+      this.#socket = undefined;
     }
   }
 
