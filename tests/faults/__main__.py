@@ -10,8 +10,9 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
-from tests.faults.faults import DECKS, inflict, schedule
+from tests.faults.faults import DECKS, inflict, schedule, upgrade_workers
 from tests.faults.stage import Stage
+from tests.release.installs import installed_release
 
 
 async def run(kinds, count, seed):
@@ -20,8 +21,8 @@ async def run(kinds, count, seed):
     print(f"The data and the logs are in {folder}, and stay there if anything fails.")
     for kind in kinds:
         random = Random(f"{seed} {kind}")
-        faults = schedule(kind, count, random)
-        async with Stage.set(kind, folder / kind, seed) as stage:
+        faults = [upgrade_workers, *schedule(kind, count - 1, random)]
+        async with Stage.set(kind, folder / kind, seed, with_jobs=True, release=installed_release()) as stage:
             findings += await inflict(stage, faults, random, partial(print, kind, flush=True))
             events = [entry.event for log in stage.logs().values() for entry in log.values()]
         diaries = [diary for seats in stage.players.diaries.values() for diary in seats]

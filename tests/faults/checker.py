@@ -1,5 +1,6 @@
 """Compares what players saw with what the logs hold. It shares no code with the service."""
 
+import gzip
 import hashlib
 import hmac
 import json
@@ -46,11 +47,12 @@ class Logged(NamedTuple):
 
 def read_logs(primaries, kind="log"):
     """Straight from Redis: for each stream of this kind, its entries by number."""
-    return {
+    logs = {
         key.decode().rpartition(":")[2]: _read_log(primary, key, key.replace(b"log:", b"texts:"))
         for primary in primaries
         for key in primary("KEYS", f"fd:*:{kind}:*")
     }
+    return {table: log for table, log in logs.items() if log}  # one may be dropped while it is read
 
 
 def _read_log(primary, log_key, texts_key):
@@ -60,6 +62,20 @@ def _read_log(primary, log_key, texts_key):
         seq: Logged(fields[1].decode(), fields[3], text or b"")
         for (seq, fields), text in zip(entries.items(), texts, strict=True)
     }
+
+
+def read_archive(folder):
+    """The same, from the archive's files."""
+    logs = {}
+    for file in folder.glob("*/*.jsonl.gz"):
+        header, *lines = map(json.loads, gzip.decompress(file.read_bytes()).splitlines())
+        logs[header["table"]] = {line["seq"]: _archived(line) for line in lines}
+    return logs
+
+
+def _archived(line):
+    text = f"{line['salt']} {line['text']}" if "text" in line else ""
+    return Logged(line["hash"], line["event"].encode(), text.encode())
 
 
 def check(diaries, logs):

@@ -1,11 +1,15 @@
 """The faults. Each does its harm while games go on, and mends it before it returns."""
 
+import fcntl
+import resource
 import signal
 from asyncio import sleep, to_thread
+from contextlib import ExitStack, suppress
 
 from facedown.store.names import shard_of
 from tests.faults.players import TURN_SECONDS
 from tests.faults.stage import WORKERS
+from tests.support.processes import wait_until
 
 
 async def kill_worker(stage, random):
@@ -38,7 +42,7 @@ async def cut_connections(stage, random):
 
 
 async def drop_redis_replies(stage, random):
-    await _drop_then_cut(stage.redis_proxy, random)
+    await _drop_then_cut(random.choice(stage.redis_proxies), random)
 
 
 async def cut_redis_connections(stage, random):
@@ -81,9 +85,76 @@ async def move_slot(stage, random):
     await to_thread(moving.__exit__, None, None, None)
 
 
+async def partition_worker_one_way(stage, random):
+    await _partition_workers(stage, random, random.choice(["requests", "replies"]))
+
+
+async def partition_worker_both_ways(stage, random):
+    await _partition_workers(stage, random, "requests", "replies")
+
+
+async def partition_sentinel_one_way(stage, random):
+    await _fail_over_partitioned(stage, random, random.choice(["sends", "hears"]))
+
+
+async def partition_sentinel_both_ways(stage, random):
+    await _fail_over_partitioned(stage, random, "sends", "hears")
+
+
+async def fill_memory(stage, random):
+    primary = _busy_primary(stage, random)
+    await to_thread(primary, "CONFIG", "SET", "maxmemory", 1)
+    await sleep(random.uniform(0.2, 4))
+    await to_thread(primary, "CONFIG", "SET", "maxmemory", 0)
+
+
+async def fill_disk(stage, random):
+    """A limit on the size of its files cuts a write to the append-only file short, at which Redis exits."""
+    primary = _busy_primary(stage, random)
+    size = max(file.stat().st_size for file in primary.folder.glob("appendonlydir/*.incr.aof"))
+    for limit, value in ((resource.RLIMIT_CORE, 0), (resource.RLIMIT_FSIZE, size + random.randrange(4000))):
+        resource.prlimit(primary.process.pid, limit, (value, value))
+    await to_thread(wait_until, lambda: primary.process.poll() is not None, "the disk to fill")
+    await _suffer(stage, primary.kill, random.uniform(0, 1))
+
+
+async def slow_archive(stage, random):
+    """While a file is leased, whoever else opens it waits."""
+    newest = sorted(stage.archive.glob("*/*.gz"), key=lambda file: file.stat().st_mtime)[-50:]
+    with ExitStack() as stack:
+        for path in (stage.archive / "archive-id", *newest):
+            file = stack.enter_context(path.open("rb"))
+            fcntl.fcntl(file, fcntl.F_SETSIG, signal.SIGURG)  # the default, SIGIO, would end this process
+            with suppress(BlockingIOError):  # it is being read
+                fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_WRLCK)
+        await sleep(random.uniform(2, 6))
+
+
+async def upgrade_workers(stage, random):
+    """One at a time, with play between. For a stage that began on the release."""
+    for number in random.sample(range(WORKERS), WORKERS):
+        stage.workers[number].terminate()
+        assert await _replace_worker(stage, number) == 0
+        await stage.players.play_on()
+    stage.players.add_chairs("players")  # which the release does not have
+
+
+async def _partition_workers(stage, random, *directions):
+    with ExitStack() as stack:
+        for proxy in random.sample(stage.redis_proxies, random.randint(1, WORKERS)):
+            stack.enter_context(proxy.partitioned(*directions))
+        await sleep(random.uniform(0.2, 4))
+
+
+async def _fail_over_partitioned(stage, random, *ways):
+    """The two other Sentinels have to replace the primary by themselves."""
+    with stage.redis.isolated(random.randrange(3), ways):
+        await _fail_over(stage, random, "kill")
+
+
 async def _replace_worker(stage, number):
     status = await to_thread(stage.workers[number].wait)
-    await stage.start_workers(number)
+    await stage.start_worker(number)
     return status
 
 
@@ -119,12 +190,25 @@ def _busy_primary(stage, random):
 
 _ANYWHERE = (
     *(kill_worker, kill_worker, kill_worker, drain_worker, freeze_worker, drop_replies, drop_replies),
-    *(cut_connections, cut_redis_connections, restart_redis, freeze_redis),
+    *(
+        cut_connections,
+        cut_redis_connections,
+        restart_redis,
+        freeze_redis,
+        fill_memory,
+        fill_disk,
+        slow_archive,
+    ),
 )
 _REPLICATED = (*_ANYWHERE, restart_replica, fail_over_killed, fail_over_frozen)
 DECKS = {
-    "standalone": (*_ANYWHERE, drop_redis_replies, drop_redis_replies),
-    "sentinel": _REPLICATED,
+    "standalone": (
+        *_ANYWHERE,
+        drop_redis_replies,
+        drop_redis_replies,
+        *(partition_worker_one_way, partition_worker_both_ways) * 2,
+    ),
+    "sentinel": (*_REPLICATED, partition_sentinel_one_way, partition_sentinel_both_ways),
     "cluster": (*_REPLICATED, move_slot, move_slot, move_slot),
 }
 

@@ -33,17 +33,20 @@ class Chair:
 class Players:
     def __init__(self, addresses, receipts, seed):
         self.diaries, self.lives, self.errors = {}, {}, []
-        self.chairs = [
-            Chair(game, manner) for game in OPTIONS for manner in ("anonymous", "stream", "players")
-        ]
+        self.chairs, self._games = [], []
         self._addresses, self._receipts, self._random = addresses, receipts, Random(seed)
         self._lines = itertools.count(1)
         self._last_round = False
 
     async def __aenter__(self):
         self._receipts.mkdir()
-        self._games = [asyncio.create_task(self._keep_playing(chair)) for chair in self.chairs]
         return self
+
+    def add_chairs(self, *manners):
+        """For each game, one of each manner."""
+        chairs = [Chair(game, manner) for game in OPTIONS for manner in manners]
+        self.chairs += chairs
+        self._games += [asyncio.create_task(self._keep_playing(chair)) for chair in chairs]
 
     async def __aexit__(self, *_):
         for games in self._games:

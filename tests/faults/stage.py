@@ -1,4 +1,4 @@
-"""Redis, three workers behind proxies, and players: everything that a fault can hit."""
+"""Redis, three workers behind proxies, the jobs and players: everything that a fault can hit."""
 
 import asyncio
 import json
@@ -6,6 +6,8 @@ from contextlib import AsyncExitStack, asynccontextmanager
 
 from tests.faults import checker
 from tests.faults.players import Players
+from tests.faults.sentinels import ProxiedSentinel
+from tests.release.installs import TODAY
 from tests.support.api import ADMIN_TOKEN
 from tests.support.deployments import KINDS
 from tests.support.processes import Processes
@@ -18,45 +20,66 @@ WORKERS = 3
 class Stage:
     @classmethod
     @asynccontextmanager
-    async def set(cls, kind, folder, seed):
+    async def set(cls, kind, folder, seed, with_jobs=False, release=None):
+        """Given the install of a `release`, the workers begin on that."""
         stage = cls()
         async with AsyncExitStack() as stack:
+
+            async def proxies(*targets):
+                return [await stack.enter_async_context(Proxy.to(target)) for target in targets]
+
             stage.folder, stage.recoveries = folder, []
-            stage.redis = stack.enter_context(KINDS[kind].running(folder))
-            stage.url = stage.redis.url()
+            stage.archive = folder / "archive"
+            if kind == "sentinel":
+                running = ProxiedSentinel.running(folder, await proxies(0, 0, 0))
+            else:
+                running = KINDS[kind].running(folder)
+            stage.redis = await asyncio.to_thread(stack.enter_context, running)
+            stage.urls = [stage.redis.url()] * WORKERS
             if kind == "standalone":  # the other kinds tell workers where to connect, past any proxy
-                stage.redis_proxy = await stack.enter_async_context(Proxy.to(stage.redis.servers[0].port))
-                stage.url = secure_url("rediss", [stage.redis_proxy.port], stage.redis.certificates)
+                stage.redis_proxies = await proxies(*[stage.redis.servers[0].port] * WORKERS)
+                stage.urls = [
+                    secure_url("rediss", [proxy.port], stage.redis.certificates)
+                    for proxy in stage.redis_proxies
+                ]
             stage.processes = Processes(folder)
             stack.callback(stage.processes.end_all)
-            stage.proxies = [
-                await stack.enter_async_context(Proxy.to(lasting_port())) for _ in range(WORKERS)
-            ]
+            stage.proxies = await proxies(*(lasting_port() for _ in range(WORKERS)))
             stage.workers = [None] * WORKERS
-            await stage.start_workers(*range(WORKERS))
+            stage.shared = {"replicas": stage.redis.replicas} | (
+                {"archive": stage.archive} if with_jobs else {}
+            )
+            for number in range(WORKERS):  # all at once, they could be too slow to connect on a busy machine
+                await stage.start_worker(number, release or TODAY)
+            if with_jobs:
+                jobs = stage.processes.start(
+                    "jobs", redis=stage.redis.url(), retention_seconds=0, **stage.shared
+                )
+                await asyncio.to_thread(jobs.wait_for, "jobs running")
             stage.addresses = [f"{LOOPBACK}:{proxy.port}" for proxy in stage.proxies]
             stage.players = await stack.enter_async_context(
                 Players(stage.addresses, folder / "receipts", seed)
             )
+            stage.players.add_chairs("anonymous", "stream", *([] if release else ["players"]))
             await stage.players.play_on()
             yield stage
 
-    async def start_workers(self, *numbers):
-        settings = {"replicas": self.redis.replicas, "admin_token": ADMIN_TOKEN, "bot_millis": 20}
-        for number in numbers:
-            self.workers[number] = self.processes.start(
-                "worker",
-                port=self.proxies[number].target,
-                redis=self.url,
-                chats_per_minute=100_000,
-                player_writes_per_minute=100_000,
-                **settings,
-            )
-        for number in numbers:
-            await asyncio.to_thread(self.workers[number].listening)
+    async def start_worker(self, number, install=TODAY):
+        rates = {"chats_per_minute": 100_000, "player_writes_per_minute": 100_000}
+        self.workers[number] = self.processes.start(
+            "worker",
+            program=install.facedown,
+            port=self.proxies[number].target,
+            redis=self.urls[number],
+            admin_token=ADMIN_TOKEN,
+            bot_millis=20,
+            **self.shared | rates,
+        )
+        await asyncio.to_thread(self.workers[number].listening)
 
     def logs(self):
-        return checker.read_logs(self.redis.primaries())
+        in_redis = checker.read_logs(self.redis.primaries())  # first, since logs move from there
+        return checker.read_archive(self.archive) | in_redis
 
     def player_streams(self):
         return checker.read_logs(self.redis.primaries(), "player-log")

@@ -15,20 +15,23 @@ SCHEDULES = {
         faults.freeze_worker,
         faults.drop_replies,
         faults.drop_redis_replies,
-        faults.restart_redis,
+        faults.fill_disk,
+        faults.partition_worker_one_way,
+        faults.slow_archive,
     ),
-    "sentinel": (faults.kill_worker, faults.fail_over_frozen),
-    "cluster": (faults.fail_over_killed, faults.move_slot, faults.cut_connections),
+    "sentinel": (faults.kill_worker, faults.fail_over_frozen, faults.partition_sentinel_both_ways),
+    "cluster": (faults.fail_over_killed, faults.move_slot, faults.cut_connections, faults.fill_memory),
 }
 
 
 @pytest.mark.parametrize("kind", SCHEDULES)
 async def test_no_promise_is_broken_by_a_short_schedule(kind, tmp_path):
     random = Random(kind)
-    async with Stage.set(kind, tmp_path, seed=1) as stage:
+    async with Stage.set(kind, tmp_path, seed=1, with_jobs=kind == "standalone") as stage:
         findings = await faults.inflict(stage, random.sample(SCHEDULES[kind], len(SCHEDULES[kind])), random)
 
         assert findings == []
+        assert kind != "sentinel" or any(proxy.held for proxy in stage.redis.proxies)
         logs, streams = stage.logs(), stage.player_streams()
     assert {log[1].event["action"]["game"] for log in logs.values()} == {"cockroach", "cosmic"}
     for promise, tamper in TAMPERINGS.items():

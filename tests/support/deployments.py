@@ -38,8 +38,8 @@ class Standalone:
 
     @classmethod
     @contextmanager
-    def running(cls, folder):
-        deployment = cls(folder)
+    def running(cls, folder, *more):
+        deployment = cls(folder, *more)
         try:
             deployment.set_up()
             deployment.heal()
@@ -118,8 +118,11 @@ class Sentinel(Standalone):
             f"sentinel failover-timeout {SERVICE} 2000",
         )
         for _ in range(3):
-            self.sentinels.append(Server(self.folder, self.certificates, *settings, sentinel=True))
-            self.sentinels[-1].start()
+            self.add_sentinel(*settings)
+
+    def add_sentinel(self, *settings):
+        self.sentinels.append(Server(self.folder, self.certificates, *settings, sentinel=True))
+        self.sentinels[-1].start()
 
     def url(self, service=SERVICE, **changes):
         ports = [sentinel.port for sentinel in self.sentinels]
