@@ -10,6 +10,7 @@ import structlog
 from facedown.worker import metrics
 
 RESTART_SECONDS = 2
+STOP_SECONDS = 120  # Redis may have a large data set to save
 
 logger = structlog.get_logger()
 
@@ -47,4 +48,4 @@ def restarting(
         with starting:
             stopping.set()
             child.send_signal(stop)
-        supervisor.join()
+        supervisor.join(STOP_SECONDS)
