@@ -191,6 +191,23 @@ async def test_a_seat_reads_the_ruling_on_its_dispute(client, ann):
     assert [(each.ruling.upheld, each.ruling.note) for each in await seat.disputes()] == [(True, "So do I")]
 
 
+async def test_a_dispute_whose_reply_is_lost_during_a_sign_out_is_filed_once(client, ann, monkeypatch):
+    seat, file = await against_bots(client, player=ann), client.file_dispute
+    await until_asked(seat)
+
+    async def file_twice(*arguments, **options):
+        if seat.ticket.token == old:
+            await file(*arguments, **options)
+            await client.sign_out(ann, others=True)
+        return await file(*arguments, **options)
+
+    monkeypatch.setattr(client, "file_dispute", file_twice)
+    old = seat.ticket.token
+    dispute = await seat.dispute("I doubt it")
+
+    assert [each.id for each in await seat.disputes()] == [dispute.id] and seat.ticket.token != old
+
+
 async def test_a_player_is_renamed_found_exported_recovered_and_deleted(client):
     made = await client.create_player("Ann")
     assert (await client.describe_sign_in()).guests

@@ -241,8 +241,10 @@ class Calls(ModerationCalls, PlayerCalls, ResultCalls, WebhookCalls):
     async def sign_head(self, table_id: str, token: str) -> audit.SignHeadResponse:
         return await self.call(audit.SignHeadRequest(table_id=table_id), audit.SignHeadResponse, token)
 
-    async def file_dispute(self, table_id: str, token: str, note: str, hand: int = 0) -> audit.Dispute:
-        request = audit.FileDisputeRequest(table_id=table_id, note=note, hand=hand)
+    async def file_dispute(
+        self, table_id: str, token: str, note: str, hand: int = 0, *, request_id: str = ""
+    ) -> audit.Dispute:
+        request = audit.FileDisputeRequest(table_id=table_id, request_id=request_id, note=note, hand=hand)
         return (await self.call(request, audit.FileDisputeResponse, token)).dispute
 
     async def get_dispute(

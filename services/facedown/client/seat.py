@@ -16,6 +16,7 @@ from grpc import StatusCode
 from facedown.bots import MEMORY, Bot, Situation
 from facedown.client.calls import Calls
 from facedown.client.checks import HostChecks, check_own_key
+from facedown.client.connection import new_request_id
 from facedown.client.errors import FacedownError, Refused, TooLate, malformed, seat_given_up
 from facedown.client.history import History
 from facedown.client.moves import AnyMove, as_text, sendable
@@ -225,7 +226,9 @@ class AsyncSeat:
     async def dispute(self, note: str, hand: int = 0) -> Dispute:
         """Hand 0 is the one in play, or the last. The head is signed first, so that the log cannot change."""
         await self.sign_head()
-        return await self._call(partial(self._client.file_dispute, note=note, hand=hand))
+        # One id for both tokens: a filing whose reply was lost is then found again after a sign-out.
+        file = partial(self._client.file_dispute, note=note, hand=hand, request_id=new_request_id())
+        return await self._call(file)
 
     async def disputes(self) -> list[Dispute]:
         """Those that the seat has filed, newest first, each with its ruling if it has one."""
