@@ -1,5 +1,6 @@
 """An archive that has lost a record, does not answer, or was left with half a write."""
 
+import asyncio
 import gzip
 import os
 import threading
@@ -11,6 +12,7 @@ from structlog.testing import capture_logs
 from facedown.archive import storage
 from facedown.archive.files import Archive, path_of
 from facedown.jobs import chores
+from facedown.worker import monitoring
 from tests.support.api import eventually, refused
 from tests.support.audit_calls import announced_worker, command, short_game, stages
 from tests.support.health import metric
@@ -22,7 +24,8 @@ def archive(tmp_path):
 
 
 @pytest.fixture
-async def api(start_worker, store, archive):
+async def api(start_worker, store, archive, monkeypatch):
+    monkeypatch.setattr(monitoring, "BACKLOG_SECONDS", 0.2)
     return await announced_worker(start_worker, store, archive)
 
 
@@ -78,6 +81,7 @@ async def test_an_archive_that_hangs_is_waited_for_once_and_used_again_when_it_a
         assert sum(path.endswith(".gz") for path in calls) == 1
         await jobs(archive)
         assert [stages(store, table) for table in tables] == [["passed"]] * 2
+        await eventually(lambda: asyncio.to_thread(lambda: metric("facedown_archive_backlog") == 2))
     finally:
         answers.set()
 

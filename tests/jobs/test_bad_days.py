@@ -2,6 +2,8 @@
 
 import asyncio
 import os
+import subprocess
+import sys
 
 import pytest
 
@@ -12,6 +14,13 @@ from tests.support.audit_calls import export, short_game, stages
 from tests.support.deployments import KINDS
 from tests.support.processes import wait_until
 from tests.support.scribe import verdict_of
+
+KILLED_WRITE = """
+import os, pathlib, sys
+from facedown.archive.storage import Storage
+pathlib.Path.replace = lambda *_: os._exit(9)
+Storage(sys.argv[1]).write("ab/abcd.jsonl.gz", b"a record")
+"""
 
 
 def until(condition):
@@ -64,6 +73,16 @@ async def test_the_jobs_outlast_a_demoted_redis(deployment, start_worker, proces
     table = await short_game(api, bots=2)
     await until(lambda: stages(server.client, table) == ["passed"] or jobs.poll() is not None)
     assert jobs.poll() is None, jobs.output
+
+
+def test_the_jobs_remove_what_a_killed_write_left(processes, redis_url, tmp_path):
+    subprocess.run([sys.executable, "-c", KILLED_WRITE, archive := tmp_path / "archive"], timeout=60)
+    [left] = archive.glob("ab/*")
+    os.utime(left, (0, 0))
+
+    processes.start("jobs", redis=redis_url, archive=archive).wait_for("partial files .* were removed")
+
+    assert not left.exists()
 
 
 async def test_sigterm_does_not_wait_for_an_archive_that_hangs(api, processes, redis_url, tmp_path):

@@ -3,10 +3,14 @@
 import asyncio
 import http.client
 import json
+import time
+from threading import Event
 
 import pytest
+from fsspec.implementations.local import LocalFileSystem
 from structlog.testing import capture_logs
 
+from facedown.archive import storage
 from facedown.store import host_keys, indexes
 from facedown.store.host_keys import KEYS
 from facedown.store.names import index_key, shard_of
@@ -57,9 +61,14 @@ async def test_readiness_follows_redis_and_liveness_does_not(own_redis, start_wo
         await api.table()
     server("ACL", "SETUSER", USER, "+function", "+fcall")
 
+    server("FUNCTION", "FLUSH")
+    await eventually(lambda: asyncio.to_thread(server, "FUNCTION", "LIST"))  # though no call needs them
+    await reaches(api)
+
     with own_redis.configured("maxmemory", 1):
         await reaches(api, "redis_full")
     await reaches(api)
+    assert logged(event="a fault has begun", fault="redis_full")
 
 
 async def test_a_clock_loop_that_raises_is_started_again(start_worker, monkeypatch, logged):
@@ -74,6 +83,17 @@ async def test_a_clock_loop_that_raises_is_started_again(start_worker, monkeypat
     assert metric("facedown_restarts_total", part="clocks") > restarts and logged(part="clocks")
 
 
+async def test_work_that_holds_the_event_loop_shows_as_lag(api):
+    def late_samples():
+        name = "facedown_loop_lag_seconds"
+        return metric(f"{name}_count") - metric(f"{name}_bucket", le="0.1")
+
+    await api.table()
+    before = late_samples()
+    time.sleep(0.3)
+    await eventually(lambda: asyncio.to_thread(lambda: late_samples() > before))
+
+
 async def test_a_damaged_deadline_stops_no_clock(api, store, logged):
     table = await api.table(turn_seconds=1)
     deadlines = index_key(shard_of(table.id), "deadlines")
@@ -86,12 +106,28 @@ async def test_a_damaged_deadline_stops_no_clock(api, store, logged):
     assert not logged(part="clocks")
 
 
-async def test_an_archive_that_cannot_be_read_is_a_fault(start_worker, tmp_path):
+async def test_an_archive_that_cannot_be_read_is_a_fault(start_worker, tmp_path, logged):
     (blocked := tmp_path / "a-file").touch()
     api = await start_worker(http_port=0, archive=str(blocked / "archive"))
     await reaches(api, "archive")
     blocked.unlink()
     await reaches(api)
+    assert logged(event="a fault has begun", fault="archive")
+
+
+async def test_so_is_one_that_does_not_answer(start_worker, tmp_path, logged, monkeypatch):
+    monkeypatch.setattr(storage, "TIMEOUT", 0.5)
+    api, answers, read = (
+        await start_worker(http_port=0, archive=str(tmp_path)),
+        Event(),
+        LocalFileSystem.cat_file,
+    )
+    with monkeypatch.context() as patch:
+        patch.setattr(LocalFileSystem, "cat_file", lambda *call: answers.wait(60) and read(*call))
+        await reaches(api, "archive")
+    answers.set()
+    await reaches(api)
+    assert "does not answer" in logged(event="a fault has begun", fault="archive")[-1]["why"]
 
 
 async def test_a_running_worker_puts_lost_keys_back(api, store, logged):
