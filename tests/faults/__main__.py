@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import logging
 import shutil
 import statistics
 import tempfile
@@ -11,18 +12,20 @@ from pathlib import Path
 from random import Random
 
 from tests.faults.faults import DECKS, inflict, schedule, upgrade_workers
+from tests.faults.players import THINKING
 from tests.faults.stage import Stage
 from tests.release.installs import installed_release
 
 
-async def run(kinds, count, seed):
+async def run(kinds, count, seed, thinking):
     tally, inflicted, recoveries, findings = Counter(), Counter(), [], []
     folder = Path(tempfile.mkdtemp(prefix="facedown-faults-"))
     print(f"The data and the logs are in {folder}, and stay there if anything fails.")
     for kind in kinds:
         random = Random(f"{seed} {kind}")
         faults = [upgrade_workers, *schedule(kind, count - 1, random)]
-        async with Stage.set(kind, folder / kind, seed, with_jobs=True, release=installed_release()) as stage:
+        how = {"with_jobs": True, "release": installed_release(), "thinking": thinking}
+        async with Stage.set(kind, folder / kind, seed, **how) as stage:
             findings += await inflict(stage, faults, random, partial(print, kind, flush=True))
             events = [entry.event for log in stage.logs().values() for entry in log.values()]
         diaries = [diary for seats in stage.players.diaries.values() for diary in seats]
@@ -37,6 +40,8 @@ async def run(kinds, count, seed):
                 "signed moves": sum("signature" in event["action"] for event in events),
                 "sign-outs": sum(life.events.count("signed_out") for life in stage.players.lives.values()),
                 "erased players": sum(life.is_deleted for life in stage.players.lives.values()),
+                "disputes": sum(len(diary.disputes) for diary in diaries),
+                "rulings": sum(len(each.rulings) for diary in diaries for each in diary.disputes),
                 "extended clocks": sum(event["action"]["type"] == "extended" for event in events),
             }
         )
@@ -61,5 +66,8 @@ if __name__ == "__main__":
     parser.add_argument("--faults", type=int, default=70, help="how many on each kind of Redis")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--kind", action="append", choices=DECKS, help="only this kind; may be repeated")
+    parser.add_argument("--thinking", type=float, default=THINKING, help="a bot's longest, in seconds")
     arguments = parser.parse_args()
-    raise SystemExit(asyncio.run(run(arguments.kind or DECKS, arguments.faults, arguments.seed)))
+    logging.getLogger("facedown").setLevel(logging.ERROR)  # the client remarks on every sign-out
+    kinds = arguments.kind or DECKS
+    raise SystemExit(asyncio.run(run(kinds, arguments.faults, arguments.seed, arguments.thinking)))

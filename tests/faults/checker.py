@@ -24,7 +24,9 @@ class Diary:
     seat: str
     shown: list[tuple[int, str]] = field(default_factory=list)  # each update's number and hash
     acknowledged: list[Acknowledged] = field(default_factory=list)
+    disputes: list = field(default_factory=list)
     signs: bool = False
+    is_erased: bool = False  # with its player
 
 
 @dataclass
@@ -32,6 +34,7 @@ class Life:
     """What one player was told."""
 
     events: list[str]  # the type of the event that each of its calls made
+    new_tokens: int = 0  # how often its seat's token was seen to be replaced
     is_deleted: bool = False
 
 
@@ -106,7 +109,8 @@ def _check_player_at_table(player, life, log):
     own = [entry.event for entry in log.values() if entry.event["action"].get("player_id") == player]
     if not own:
         return
-    if (generation := own[-1]["action"].get("generation", 0)) != life.events.count("signed_out"):
+    generation, sign_outs = own[-1]["action"].get("generation", 0), life.events.count("signed_out")
+    if generation < max(life.new_tokens, sign_outs - 1):  # the table may end before the last one reaches it
         yield "old token", f"was left with the token of generation {generation}"
     for seq, entry in log.items():
         text_hash = entry.event["action"].get("text_hash")

@@ -5,6 +5,7 @@ import resource
 import signal
 from asyncio import sleep, to_thread
 from contextlib import ExitStack, suppress
+from functools import partial
 
 from facedown.store.names import shard_of
 from tests.faults.players import TURN_SECONDS
@@ -122,12 +123,14 @@ async def slow_archive(stage, random):
     """While a file is leased, whoever else opens it waits."""
     newest = sorted(stage.archive.glob("*/*.gz"), key=lambda file: file.stat().st_mtime)[-50:]
     with ExitStack() as stack:
+        leased = []
         for path in (stage.archive / "archive-id", *newest):
             file = stack.enter_context(path.open("rb"))
             fcntl.fcntl(file, fcntl.F_SETSIG, signal.SIGURG)  # the default, SIGIO, would end this process
-            with suppress(BlockingIOError):  # it is being read
-                fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_WRLCK)
-        await sleep(random.uniform(2, 6))
+            await to_thread(wait_until, partial(_lease, file), "a lease")
+            leased.append(file)
+        await to_thread(wait_until, lambda: any(map(_is_waited_for, leased)), "a reader of the archive")
+        await sleep(random.uniform(0.2, 4))
 
 
 async def upgrade_workers(stage, random):
@@ -137,6 +140,15 @@ async def upgrade_workers(stage, random):
         assert await _replace_worker(stage, number) == 0
         await stage.players.play_on()
     stage.players.add_chairs("players")  # which the release does not have
+
+
+def _lease(file):
+    with suppress(BlockingIOError):  # it is being read
+        return fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_WRLCK) == 0
+
+
+def _is_waited_for(file):
+    return fcntl.fcntl(file, fcntl.F_GETLEASE) != fcntl.F_WRLCK
 
 
 async def _partition_workers(stage, random, *directions):
@@ -227,4 +239,4 @@ async def inflict(stage, faults, random, say=print):
         await fault(stage, random)
         say(f"{number:3} {fault.__name__}: playing on after {await stage.players.play_on():.2f} s")
     await stage.players.finish()
-    return stage.findings() + await stage.audit()
+    return await to_thread(stage.missing_reports) + stage.findings() + await stage.audit()

@@ -7,17 +7,20 @@ from contextlib import AsyncExitStack, suppress
 from functools import partial
 from random import Random
 
-from facedown.client import AsyncClient, FacedownError, Refused, Timing, TooLate, status_error
+from facedown.client import AsyncClient, FacedownError, Timing, TooLate, status_error
 from facedown.engine.sampling import random_move
 from facedown.wire.moves import read_prompt
+from tests.faults import errands
 from tests.faults.checker import Acknowledged, Diary, Life
 from tests.support.api import ADMIN_TOKEN
 from tests.support.processes import PATIENCE
 
 TURN_SECONDS = 12
 THINKING = 0.2  # seconds at most, until the last fault is over
+LONGEST_ERRAND = 2  # seconds for which a seat puts its move off
 CHAT_SHARE = 0.3  # a repeated move is stale, but nothing except its request id stops a repeated chat line
 SIGN_OUT_SHARE = 0.15  # of a player's moves, before which it signs a device in and out again
+DISPUTE_SHARE = 0.1  # of a seat's moves, with which it files a dispute
 OPTIONS = {"cockroach": {"losing_count": 3}, "cosmic": {"hands": 2}}
 
 
@@ -31,12 +34,12 @@ class Chair:
 
 
 class Players:
-    def __init__(self, addresses, receipts, seed):
+    def __init__(self, addresses, receipts, seed, thinking):
         self.diaries, self.lives, self.errors = {}, {}, []
         self.chairs, self._games = [], []
         self._addresses, self._receipts, self._random = addresses, receipts, Random(seed)
         self._lines = itertools.count(1)
-        self._last_round = False
+        self._thinking, self._last_round = thinking, False
 
     async def __aenter__(self):
         self._receipts.mkdir()
@@ -102,37 +105,39 @@ class Players:
         """A new player, which signs its moves. The first at each table is deleted afterwards."""
         made = await client.create_player(f"Guest {next(self._lines)}")
         life = self.lives[made.player.id] = Life(["created", "table_noted"])
-
-        async def sign_in_and_out():
-            code = (await client.create_link_code(made.token)).link_code
-            life.events.append("link_code_made")
-            other = (await client.sign_in(link_code=code)).token
-            life.events.append("signed_in")
-            await client.sign_out(made.token, others=True)
-            life.events.append("signed_out")
-            with suppress(Refused):
-                await client.get_player(other)
-                self.errors.append(f"{made.player.id}: a device that was signed out still has its player")
-
-        seat = await self._play_seat(chair, client, receipt, made.token, sign_in_and_out)
-        if seat == "p1":
+        sign_in_and_out = partial(errands.sign_in_and_out, client, made, life, errors=self.errors)
+        diary = await self._play_seat(chair, client, receipt, made.token, sign_in_and_out)
+        if diary.seat == "p1":
             await client.delete_player(made.token)
-            life.is_deleted = True
+            life.is_deleted = diary.is_erased = True
 
     async def _play_seat(self, chair, client, receipt, player="", sign_in_and_out=None):
         """With Watch and Act."""
         seat = await client.join(chair.table_id, receipt=receipt, passing=None, player=player)
-        diary = self._open_diary(chair, seat.seat)
+        diary, signing_out = self._open_diary(chair, seat.seat), None
         diary.signs = bool(player)
-        async for update in seat.updates():
-            _note(chair, diary, update)
-            if prompt := seat.prompt:
-                if player and (not diary.acknowledged or self._random.random() < SIGN_OUT_SHARE):
-                    await sign_in_and_out()
+        async with asyncio.TaskGroup() as beside:
+            async for update in seat.updates():
+                _note(chair, diary, update)
+                if not (prompt := seat.prompt):
+                    continue
+                if not diary.acknowledged or self._random.random() < DISPUTE_SHARE:
+                    note = f"complaint {next(self._lines)}"
+                    beside.create_task(errands.dispute(client, seat, diary, note, self._verdicts()))
+                if player and (not signing_out or self._is_due_again(signing_out)):
+                    signing_out = beside.create_task(sign_in_and_out(seat))
+                    await asyncio.wait([signing_out], timeout=LONGEST_ERRAND)
                 with suppress(TooLate):
                     move = await self._think(seat.chat, diary, prompt)
                     _note_result(diary, await seat.act(move), move)
-        return seat.seat
+        return diary
+
+    def _is_due_again(self, signing_out):
+        return signing_out.done() and self._random.random() < SIGN_OUT_SHARE
+
+    def _verdicts(self):
+        """Of up to two rulings. The release has neither rulings nor players."""
+        return [self._random.random() < 0.5 for _ in range(self._random.randrange(3) if self.lives else 0)]
 
     async def _play_stream(self, chair, client):
         """Three seats on one Play stream."""
@@ -164,7 +169,7 @@ class Players:
 
     async def _think(self, chat, diary, prompt):
         """A random move, as text, and perhaps a chat line before it."""
-        await asyncio.sleep(0 if self._last_round else self._random.uniform(0, THINKING))
+        await asyncio.sleep(0 if self._last_round else self._random.uniform(0, self._thinking))
         if self._random.random() < CHAT_SHARE:
             line = f"line {next(self._lines)}"
             _note_result(diary, await chat(line), line)

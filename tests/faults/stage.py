@@ -4,13 +4,13 @@ import asyncio
 import json
 from contextlib import AsyncExitStack, asynccontextmanager
 
-from tests.faults import checker
-from tests.faults.players import Players
+from tests.faults import checker, dispute_checker
+from tests.faults.players import THINKING, Players
 from tests.faults.sentinels import ProxiedSentinel
 from tests.release.installs import TODAY
 from tests.support.api import ADMIN_TOKEN
 from tests.support.deployments import KINDS
-from tests.support.processes import Processes
+from tests.support.processes import Processes, wait_until
 from tests.support.proxy import Proxy
 from tests.support.redis_servers import LOOPBACK, lasting_port, secure_url
 
@@ -20,7 +20,7 @@ WORKERS = 3
 class Stage:
     @classmethod
     @asynccontextmanager
-    async def set(cls, kind, folder, seed, with_jobs=False, release=None):
+    async def set(cls, kind, folder, seed, with_jobs=False, release=None, thinking=THINKING):
         """Given the install of a `release`, the workers begin on that."""
         stage = cls()
         async with AsyncExitStack() as stack:
@@ -28,7 +28,7 @@ class Stage:
             async def proxies(*targets):
                 return [await stack.enter_async_context(Proxy.to(target)) for target in targets]
 
-            stage.folder, stage.recoveries = folder, []
+            stage.folder, stage.recoveries, stage.has_jobs = folder, [], with_jobs
             stage.archive = folder / "archive"
             if kind == "sentinel":
                 running = ProxiedSentinel.running(folder, await proxies(0, 0, 0))
@@ -58,14 +58,14 @@ class Stage:
                 await asyncio.to_thread(jobs.wait_for, "jobs running")
             stage.addresses = [f"{LOOPBACK}:{proxy.port}" for proxy in stage.proxies]
             stage.players = await stack.enter_async_context(
-                Players(stage.addresses, folder / "receipts", seed)
+                Players(stage.addresses, folder / "receipts", seed, thinking)
             )
             stage.players.add_chairs("anonymous", "stream", *([] if release else ["players"]))
             await stage.players.play_on()
             yield stage
 
     async def start_worker(self, number, install=TODAY):
-        rates = {"chats_per_minute": 100_000, "player_writes_per_minute": 100_000}
+        rates = {f"{name}_per_minute": 100_000 for name in ("chats", "player_writes", "disputes", "replays")}
         self.workers[number] = self.processes.start(
             "worker",
             program=install.facedown,
@@ -84,11 +84,25 @@ class Stage:
     def player_streams(self):
         return checker.read_logs(self.redis.primaries(), "player-log")
 
+    def disputes(self):
+        return dispute_checker.read_disputes(self.redis.primaries())
+
+    def missing_reports(self):
+        """Once the jobs have no more to write, if there are jobs."""
+        if not self.has_jobs:
+            return []
+        queues = [
+            (each, f"fd:*:{name}") for each in self.redis.primaries() for name in ("unreported", "drafts")
+        ]
+        wait_until(lambda: not any(primary("KEYS", keys) for primary, keys in queues), "the reports")
+        return list(dispute_checker.check_reports(self.disputes()))
+
     def findings(self):
         """The checker's, and anything that a client or a worker reported as an error."""
         logs = self.logs()
         found = list(checker.check(self.players.diaries, logs))
         found += checker.check_players(self.players.lives, self.player_streams(), logs)
+        found += dispute_checker.check_disputes(self.players.diaries, self.disputes())
         found += [("client error", error) for error in self.players.errors]
         lines = (line for process in self.processes.started for line in process.output.splitlines())
         return found + [

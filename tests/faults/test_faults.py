@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from facedown.store.functions import LOAD
-from tests.faults import checker, faults
+from tests.faults import checker, dispute_checker, faults
 from tests.faults.stage import Stage
 
 SCHEDULES = {
@@ -32,7 +32,7 @@ async def test_no_promise_is_broken_by_a_short_schedule(kind, tmp_path):
 
         assert findings == []
         assert kind != "sentinel" or any(proxy.held for proxy in stage.redis.proxies)
-        logs, streams = stage.logs(), stage.player_streams()
+        logs, streams, disputes = stage.logs(), stage.player_streams(), stage.disputes()
     assert {log[1].event["action"]["game"] for log in logs.values()} == {"cockroach", "cosmic"}
     for promise, tamper in TAMPERINGS.items():
         diaries, tampered = copy.deepcopy((stage.players.diaries, logs))
@@ -43,6 +43,11 @@ async def test_no_promise_is_broken_by_a_short_schedule(kind, tmp_path):
         lives = copy.deepcopy(stage.players.lives)
         tamper(next(life for life in lives.values() if life.is_deleted == is_deleted))
         assert promise in dict(checker.check_players(lives, streams, logs))
+    for promise, tamper in DISPUTE_TAMPERINGS.items():
+        diaries, tampered = copy.deepcopy((stage.players.diaries, disputes))
+        tamper(tampered, min(tampered.listed_as_ruled))
+        found = [*dispute_checker.check_disputes(diaries, tampered), *dispute_checker.check_reports(tampered)]
+        assert promise in dict(found)
 
 
 def time_out(diary, log):
@@ -61,9 +66,16 @@ TAMPERINGS = {
 }
 PLAYER_TAMPERINGS = {  # each with whether its player is a deleted one
     "player's events": (False, lambda life: life.events.pop()),
-    "old token": (False, lambda life: life.events.append("signed_out")),
+    "old token": (False, lambda life: life.events.extend(["signed_out"] * 2)),
     "not erased": (False, lambda life: setattr(life, "is_deleted", True)),
     "text lost": (True, lambda life: setattr(life, "is_deleted", False)),
+}
+DISPUTE_TAMPERINGS = {
+    "dispute lost": lambda stored, dispute: stored.disputes.pop(dispute),
+    "filed twice": lambda stored, dispute: stored.disputes.update(another=stored.disputes[dispute]),
+    "rulings": lambda stored, dispute: stored.rulings[dispute].pop(),
+    "not listed": lambda stored, dispute: stored.listed_as_ruled.remove(dispute),
+    "no report": lambda stored, dispute: stored.reports.pop(dispute, None),
 }
 
 # A line of the append function, and what it becomes.
