@@ -17,14 +17,14 @@ from tests.faults.stage import Stage
 from tests.release.installs import installed_release
 
 
-async def run(kinds, count, seed, thinking):
+async def run(kinds, count, seed, **pace):
     tally, inflicted, recoveries, findings = Counter(), Counter(), [], []
     folder = Path(tempfile.mkdtemp(prefix="facedown-faults-"))
     print(f"The data and the logs are in {folder}, and stay there if anything fails.")
     for kind in kinds:
         random = Random(f"{seed} {kind}")
         faults = [upgrade_workers, *schedule(kind, count - 1, random)]
-        how = {"with_jobs": True, "release": installed_release(), "thinking": thinking}
+        how = {"with_jobs": True, "release": installed_release()} | pace
         async with Stage.set(kind, folder / kind, seed, **how) as stage:
             findings += await inflict(stage, faults, random, partial(print, kind, flush=True))
             events = [entry.event for log in stage.logs().values() for entry in log.values()]
@@ -67,7 +67,9 @@ if __name__ == "__main__":
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--kind", action="append", choices=DECKS, help="only this kind; may be repeated")
     parser.add_argument("--thinking", type=float, default=THINKING, help="a bot's longest, in seconds")
+    parser.add_argument("--turn-seconds", type=int, default=12, help="the clock; raise it on a busy machine")
     arguments = parser.parse_args()
     logging.getLogger("facedown").setLevel(logging.ERROR)  # the client remarks on every sign-out
     kinds = arguments.kind or DECKS
-    raise SystemExit(asyncio.run(run(kinds, arguments.faults, arguments.seed, arguments.thinking)))
+    pace = {"thinking": arguments.thinking, "turn_seconds": arguments.turn_seconds}
+    raise SystemExit(asyncio.run(run(kinds, arguments.faults, arguments.seed, **pace)))

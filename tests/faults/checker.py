@@ -61,6 +61,8 @@ def read_logs(primaries, kind="log"):
 def _read_log(primary, log_key, texts_key):
     entries = {int(each.split(b"-")[0]): fields for each, fields in primary("XRANGE", log_key, "-", "+")}
     texts = primary("HMGET", texts_key, *entries) if entries else []
+    if not primary("EXISTS", log_key):
+        return {}
     return {
         seq: Logged(fields[1].decode(), fields[3], text or b"")
         for (seq, fields), text in zip(entries.items(), texts, strict=True)

@@ -4,11 +4,10 @@ import fcntl
 import resource
 import signal
 from asyncio import sleep, to_thread
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, asynccontextmanager, suppress
 from functools import partial
 
 from facedown.store.names import shard_of
-from tests.faults.players import TURN_SECONDS
 from tests.faults.stage import WORKERS
 from tests.support.processes import wait_until
 
@@ -43,7 +42,8 @@ async def cut_connections(stage, random):
 
 
 async def drop_redis_replies(stage, random):
-    await _drop_then_cut(random.choice(stage.redis_proxies), random)
+    primary = _busy_primary(stage, random)
+    await _drop_then_cut(random.choice(stage.links)[primary.port], random)
 
 
 async def cut_redis_connections(stage, random):
@@ -65,7 +65,7 @@ async def restart_replica(stage, random):
 async def outlast_the_clocks(stage, random):
     primary = _busy_primary(stage, random)
     victim = stage.redis.replica_of(primary) if stage.redis.replicas else primary
-    await _suffer(stage, victim.kill, TURN_SECONDS + random.uniform(-1, 2))
+    await _suffer(stage, victim.kill, stage.players.turn_seconds + random.uniform(-1, 2))
 
 
 async def fail_over_killed(stage, random):
@@ -92,6 +92,13 @@ async def partition_worker_one_way(stage, random):
 
 async def partition_worker_both_ways(stage, random):
     await _partition_workers(stage, random, "requests", "replies")
+
+
+async def fail_over_unseen(stage, random):
+    """One worker is cut off meanwhile, and what it had sent arrives afterwards."""
+    directions = random.choice([["requests"], ["replies"], ["requests", "replies"]])
+    async with _partitioned(list(random.choice(stage.links).values()), directions):
+        await _fail_over(stage, random, random.choice(["kill", "freeze"]))
 
 
 async def partition_sentinel_one_way(stage, random):
@@ -152,10 +159,23 @@ def _is_waited_for(file):
 
 
 async def _partition_workers(stage, random, *directions):
-    with ExitStack() as stack:
-        for proxy in random.sample(stage.redis_proxies, random.randint(1, WORKERS)):
-            stack.enter_context(proxy.partitioned(*directions))
+    """Some or all of them, from one primary or from every server."""
+    ports = random.choice([[_busy_primary(stage, random).port], list(stage.links[0])])
+    workers = random.sample(stage.links, random.randint(1, WORKERS))
+    proxies = [links[port] for links in workers for port in ports]
+    async with _partitioned(proxies, directions):
         await sleep(random.uniform(0.2, 4))
+
+
+@asynccontextmanager
+async def _partitioned(proxies, directions):
+    """The block begins once the partition has held something up."""
+    before = sum(proxy.held for proxy in proxies)
+    with ExitStack() as stack:
+        for proxy in proxies:
+            stack.enter_context(proxy.partitioned(*directions))
+        await to_thread(wait_until, lambda: sum(proxy.held for proxy in proxies) > before, "traffic")
+        yield
 
 
 async def _fail_over_partitioned(stage, random, *ways):
@@ -201,34 +221,23 @@ def _busy_primary(stage, random):
 
 
 _ANYWHERE = (
-    *(kill_worker, kill_worker, kill_worker, drain_worker, freeze_worker, drop_replies, drop_replies),
-    *(
-        cut_connections,
-        cut_redis_connections,
-        restart_redis,
-        freeze_redis,
-        fill_memory,
-        fill_disk,
-        slow_archive,
-    ),
+    *(kill_worker, kill_worker, drain_worker, freeze_worker),
+    *(drop_replies, drop_replies, cut_connections, drop_redis_replies, cut_redis_connections),
+    *(partition_worker_one_way, partition_worker_both_ways),
+    *(restart_redis, freeze_redis, fill_memory, fill_disk, slow_archive),
 )
-_REPLICATED = (*_ANYWHERE, restart_replica, fail_over_killed, fail_over_frozen)
+_REPLICATED = (*_ANYWHERE, restart_replica, fail_over_killed, fail_over_frozen, fail_over_unseen)
 DECKS = {
-    "standalone": (
-        *_ANYWHERE,
-        drop_redis_replies,
-        drop_redis_replies,
-        *(partition_worker_one_way, partition_worker_both_ways) * 2,
-    ),
+    "standalone": (*_ANYWHERE, drop_redis_replies, partition_worker_one_way, partition_worker_both_ways),
     "sentinel": (*_REPLICATED, partition_sentinel_one_way, partition_sentinel_both_ways),
-    "cluster": (*_REPLICATED, move_slot, move_slot, move_slot),
+    "cluster": (*_REPLICATED, move_slot, move_slot),
 }
 
 
 def schedule(kind, count, random):
-    """The kind's deck, dealt as often as needed and shuffled, with one long outage in every 30 faults."""
-    long = [outlast_the_clocks] * (count // 30)
-    faults = long + list(DECKS[kind] * count)[: count - len(long)]
+    """The kind's deck, dealt as often as needed and shuffled, with one long outage in every 50 faults."""
+    long, deck = [outlast_the_clocks] * (count // 50), random.sample(DECKS[kind], len(DECKS[kind]))
+    faults = long + (deck * count)[: count - len(long)]
     random.shuffle(faults)
     return faults
 

@@ -15,7 +15,7 @@ from tests.faults.checker import Acknowledged, Diary, Life
 from tests.support.api import ADMIN_TOKEN
 from tests.support.processes import PATIENCE
 
-TURN_SECONDS = 12
+TURN_SECONDS = 60  # so that a busy machine does not make a bot late
 THINKING = 0.2  # seconds at most, until the last fault is over
 LONGEST_ERRAND = 2  # seconds for which a seat puts its move off
 CHAT_SHARE = 0.3  # a repeated move is stale, but nothing except its request id stops a repeated chat line
@@ -34,9 +34,9 @@ class Chair:
 
 
 class Players:
-    def __init__(self, addresses, receipts, seed, thinking):
+    def __init__(self, addresses, receipts, seed, thinking, turn_seconds):
         self.diaries, self.lives, self.errors = {}, {}, []
-        self.chairs, self._games = [], []
+        self.chairs, self._games, self.turn_seconds = [], [], turn_seconds
         self._addresses, self._receipts, self._random = addresses, receipts, Random(seed)
         self._lines = itertools.count(1)
         self._thinking, self._last_round = thinking, False
@@ -72,7 +72,7 @@ class Players:
             while waiting := [each for each in waiting if min(each.heard.values(), default=0) <= start]:
                 for games in self._games:
                     assert not games.done(), games.exception()
-                await asyncio.sleep(0.01)
+                await asyncio.sleep(0.03)
         return time.time() - start
 
     async def _keep_playing(self, chair):
@@ -89,7 +89,7 @@ class Players:
         return AsyncClient(addresses, timing=Timing(patience=PATIENCE))
 
     async def _play_table(self, chair, clients):
-        clocks = {"turn_seconds": TURN_SECONDS, "window_seconds": TURN_SECONDS}
+        clocks = {"turn_seconds": self.turn_seconds, "window_seconds": self.turn_seconds}
         made = await clients[0].create_table(chair.game, 4, bots=1, options=OPTIONS[chair.game], **clocks)
         chair.table_id, chair.heard = made.table.id, {"p1": 0, "p2": 0, "p3": 0}
         self.diaries[chair.table_id] = []

@@ -4,15 +4,15 @@ import asyncio
 import json
 from contextlib import AsyncExitStack, asynccontextmanager
 
-from tests.faults import checker, dispute_checker
-from tests.faults.players import THINKING, Players
+from tests.faults import checker, detour, dispute_checker
+from tests.faults.players import THINKING, TURN_SECONDS, Players
 from tests.faults.sentinels import ProxiedSentinel
 from tests.release.installs import TODAY
 from tests.support.api import ADMIN_TOKEN
 from tests.support.deployments import KINDS
 from tests.support.processes import Processes, wait_until
 from tests.support.proxy import Proxy
-from tests.support.redis_servers import LOOPBACK, lasting_port, secure_url
+from tests.support.redis_servers import LOOPBACK, lasting_port
 
 WORKERS = 3
 
@@ -20,7 +20,9 @@ WORKERS = 3
 class Stage:
     @classmethod
     @asynccontextmanager
-    async def set(cls, kind, folder, seed, with_jobs=False, release=None, thinking=THINKING):
+    async def set(
+        cls, kind, folder, seed, with_jobs=False, release=None, thinking=THINKING, turn_seconds=TURN_SECONDS
+    ):
         """Given the install of a `release`, the workers begin on that."""
         stage = cls()
         async with AsyncExitStack() as stack:
@@ -35,13 +37,9 @@ class Stage:
             else:
                 running = KINDS[kind].running(folder)
             stage.redis = await asyncio.to_thread(stack.enter_context, running)
-            stage.urls = [stage.redis.url()] * WORKERS
-            if kind == "standalone":  # the other kinds tell workers where to connect, past any proxy
-                stage.redis_proxies = await proxies(*[stage.redis.servers[0].port] * WORKERS)
-                stage.urls = [
-                    secure_url("rediss", [proxy.port], stage.redis.certificates)
-                    for proxy in stage.redis_proxies
-                ]
+            ports = [server.port for server in stage.redis.servers + stage.redis.sentinels]
+            # For each worker, its own proxy to each server.
+            stage.links = [dict(zip(ports, await proxies(*ports), strict=True)) for _ in range(WORKERS)]
             stage.processes = Processes(folder)
             stack.callback(stage.processes.end_all)
             stage.proxies = await proxies(*(lasting_port() for _ in range(WORKERS)))
@@ -58,7 +56,7 @@ class Stage:
                 await asyncio.to_thread(jobs.wait_for, "jobs running")
             stage.addresses = [f"{LOOPBACK}:{proxy.port}" for proxy in stage.proxies]
             stage.players = await stack.enter_async_context(
-                Players(stage.addresses, folder / "receipts", seed, thinking)
+                Players(stage.addresses, folder / "receipts", seed, thinking, turn_seconds)
             )
             stage.players.add_chairs("anonymous", "stream", *([] if release else ["players"]))
             await stage.players.play_on()
@@ -66,11 +64,12 @@ class Stage:
 
     async def start_worker(self, number, install=TODAY):
         rates = {f"{name}_per_minute": 100_000 for name in ("chats", "player_writes", "disputes", "replays")}
+        ports = {port: proxy.port for port, proxy in self.links[number].items()}
         self.workers[number] = self.processes.start(
             "worker",
-            program=install.facedown,
+            program=(install.python, "-P", detour.__file__, json.dumps(ports)),
             port=self.proxies[number].target,
-            redis=self.urls[number],
+            redis=self.redis.url(),
             admin_token=ADMIN_TOKEN,
             bot_millis=20,
             **self.shared | rates,

@@ -20,7 +20,7 @@ SCHEDULES = {
         faults.slow_archive,
     ),
     "sentinel": (faults.kill_worker, faults.fail_over_frozen, faults.partition_sentinel_both_ways),
-    "cluster": (faults.fail_over_killed, faults.move_slot, faults.cut_connections, faults.fill_memory),
+    "cluster": (faults.fail_over_unseen, faults.move_slot, faults.cut_connections, faults.fill_memory),
 }
 
 
@@ -81,7 +81,7 @@ DISPUTE_TAMPERINGS = {
 # A line of the append function, and what it becomes.
 BREAKAGES = {
     "applied twice": ("if request ~= '' then redis.call('HSET', requests, request, seq) end", ""),
-    "lost": ("local workers =", "if hash:sub(1, 1) == '0' then return APPENDED end local workers ="),
+    "lost": ("if signature == ''", "if hash:sub(1, 1) == '0' then return APPENDED end if signature == ''"),
 }
 
 
