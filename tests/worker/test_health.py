@@ -11,7 +11,7 @@ from fsspec.implementations.local import LocalFileSystem
 from structlog.testing import capture_logs
 
 from facedown.archive import storage
-from facedown.store import host_keys, indexes
+from facedown.store import functions, host_keys, indexes, topology
 from facedown.store.host_keys import KEYS
 from facedown.store.names import index_key, shard_of
 from facedown.table_store import archive_readers
@@ -22,6 +22,8 @@ from tests.support.deployments import Standalone
 from tests.support.health import metric, reaches
 from tests.support.redis_servers import USER
 from tests.support.scribe import verdict_of
+
+LOOKING_FAILED = "looking for the primaries failed, and will be tried again"
 
 
 @pytest.fixture(autouse=True)
@@ -81,6 +83,16 @@ async def test_a_clock_loop_that_raises_is_started_again(start_worker, monkeypat
 
     await reaches(api)
     assert metric("facedown_restarts_total", part="clocks") > restarts and logged(part="clocks")
+
+
+async def test_an_unforeseen_error_does_not_end_the_watch_on_redis(start_worker, monkeypatch, logged):
+    api = await start_worker(http_port=0)
+    with monkeypatch.context() as patch:
+        patch.setattr(functions, "PROBE", None)
+        patch.setattr(topology.Topology, "_find", None)
+        await reaches(api, "redis", ready=False)
+        await eventually(lambda: asyncio.to_thread(lambda: len(logged(event=LOOKING_FAILED)) > 1))
+    await reaches(api)
 
 
 async def test_work_that_holds_the_event_loop_shows_as_lag(api):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
+import structlog
 from redis.exceptions import (
     AskError,
     MovedError,
@@ -29,6 +30,8 @@ MOST_CALLS = 32  # outside the batches, each of which takes a connection
 LONGEST_WAIT = 10  # seconds, to be one of them
 CHECK_EVERY = 1.0  # seconds between looks at the primaries when all is well
 RECHECK_AFTER = 0.1  # seconds from a failure to the next look
+
+logger = structlog.get_logger()
 
 
 def did_not_run(reply: object) -> bool:
@@ -74,9 +77,8 @@ class Servers:
 
     async def connect(self) -> None:
         await self._topology.refresh()
-        with suppress(
-            Refusal
-        ):  # the first connection also loads TLS, which a busy machine may not do in time
+        # The first connection also loads TLS, which a busy machine may not do in time.
+        with suppress(Refusal):
             await self.node(HOST).send([])
         await self.node(HOST).send([])
         self._background = list(map(asyncio.create_task, (self._follow_primaries(), self._keep_probing())))
@@ -173,8 +175,12 @@ class Servers:
                 async with asyncio.timeout(CHECK_EVERY - RECHECK_AFTER):
                     await self._has_failed.wait()
             self._has_failed.clear()
-            with suppress(Refusal, BadUrl):
+            try:
                 await self._topology.refresh()
+            except (Refusal, BadUrl):
+                pass  # the probes report it
+            except Exception as error:
+                logger.error("looking for the primaries failed, and will be tried again", exc_info=error)
 
     async def probe(self) -> None:
         """Bring `probed` up to date. This happens by itself every CHECK_EVERY."""
@@ -194,6 +200,9 @@ class Servers:
             return refusal_for(reply) if isinstance(reply, ResponseError) else None
         except Refusal as refusal:
             return refusal
+        except Exception as error:
+            logger.error("a probe of Redis failed, and will be tried again", exc_info=error)
+            return unavailable(type(error).__name__)
         finally:
             overdue.cancel()
 
