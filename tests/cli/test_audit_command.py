@@ -46,6 +46,7 @@ UNREADABLE = {
     "no table": (HEADER.replace(SCRIBE.table.id, "../x"), "does not name a table"),
     "wrapped line": (HEADER + LINES[0][:70] + "\n" + LINES[0][70:], "Line 2"),
     "deep": (HEADER + "[" * 100_000 + "\n" + LINES[0], "Line 2"),
+    "long gap": (HEADER + "\n" * json_lines.LONGEST_LINE + "\n{}", "blank characters in a row"),
     "long line": (HEADER + " \n" + "1" * (json_lines.LONGEST_LINE + 1), "Line 3 has more than"),
     "torn gzip": (gzip.compress(RECORD.encode())[:-9], "damaged gzip"),
     "bomb": (gzip.compress(b" " * (json_lines.ALWAYS_UNPACKED + 1)), "too large"),

@@ -1,17 +1,23 @@
 """One client's work must not hold up another's move. It is counted here, and timed in `bench`."""
 
 import asyncio
+import gzip
 import time
 from collections import Counter
+from types import SimpleNamespace
 
 import pytest
 
+from facedown.archive import files
+from facedown.archive.files import Archive
+from facedown.records import json_lines
 from facedown.store import servers
 from facedown.table import fold
 from facedown.v1 import prompt_pb2
 from facedown.v1 import table_service_pb2 as pb
 from facedown.worker import audience, limits, room, rooms
 from tests.support.api import next_update, outcome, refused
+from tests.support.audit_calls import replay
 
 
 @pytest.fixture
@@ -51,6 +57,14 @@ async def test_a_whole_history_costs_one_fold_and_an_ended_table_none(api, folde
     assert updates == await api.history(table)
 
 
+async def test_reading_a_long_record_from_the_archive_lets_the_event_loop_in(api, tmp_path, monkeypatch):
+    (table, length), archive, pauses = await long_game(api), Archive(str(tmp_path)), []
+    await archive.put(table.id, [entry async for entry in api.worker.host.rooms.log.entries(table.id)])
+    monkeypatch.setattr(files, "time", SimpleNamespace(sleep=pauses.append))
+
+    assert len(await archive.stored_entries(table.id)) == length < 40 * len(pauses)
+
+
 async def test_a_move_overtakes_the_replays_of_another_table(api, folded):
     (table, length), quiet = await long_game(api), await api.table()
     prompt = (await api.now(quiet, "p1")).prompt
@@ -63,8 +77,8 @@ async def test_a_move_overtakes_the_replays_of_another_table(api, folded):
     await api.as_seat("Act", quiet, "p1", prompt_id=prompt.id, text=prompt.default_move)
 
     assert folded[table.id] < 2 * length
-    for replay in replays:
-        replay.cancel()
+    for each in replays:
+        each.cancel()
 
 
 @pytest.mark.parametrize("token", ["", "fd_nobody", "p2"])
@@ -155,6 +169,30 @@ async def test_a_huge_move_is_refused_unread(api):
             await api.as_seat("Act", table, "p1", move=prompt_pb2.Move(values=[{}] * values))
 
 
+@pytest.mark.parametrize(
+    "move", [{"values": [{}] * 310_000}, {"values": [{"shares": [{}] * 310_000}]}], ids=["values", "shares"]
+)
+async def test_so_is_one_in_a_batch(api, move):
+    with refused("INVALID_ARGUMENT", "BAD_REQUEST", "300,000 values"):
+        await api.stub.Play(iter([pb.PlayRequest(moves=[{"move": move}])])).read()
+
+
+async def test_a_full_batch_of_long_moves_is_taken(api):
+    values = [{"slot": "cards", "picks": ["As"] * 7}, {"slot": "chips", "shares": [{"seat": "p1"}] * 7}]
+    moves = [{"request_id": "é" * 128, "prompt_id": "1", "move": {"verb": "play", "values": values}}] * 5000
+    stream = api.stub.Play(iter([pb.PlayRequest(moves=moves)]))
+    assert sum([len(response.results) async for response in stream]) == 5000
+
+
+@pytest.mark.parametrize(
+    ("filling", "words"), [(b"\r", "blank lines"), (b" ", "long line"), (b"{},", "long line")]
+)
+async def test_an_upload_that_is_plainly_no_record_is_refused_undecoded(api, monkeypatch, filling, words):
+    monkeypatch.delattr(json_lines, "decode")
+    with refused("INVALID_ARGUMENT", "BAD_REQUEST", words):
+        await replay(api, record=gzip.compress(filling * 5_000_000))
+
+
 async def test_a_crowd_of_loads_shares_a_few_connections(api, start_worker, store):
     tables = await asyncio.gather(*(api.table(joining=0) for _ in range(150)))
     other = await start_worker()
@@ -170,8 +208,8 @@ async def test_thousands_of_calls_at_once_all_get_an_answer(api):
 
 async def test_a_connection_that_never_speaks_is_closed(start_worker, monkeypatch):
     monkeypatch.setattr(limits, "SILENT_SECONDS", 1)
-    worker = (await start_worker(http_port=0)).worker
-    for port in (worker.port, worker.http_port):
+    worker = (await start_worker(http_port=0, metrics_port=0)).worker
+    for port in (worker.port, worker.http_port, worker.metrics_port):
         reader, writer = await asyncio.open_connection("127.0.0.1", port)
         await asyncio.wait_for(reader.read(), 60)
         assert reader.at_eof()

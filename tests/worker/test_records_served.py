@@ -13,7 +13,8 @@ from facedown.engine.games import GAMES
 from facedown.table.events import Entry
 from facedown.v1 import audit_service_pb2 as pb
 from facedown.v1.table_pb2 import Update
-from facedown.worker.record_calls import LARGEST_UPLOAD, REPLAYS_AT_ONCE
+from facedown.worker.record_calls import REPLAYS_AT_ONCE
+from facedown.worker.uploads import LARGEST_UPLOAD
 from tests.support.api import ADMIN_TOKEN, kinds, refused
 from tests.support.audit_calls import call, command, export, replay, rewrite, short_game
 from tests.support.commands import saved

@@ -24,6 +24,7 @@ T = TypeVar("T")
 RECORD, REFUSALS = ".jsonl.gz", ".refused.json"
 IDENTITY = "archive-id"
 AT_ONCE = 16  # calls, each in a thread
+LINES_A_TURN = 32
 CACHED_FOR = 3  # seconds, after which a text that another process has erased is no longer served
 
 DAMAGED = Counter("facedown_archive_damaged_reads", "Reads of a record that is missing, cut or corrupt.")
@@ -165,7 +166,12 @@ class Archive:
         return entries
 
     def _entries(self, table_id: str) -> list[Entry]:
-        return list(Record(text_of(self._storage.read(path_of(table_id)))))
+        entries = []
+        for entry in Record(text_of(self._storage.read(path_of(table_id)))):
+            entries.append(entry)
+            if len(entries) % LINES_A_TURN == 0:
+                time.sleep(0)  # or the event loop would wait 5 ms for the interpreter whenever it wakes
+        return entries
 
     def _write_record(self, table_id: str, entries: list[Entry]) -> None:
         packed = gzip.compress(record_text(table_id, entries).encode(), compresslevel=3)

@@ -22,6 +22,8 @@ OTHER_SHAPES = {
     r"\s*\[\s*\{": "It is one JSON array: `jq -c '.[]'` turns that into lines.",
 }
 
+_NOT_BLANK, _LINE = re.compile(r"\S"), re.compile(r"[^\n]*")
+
 
 class Unreadable(Exception):
     """Not a file of the kind that was expected, with a sentence that says why."""
@@ -40,7 +42,7 @@ def too_large(largest: int) -> Unreadable:
     return Unreadable(f"It is too large: more than {largest:,} bytes.")
 
 
-def text_of(data: bytes, largest: int = LARGEST_FILE) -> str:
+def unpacked(data: bytes, largest: int) -> bytes:
     if data.startswith(GZIP):
         largest = min(largest, max(ALWAYS_UNPACKED, len(data) * HIGHEST_RATIO))
         try:
@@ -49,6 +51,14 @@ def text_of(data: bytes, largest: int = LARGEST_FILE) -> str:
             raise Unreadable("It is a damaged gzip file.") from None
     if len(data) > largest:
         raise too_large(largest)
+    return data
+
+
+def text_of(data: bytes, largest: int = LARGEST_FILE) -> str:
+    return decoded(unpacked(data, largest))
+
+
+def decoded(data: bytes) -> str:
     try:
         return decode(data)
     except NotText as fault:
@@ -58,7 +68,7 @@ def text_of(data: bytes, largest: int = LARGEST_FILE) -> str:
 def lines_of(text: str) -> Iterator[JsonLine]:
     """Each line that is not blank, parsed when it is reached."""
     number, counted = 1, 0
-    for found in re.finditer(r"\S[^\n]*", text):
+    while found := _next_line(text, counted):
         number, counted = number + text.count("\n", counted, found.start()), found.end()
         if len(found[0]) > LONGEST_LINE:
             raise Unreadable(f"Line {number} has more than {LONGEST_LINE:,} characters.")
@@ -72,10 +82,18 @@ def lines_of(text: str) -> Iterator[JsonLine]:
         yield JsonLine(number, value)
 
 
+def _next_line(text: str, start: int) -> re.Match[str] | None:
+    if words := _NOT_BLANK.search(text, start, start + LONGEST_LINE):
+        return _LINE.match(text, words.start())
+    if len(text) > start + LONGEST_LINE:
+        raise Unreadable(f"It has {LONGEST_LINE:,} blank characters in a row.")
+    return None
+
+
 def header_of(text: str, kind: str, version: int) -> dict[str, JsonValue]:
     """The first line, which names the format "facedown-KIND" and a version up to this one."""
     for shape, advice in OTHER_SHAPES.items():
-        if re.match(shape, text):
+        if re.match(shape, text[:1000]):
             raise Unreadable(f"It is not a Facedown {kind}, which has one JSON object a line. {advice}")
     try:
         header = next(lines_of(text)).value

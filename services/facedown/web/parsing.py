@@ -9,12 +9,11 @@ from google.protobuf.message import DecodeError, Message
 from google.protobuf.message_factory import GetMessageClass
 
 from facedown.table.refusals import Refusal
-from facedown.worker.limits import LARGEST_BATCH, LARGEST_REQUEST, require_bulky
+from facedown.worker.limits import LARGEST_REQUEST, MOST_IN_A_BATCH, admit_bulky
 from facedown.worker.scheduler import Scheduler
 
 # JSON costs by its values, which are counted by the commas and opening brackets.
 FEW_VALUES, MOST_VALUES = 100, 2500
-MOST_IN_A_BATCH = 60 * LARGEST_BATCH
 LONGEST_PARSE_ERROR = 200  # characters quoted to the caller
 
 
@@ -32,10 +31,9 @@ async def read_request(body: Body, method: MethodDescriptor, scheduler: Schedule
             await _read_json(data or b"{}", request, method.name == "Play", scheduler)
             return request
         if len(data) > LARGEST_REQUEST:
-            require_bulky(method.name)
-            await scheduler.pace()
+            await admit_bulky(method.name, data, scheduler)
         request.ParseFromString(data)
-    except (DecodeError, UnicodeError, json.JSONDecodeError, RecursionError):
+    except (DecodeError, ValueError, RecursionError):
         raise Refusal("BAD_REQUEST", "The request is not a message of this RPC.") from None
     except json_format.ParseError as error:
         detail = str(error).partition("\n")[0][:LONGEST_PARSE_ERROR].encode(errors="replace").decode()

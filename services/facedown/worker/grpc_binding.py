@@ -15,7 +15,7 @@ from facedown.table.refusals import Refusal
 from facedown.wire.errors import CODES, REASON_KEY, rpc_status
 from facedown.worker.context import WorkerContext
 from facedown.worker.credentials import PLAYER_HEADER, Caller
-from facedown.worker.limits import LARGEST_REQUEST, require_bulky
+from facedown.worker.limits import LARGEST_REQUEST, admit_bulky
 from facedown.worker.scheduler import CLIENT
 from facedown.worker.services import Handler, Service, as_refusal
 from facedown.worker.stream_writer import StreamWriter
@@ -85,8 +85,7 @@ class Call:
 
     async def _read(self, request: bytes) -> Message:
         if len(request) > LARGEST_REQUEST:
-            require_bulky(self._method.name)
-            await self._worker.rooms.scheduler.pace()
+            await admit_bulky(self._method.name, request, self._worker.rooms.scheduler)
         try:
             return self._parse(request)
         except DecodeError:

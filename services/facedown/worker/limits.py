@@ -12,11 +12,13 @@ from facedown.table.refusals import Refusal
 from facedown.wire.errors import is_retryable
 from facedown.worker import metrics
 from facedown.worker.credentials import Caller
+from facedown.worker.scheduler import Scheduler
 
 LARGEST_MESSAGE = 4 * 1024 * 1024  # bytes
 LARGEST_REQUEST = 64 * 1024  # bytes of protobuf, for any RPC but these:
 BULKY = ("Play", "ReplayRecord")
 LARGEST_BATCH = 5000  # subscriptions, moves and unsubscriptions in one PlayRequest
+MOST_IN_A_BATCH = 60 * LARGEST_BATCH  # values, at any depth
 MOST_SOCIAL_EVENTS = 5000  # chat lines, leavings and returns at one table
 MOST_REKEYS = 1000  # of one seat
 SILENT_SECONDS = 10  # that a new connection has for its first words
@@ -37,6 +39,8 @@ Rate = Literal[
 ]
 BY_TOKEN = ("chats", "disputes", "player_writes")
 
+# Each repeated message or string in a PlayRequest is field 1, 2 or 4, and so begins with one of these bytes.
+_TAGS = bytes(field << 3 | 2 | padding for field in (1, 2, 4) for padding in (0, 0x80))
 _BIDI_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 _BLANK = r"\s\u115f\u1160\u2800\u3164\uffa0"  # white space, and letters that are drawn as such
 _GAP = re.compile(rf"[{_BLANK}][{_BLANK}\u200b-\u200f\u2060-\u2064\ufeff]+")
@@ -52,12 +56,16 @@ def one_line(text: str, what: str, longest: int) -> str:
     return _GAP.sub(" ", text)
 
 
-def require_bulky(rpc: str) -> None:
+async def admit_bulky(rpc: str, request: bytes, scheduler: Scheduler) -> None:
+    """For protobuf beyond LARGEST_REQUEST. Returns when it may be parsed, or refuses it unread."""
     if rpc not in BULKY:
         raise Refusal(
             "MALFORMED_MOVE" if rpc == "Act" else "BAD_REQUEST",
             f"A request of {rpc} has at most {LARGEST_REQUEST:,} bytes.",
         )
+    await scheduler.pace()
+    if rpc == "Play" and len(request) - len(request.translate(None, _TAGS)) > MOST_IN_A_BATCH:
+        raise Refusal("BAD_REQUEST", f"The request is too big: it may have {MOST_IN_A_BATCH:,} values.")
 
 
 def checked_key(key: bytes) -> str | None:

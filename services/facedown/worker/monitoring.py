@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+from wsgiref.simple_server import WSGIRequestHandler
 
 import structlog
 from prometheus_client import start_http_server
@@ -19,7 +20,7 @@ from facedown.store.indexes import count
 from facedown.store.names import SHARDS
 from facedown.store.servers import Servers
 from facedown.table.refusals import Refusal
-from facedown.worker import metrics
+from facedown.worker import limits, metrics
 
 BACKLOG_SECONDS = 5
 LAG_SECONDS = 0.1  # between samples of the event loop's lag
@@ -73,9 +74,22 @@ async def warn_of_unsafe_redis(servers: Servers) -> None:
             logger.warning("Redis may evict keys, and so lose games: set maxmemory-policy noeviction")
 
 
+class _Scrape(WSGIRequestHandler):
+    """prometheus_client's own handler keeps a thread for ever for a connection that never speaks."""
+
+    def handle(self) -> None:
+        self.connection.settimeout(limits.SILENT_SECONDS)
+        with suppress(OSError):
+            super().handle()
+
+    def log_message(self, format: str, *args: Any) -> None:
+        pass
+
+
 @contextmanager
 def serve_metrics(host: str, port: int) -> Iterator[int]:
     server, _ = start_http_server(port, host)
+    server.RequestHandlerClass = _Scrape
     try:
         yield server.server_port
     finally:

@@ -1,13 +1,12 @@
 """The RPCs that export, replay and sign a table's log."""
 
-import asyncio
 from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import contextmanager
 
 from facedown.audit.checks import Audit
 from facedown.engine.choices import shown
-from facedown.records.json_lines import Unreadable, text_of
-from facedown.records.record import Record, entry_line, header_line
+from facedown.records.json_lines import Unreadable
+from facedown.records.record import entry_line, header_line
 from facedown.table.events import Entry, version_of
 from facedown.table.fold import Change
 from facedown.table.refusals import BrokenLog, Refusal
@@ -21,8 +20,8 @@ from facedown.worker.folding import paced_entries
 from facedown.worker.limits import Quota
 from facedown.worker.record_access import check_may_read, open_record
 from facedown.worker.scheduler import Scheduler
+from facedown.worker.uploads import read_upload
 
-LARGEST_UPLOAD = 16 << 20  # bytes, unpacked
 PAGE = 128 << 10  # bytes of a response, roughly
 REPLAYS_AT_ONCE = 16  # for one client: each holds a record in memory
 
@@ -121,7 +120,7 @@ class RecordCalls:
     async def _source(self, request: pb.ReplayRecordRequest, caller: Caller) -> tuple[str, Iterable[Entry]]:
         if request.HasField("record"):
             self._worker.limits.count("replays", caller)
-            record = await asyncio.to_thread(lambda: Record(text_of(request.record, LARGEST_UPLOAD)))
+            record = await read_upload(request.record, self._scheduler)
             return record.table_id, record
         last = await open_record(self._worker, request.table_id, caller)
         return request.table_id, [entry async for entry in self._entries(request.table_id, last)]
