@@ -1,6 +1,7 @@
 """The commands of `bench/run`."""
 
 import resource
+import shutil
 import signal
 import sys
 from contextlib import nullcontext
@@ -12,7 +13,7 @@ from typing import Annotated, Literal
 import typer
 
 from bench import comparison, growth, profiles, sides
-from bench.loads import Workload
+from bench.lineup import SIDES, hosted
 from bench.long_games import long_game
 from bench.neighbours import NEIGHBOURS, neighbours
 from bench.processes import CORES, LOAD_CORE, BenchFailed, on_core
@@ -21,6 +22,7 @@ from bench.rounds import alternate, medians
 from bench.rules import RULES
 from bench.soak import soak
 from bench.trials import Timing, trial
+from bench.turns import in_turns
 from facedown.cli.output import fail
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -51,10 +53,10 @@ def compare(
 
 @app.command()
 def one(
-    side: Annotated[str, typer.Argument(help=", ".join(sorted(sides.SIDES)))],
+    side: Annotated[str, typer.Argument(help="; ".join(SIDES))],
     seconds: Annotated[float, typer.Option(min=0.1, max=600, help="The length of the window.")] = 6,
     warmup: Annotated[float, typer.Option(min=0, max=600, help="Seconds of play before it.")] = 4,
-    tables: Annotated[int, typer.Option(min=1, max=10_000)] = 100,
+    tables: Annotated[int | None, typer.Option(min=1, max=10_000, help="By default the side's own.")] = None,
     jobs: Annotated[bool, typer.Option(help="Run Facedown's audit jobs, and count them.")] = True,
     probes: Annotated[bool, typer.Option(help="Let grpc-go size its windows with pings.")] = False,
     profile: Annotated[
@@ -64,19 +66,45 @@ def one(
     as_json: Json = False,
 ) -> None:
     """Measure one side alone."""
-    server, _, mode = side.partition("-")
-    if side not in sides.SIDES:
-        fail(f"There is no side {side!r}. Choose from {', '.join(sorted(sides.SIDES))}.", 2)
+    server = _server_of(side)
     if profile and (server != "facedown" or profile.suffix not in (profiles.TRACED, *profiles.SAMPLED)):
         fail("--profile takes a Facedown side, and a file that ends in .prof, .svg, .txt or .json.", 2)
     hosting = sides.Hosting(jobs=jobs)
     if profile and profile.suffix == profiles.TRACED:
         hosting, profile = sides.Hosting(jobs=jobs, python=profiles.traced_python(profile)), None
-    workload = Workload(tables, probes=probes, lifetime=int(warmup + seconds) + 120)
-    with sides.facedown(mode, hosting) if server == "facedown" else sides.SIDES[side]() as running:
+    start, workload = hosted(side, hosting) if server == "facedown" else SIDES[side]
+    workload = replace(workload, tables=tables or workload.tables, probes=probes)
+    with start() as running:
         watching = partial(profiles.sampling, running, profile) if profile else nullcontext
         figures = trial(running, workload, Timing(warmup, warmup, seconds), watching)
     show({"sides": {side: figures}}, as_json)
+
+
+@app.command()
+def turns(
+    names: Annotated[list[str], typer.Argument(help="Sides. SIDE@PYTHON runs that Python's Facedown.")],
+    quick: Annotated[bool, typer.Option("--quick", help="Warm up less, and play shorter rounds.")] = False,
+    rounds: Rounds = 3,
+    as_json: Json = False,
+) -> None:
+    """Measure some sides against each other, such as one side before and after a change."""
+    entrants = {}
+    for name in names:
+        side, _, python = name.partition("@")
+        if _server_of(side) != "facedown" and python:
+            fail(f"Only a side of Facedown's can be given a Python, and {side} is none.", 2)
+        if python and not shutil.which(python):
+            fail(f"There is no program {python}.", 2)
+        other = sides.Hosting(python=[python], jobs_python=[python])
+        entrants[name] = hosted(side, other) if python else SIDES[side]
+    results = in_turns(entrants, (comparison.QUICK if quick else comparison.FULL).schedule, rounds)
+    show({"sides": medians(results)}, as_json, {"rounds": results})
+
+
+def _server_of(side: str) -> str:
+    if side not in SIDES:
+        fail(f"There is no side {side!r}. Choose from: {'; '.join(SIDES)}.", 2)
+    return side.partition("-")[0]
 
 
 @app.command()

@@ -9,7 +9,7 @@ from pathlib import Path
 from google.protobuf.descriptor import FileDescriptor
 
 from bench.processes import BenchFailed
-from facedown.v1 import table_service_pb2
+from facedown.v1 import player_service_pb2, table_service_pb2
 
 BENCH = Path(__file__).parent
 BUILD = BENCH / ".build"
@@ -25,7 +25,9 @@ def load_client() -> Path:
     for plugin in ("go", "go-grpc"):
         program = BUILD / f"protoc-gen-{plugin}"
         generate += [f"--plugin={program}", f"--{plugin}_out=module=facedown:{LOAD}"]
-    protos = sorted(_with_imports(table_service_pb2.DESCRIPTOR))
+    protos = sorted(
+        _with_imports(table_service_pb2.DESCRIPTOR) | _with_imports(player_service_pb2.DESCRIPTOR)
+    )
     _run(BENCH.parent / "proto", sys.executable, "-m", "grpc_tools.protoc", "-I.", *generate, *protos)
     _run(LOAD, go, "build", "-o", str(BUILD / "load"), ".")
     return BUILD / "load"

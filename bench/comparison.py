@@ -1,19 +1,15 @@
 """Facedown, boardgame.io and the empty server on one workload, and the rules alone."""
 
-import math
-import time
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
 from bench import build
-from bench.loads import Workload
+from bench.lineup import GROUPS
 from bench.reports import Rows, progress
 from bench.rounds import Results, alternate, medians
 from bench.rules import RULES
-from bench.sides import SIDES
 from bench.targets import TARGETS
-from bench.trials import Figures, Timing, trial
+from bench.turns import Schedule, in_turns
 
 BUSY_CPU = 0.9  # of its core: above this, a load client may have held its server back
 
@@ -21,37 +17,28 @@ BUSY_CPU = 0.9  # of its core: above this, a load client may have held its serve
 @dataclass(frozen=True)
 class Effort:
     rounds: int
-    many_tables: Timing
-    one_table: Timing
+    schedule: Schedule
     rules_seconds: float
-    budget: float = math.inf  # seconds
 
 
-QUICK = Effort(3, Timing(1.5, 4, 2), Timing(1, 1, 1), 1, budget=285)
-FULL = Effort(5, Timing(5, 15, 6), Timing(3, 3, 4), 3)
+QUICK = Effort(3, Schedule(3, 8, 2), 0.5)
+FULL = Effort(5, Schedule(5, 20, 4), 1)
 
 
 def compare(effort: Effort) -> Results:
-    began = time.monotonic()
     progress("Building the load clients.")
     build.load_client()
     build.boardgame()
-    trials: dict[str, Callable[[], Figures]] = {}
-    for name in SIDES:
-        trials[name] = partial(_trial, name, Workload(), effort.many_tables)
-    for name in ("facedown-streams", "boardgame-flatfile"):
-        trials[f"{name}, one table"] = partial(_trial, name, Workload(tables=1), effort.one_table)
-    for name, playouts in RULES.items():
-        trials[name] = partial(playouts, effort.rules_seconds)
-    return alternate(trials, effort.rounds, effort.budget - (time.monotonic() - began))
-
-
-def _trial(name: str, workload: Workload, timing: Timing) -> Figures:
-    with SIDES[name]() as side:
-        figures = trial(side, workload, timing)
-    if figures["load_busy"] > BUSY_CPU:
-        progress(f"The load client used {figures['load_busy']:.0%} of its core, so it may have set the rate.")
-    return figures
+    results: Results = {}
+    for group in GROUPS:
+        results |= in_turns(group, effort.schedule, effort.rounds)
+    for name, figures in medians(results).items():
+        if figures["load_busy"] > BUSY_CPU:
+            progress(
+                f"The load of {name} used {figures['load_busy']:.0%} of its core, and may have set the rate."
+            )
+    rules = {name: partial(playouts, effort.rules_seconds) for name, playouts in RULES.items()}
+    return results | alternate(rules, effort.rounds)
 
 
 def tables(results: Results) -> dict[str, Rows]:

@@ -15,6 +15,9 @@ from bench.processes import LOAD_CORE, BenchFailed, Command, on_core
 @dataclass(frozen=True)
 class Workload:
     tables: int = 100
+    game: str = "cockroach"
+    signed: bool = False  # the seats have players, who sign their moves
+    spectators: int = 0  # at each table
     active: int = 0  # the most tables with a move in flight, taken in turn; 0 for all
     scatter: bool = False  # each table's seats are spread over the workers
     turn_seconds: int = 60
@@ -44,9 +47,19 @@ class Load:
         self._read()
 
     def tally(self) -> Tally:
-        """What happened since the last tally. The first one starts the play."""
+        """What happened since the last tally. The play then starts, or goes on."""
+        return self._ask("")
+
+    def rest(self) -> Tally:
+        """Stops the play, and gives the tally once nothing is under way."""
+        return self._ask("rest")
+
+    def stop(self) -> None:
+        self._client.kill()
+
+    def _ask(self, line: str) -> Tally:
         with suppress(BrokenPipeError):
-            print(file=self._input, flush=True)
+            print(line, file=self._input, flush=True)
         tally = Tally(**json.loads(self._read()))
         self.actions += tally.actions
         self.games += tally.games

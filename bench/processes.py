@@ -100,5 +100,12 @@ def cpu_seconds(*processes: psutil.Process) -> float:
     return total
 
 
+def suspend(*processes: psutil.Process, wanted: bool = True) -> None:
+    """With all their descendants."""
+    for process in processes:
+        for member in (process, *process.children(recursive=True)):
+            member.send_signal(signal.SIGSTOP if wanted else signal.SIGCONT)
+
+
 def resident_bytes(*processes: psutil.Process) -> int:
     return sum(process.memory_info().rss for process in processes)

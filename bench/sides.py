@@ -3,8 +3,8 @@
 import asyncio
 import secrets
 import sys
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -27,7 +27,13 @@ FACEDOWN = ("-m", "facedown.cli")
 ADMIN_TOKEN = secrets.token_hex(16)  # the load never sends it
 
 # All the load comes from one address. Nothing else differs from the defaults.
-LIMITS = ("creates_per_minute", "joins_per_minute", "streams_per_client", "subscriptions_per_client")
+LIMITS = (
+    "guests_per_minute",
+    "creates_per_minute",
+    "joins_per_minute",
+    "streams_per_client",
+    "subscriptions_per_client",
+)
 
 
 @dataclass(kw_only=True)
@@ -41,6 +47,7 @@ class Deployment(Side):
     redis: Redis
     redis_url: str
     ports: list[int]
+    http_ports: list[int]
     metrics_ports: list[int]
 
     def audit_backlog(self) -> int:
@@ -77,6 +84,7 @@ class Hosting:
     jobs: bool = True
     settings: Mapping[str, str] = field(default_factory=dict)
     python: Command = (sys.executable,)  # the interpreter that runs a worker, perhaps under a profiler
+    jobs_python: Command = (sys.executable,)
 
 
 @contextmanager
@@ -92,7 +100,11 @@ def boardgame(store: str) -> Iterator[Side]:
     node, code, port = build.tool("node"), build.boardgame(), free_port()
 
     def client(workload: Workload) -> Command:
-        return [node, code / "load.js", *map(str, (port, workload.tables, workload.lifetime))]
+        return [
+            node,
+            code / "load.js",
+            *map(str, (port, workload.tables, workload.spectators, workload.lifetime)),
+        ]
 
     with scratch() as folder:
         command: Command = [node, code / "server.js", store, str(port), folder / "db"]
@@ -118,10 +130,11 @@ def facedown(mode: str, hosting: Hosting | None = None) -> Iterator[Deployment]:
         redis = stack.enter_context(Redis.from_url(url))
         side = Deployment(
             parts={"server": []},
-            client=lambda workload: go_client(mode, side.ports, workload),
+            client=lambda workload: go_client(mode, side.ports, workload, side.http_ports),
             redis=redis,
             redis_url=url,
             ports=[],
+            http_ports=[],
             metrics_ports=[],
         )
         side.parts["redis"] = [psutil.Process(side.redis_info("process_id"))]
@@ -133,37 +146,28 @@ def facedown(mode: str, hosting: Hosting | None = None) -> Iterator[Deployment]:
         }
         env = {f"FACEDOWN_{name.upper()}": value for name, value in settings.items()}
         if hosting.jobs:
-            jobs = server_process([sys.executable, *FACEDOWN, "jobs"], folder / "jobs.log", env)
+            jobs = server_process([*hosting.jobs_python, *FACEDOWN, "jobs"], folder / "jobs.log", env)
             side.parts["jobs"] = [stack.enter_context(jobs)]
         for number in range(hosting.workers):
             ports = free_port(), free_port()
-            flags = "--port", str(ports[0]), "--metrics-port", str(ports[1])
+            flags = ["--port", str(ports[0]), "--metrics-port", str(ports[1])]
+            if mode == "websocket":
+                side.http_ports.append(free_port())
+                flags += "--http-port", str(side.http_ports[-1])
             command = [*hosting.python, *FACEDOWN, "worker", *flags]
-            worker = server_process(command, folder / f"worker-{number}.log", env, ports)
+            worker = server_process(command, folder / f"worker-{number}.log", env, [*ports, *side.http_ports])
             side.parts["server"].append(stack.enter_context(worker))
             side.ports.append(ports[0])
             side.metrics_ports.append(ports[1])
         yield side
 
 
-def go_client(mode: str, ports: list[int], workload: Workload) -> Command:
+def go_client(mode: str, ports: list[int], workload: Workload, http_ports: Sequence[int] = ()) -> Command:
     flags = {
         **vars(workload),
         "mode": mode,
         "servers": ",".join(f"127.0.0.1:{port}" for port in ports),
+        "sockets": ",".join(f"127.0.0.1:{port}" for port in http_ports),
         "lifetime": f"{workload.lifetime}s",
     }
     return [build.load_client(), *(f"-{name.replace('_', '-')}={value}" for name, value in flags.items())]
-
-
-SIDES: dict[str, Callable[[], AbstractContextManager[Side]]] = {
-    "boardgame-memory": partial(boardgame, "memory"),
-    "facedown-streams": partial(facedown, "streams"),
-    "empty-streams": partial(empty, "streams"),
-    "boardgame-flatfile": partial(boardgame, "flatfile"),
-    "facedown-batched": partial(facedown, "batched"),
-    "empty-batched": partial(empty, "batched"),
-    "facedown-unary": partial(facedown, "unary"),
-    "empty-unary": partial(empty, "unary"),
-    "tuned-unary": partial(empty, "unary", "tuned"),
-}

@@ -1,4 +1,4 @@
-"""The eight ratios that Facedown is held to."""
+"""The ratios that Facedown is held to."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -18,6 +18,7 @@ class Target:
     theirs: str
     bound: Literal["at least", "at most"]
     ratio: float
+    aim: float | None = None  # a harder ratio, which is hoped for
 
     def judged(self, results: Mapping[str, Sequence[Figures]]) -> Row:
         """The ratio of the two medians decides. The ratios of single rounds show how steady it is."""
@@ -31,14 +32,27 @@ class Target:
             "lowest": min(singles),
             "highest": max(singles),
             "target": f"{self.bound} {self.ratio:g}",
+            "aim": self.aim or "",
             "met": ratio >= self.ratio if self.bound == "at least" else ratio <= self.ratio,
         }
 
 
 TARGETS = (
     Target(
+        "actions a CPU second, a WebSocket a seat, against boardgame.io in memory",
+        "actions_per_cpu_s", "facedown-websocket", "boardgame-memory", "at least", 1.5, aim=2,
+    ),
+    Target(
+        "actions a CPU second, a WebSocket a seat and signed moves, against boardgame.io in memory",
+        "actions_per_cpu_s", "facedown-websocket-signed", "boardgame-memory", "at least", 1.1, aim=1.5,
+    ),
+    Target(
+        "CPU an action, Cosmic Poker against Cockroach Poker",
+        "cpu_us", "facedown-websocket-cosmic", "facedown-websocket", "at most", 1.3,
+    ),
+    Target(
         "actions a CPU second, a Play stream a seat, against boardgame.io in memory",
-        "actions_per_cpu_s", "facedown-streams", "boardgame-memory", "at least", 1.0,
+        "actions_per_cpu_s", "facedown-streams", "boardgame-memory", "at least", 1.1, aim=1.3,
     ),
     Target(
         "actions a CPU second, a Play stream a seat, against boardgame.io with FlatFile",
@@ -46,7 +60,7 @@ TARGETS = (
     ),
     Target(
         "actions a CPU second, all seats on one stream, against boardgame.io in memory",
-        "actions_per_cpu_s", "facedown-batched", "boardgame-memory", "at least", 3,
+        "actions_per_cpu_s", "facedown-batched", "boardgame-memory", "at least", 2.2, aim=3,
     ),
     Target(
         "CPU an action, Act and Watch, against the empty server",

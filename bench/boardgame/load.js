@@ -1,10 +1,10 @@
 // Closed-loop load: one websocket a seat; the seat to move acts as soon as its update arrives.
-// Usage: node load.js PORT TABLES LIFETIME_SECONDS. It is driven like the Go client: see load/main.go.
+// Usage: node load.js PORT TABLES SPECTATORS LIFETIME_SECONDS. It is driven like the Go client: see load/main.go.
 const readline = require('readline');
 const { io } = require('socket.io-client');
 const { CockroachPoker, seatToMove, randomMove } = require('./game');
 
-const [port, tables, lifetime] = process.argv.slice(2).map(Number);
+const [port, tables, spectators, lifetime] = process.argv.slice(2).map(Number);
 const SEATS = 4;
 
 const fresh = () => ({ actions: 0, games: 0, updates: 0, update_bytes: 0 });
@@ -12,6 +12,14 @@ let tally = fresh();
 let latencies = [];
 let wireBytes = 0;
 const moved = new Set();
+let isPlaying = false;
+const heldBack = []; // moves that wait for the play to go on
+let underWay = 0; // actions, and the making of new matches
+let whenQuiet = () => {};
+
+function finished() {
+  if (--underWay === 0) whenQuiet();
+}
 
 function fail(why) {
   console.error(String(why));
@@ -27,6 +35,7 @@ class Table {
 
   async connect() {
     this.sockets = await Promise.all(Array.from({ length: SEATS }, (_, seat) => this.connectSeat(seat)));
+    for (let place = SEATS; place < SEATS + spectators; place++) this.sockets.push(await this.connectSeat(place));
   }
 
   connectSeat(seat) {
@@ -40,20 +49,22 @@ class Table {
     return new Promise((resolve) => socket.once('connect', () => resolve(socket)));
   }
 
-  // Gives the match's first move, ready to be made. The first sync creates the match, so the others wait for it.
+  // The first sync creates the match, so the others wait for it.
   async newMatch() {
     this.matchID = `${process.pid}-${this.id}-${this.game++}`;
     const sync = (seat) =>
       new Promise((resolve) => {
         this.sockets[seat].once('sync', (_, info) => resolve(info.state));
-        this.sockets[seat].emit('sync', this.matchID, String(seat), undefined, SEATS);
+        this.sockets[seat].emit('sync', this.matchID, seat < SEATS ? String(seat) : undefined, undefined, SEATS);
       });
     const state = await sync(0);
-    await Promise.all([1, 2, 3].map(sync));
-    return () => this.act(0, state);
+    await Promise.all([...this.sockets.keys()].slice(1).map(sync));
+    this.act(0, state);
   }
 
   act(seat, state) {
+    if (!isPlaying) return void heldBack.push(() => this.act(seat, state));
+    underWay++;
     const [type, args] = randomMove(state.G, seat);
     const playerID = String(seat);
     this.pending.set(state._stateID + 1, { seat, at: performance.now(), seen: 0, others: 0 });
@@ -66,15 +77,19 @@ class Table {
     const { G, ctx } = state;
     if (G.hands || (G.offer && G.offer.card !== null && !G.offer.seen.includes(seat))) fail('hidden card in a view');
     tally.updates++;
-    if (seat !== action.seat && ++action.others === SEATS - 1) latencies.push(performance.now() - action.at);
-    if (!ctx.gameover && seatToMove(G, ctx) === seat) this.act(seat, state);
-    if (++action.seen < SEATS) return;
+    if (seat < SEATS && seat !== action.seat && ++action.others === SEATS - 1) latencies.push(performance.now() - action.at);
+    if (!ctx.gameover && seatToMove(G, ctx) === seat) action.next = () => this.act(seat, state);
+    const isComplete = ++action.seen === this.sockets.length;
+    if (spectators ? isComplete : seatToMove(G, ctx) === seat) action.next?.(); // the seats wait for a crowd
+    if (!isComplete) return;
     this.pending.delete(state._stateID);
     tally.actions++;
     moved.add(this.id);
     if (ctx.gameover) {
       tally.games++;
-      this.newMatch().then((begin) => begin());
+      this.newMatch().then(finished);
+    } else {
+      finished();
     }
   }
 }
@@ -94,11 +109,13 @@ async function main() {
   setTimeout(() => fail('the time bound was reached'), lifetime * 1e3);
   const all = Array.from({ length: tables }, (_, id) => new Table(id));
   for (const table of all) await table.connect();
-  const firstMoves = await Promise.all(all.map((table) => table.newMatch()));
+  await Promise.all(all.map((table) => table.newMatch()));
   console.log('ready');
-  for await (const _ of readline.createInterface({ input: process.stdin })) {
+  for await (const line of readline.createInterface({ input: process.stdin })) {
+    isPlaying = line !== 'rest';
+    if (!isPlaying && underWay) await new Promise((resolve) => (whenQuiet = resolve));
     console.log(JSON.stringify(takeTally(all)));
-    for (const begin of firstMoves.splice(0)) begin();
+    if (isPlaying) for (const move of heldBack.splice(0)) move();
   }
   process.exit(0);
 }

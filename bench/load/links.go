@@ -13,23 +13,37 @@ const largestBatch = 1000
 
 // A link is how a player reaches its worker. Neither follow nor act waits for the answer.
 type link interface {
-	api() pb.TableServiceClient
+	calls() *grpc.ClientConn // for making and joining tables
 	follow(p *player)
-	act(p *player, requestID, promptID string, move *pb.Move)
+	act(p *player, move *pb.PlayMove)
+}
+
+// A carrier is a Play stream. receive gives the bytes of each update, as if it had come alone.
+type carrier interface {
+	send(batch *pb.PlayRequest) error
+	receive(response *pb.PlayResponse) []int
 }
 
 // connect makes the tables and links their players to the workers, as -mode and -scatter say.
-func connect(workers []string) []*table {
+func connect(workers, sockets []string) []*table {
 	shared := map[string]*playLink{}
-	linkTo := func(worker string) link {
-		switch *mode {
+	lobbies := map[string]*grpc.ClientConn{}
+	linkTo := func(place int) link {
+		switch worker := workers[place]; *mode {
+		case "websocket":
+			if lobbies[worker] == nil {
+				lobbies[worker] = dial(worker)
+			}
+			return newPlayLink(lobbies[worker], openSocket(sockets[place]), 1)
 		case "streams":
-			return newPlayLink(worker, 1)
+			conn := dial(worker)
+			return newPlayLink(conn, openStream(conn), 1)
 		case "unary":
 			return unaryLink{dial(worker)}
 		case "batched":
 			if shared[worker] == nil {
-				shared[worker] = newPlayLink(worker, seatCount**tableCount)
+				conn := dial(worker)
+				shared[worker] = newPlayLink(conn, openStream(conn), (seatCount+*spectators)**tableCount)
 			}
 			return shared[worker]
 		}
@@ -38,13 +52,13 @@ func connect(workers []string) []*table {
 	}
 	tables := make([]*table, *tableCount)
 	for number := range tables {
-		t := &table{}
-		for seat := range t.players {
+		t := &table{viewers: make([]*player, seatCount+*spectators)}
+		for seat := range t.viewers {
 			place := number
 			if *scatter {
 				place += seat
 			}
-			t.players[seat] = &player{table: t, link: linkTo(workers[place%len(workers)])}
+			t.viewers[seat] = &player{table: t, link: linkTo(place % len(workers))}
 		}
 		tables[number] = t
 	}
@@ -52,16 +66,16 @@ func connect(workers []string) []*table {
 }
 
 // A unaryLink moves with Act, and opens a Watch stream for each game.
-type unaryLink struct{ client pb.TableServiceClient }
+type unaryLink struct{ conn *grpc.ClientConn }
 
-func (l unaryLink) api() pb.TableServiceClient { return l.client }
+func (l unaryLink) calls() *grpc.ClientConn { return l.conn }
 
 func withToken(token string) context.Context {
 	return metadata.AppendToOutgoingContext(context.Background(), "authorization", "Bearer "+token)
 }
 
 func (l unaryLink) follow(p *player) {
-	stream := must(l.client.Watch(withToken(p.token), &pb.WatchRequest{TableId: p.table.id}))
+	stream := must(pb.NewTableServiceClient(l.conn).Watch(withToken(p.token), &pb.WatchRequest{TableId: p.table.id}))
 	go func() {
 		for over := false; !over; {
 			var response pb.WatchResponse
@@ -74,31 +88,31 @@ func (l unaryLink) follow(p *player) {
 	}()
 }
 
-func (l unaryLink) act(p *player, requestID, promptID string, move *pb.Move) {
+func (l unaryLink) act(p *player, move *pb.PlayMove) {
 	asSeat := withToken(p.token)
 	request := &pb.ActRequest{
-		TableId: p.table.id, RequestId: requestID, PromptId: promptID, Answer: &pb.ActRequest_Move{Move: move},
+		TableId: p.table.id, RequestId: move.RequestId, PromptId: move.PromptId,
+		Answer: &pb.ActRequest_Move{Move: move.GetMove()},
 	}
-	go func() { must(l.client.Act(asSeat, request)) }()
+	go func() { must(pb.NewTableServiceClient(l.conn).Act(asSeat, request)) }()
 }
 
 // A playLink is one Play stream, for one player or many. It outlasts their games.
 type playLink struct {
-	client  pb.TableServiceClient
+	conn    *grpc.ClientConn
 	outbox  chan *pb.PlayRequest
 	players []*player // by subscription id, from 1
 	ids     map[*player]uint32
 }
 
-func newPlayLink(worker string, players int) *playLink {
-	l := &playLink{client: dial(worker), outbox: make(chan *pb.PlayRequest, 2*players), ids: map[*player]uint32{}}
-	stream := must(l.client.Play(context.Background()))
+func newPlayLink(conn *grpc.ClientConn, stream carrier, players int) *playLink {
+	l := &playLink{conn: conn, outbox: make(chan *pb.PlayRequest, 2*players), ids: map[*player]uint32{}}
 	go l.write(stream)
 	go l.read(stream)
 	return l
 }
 
-func (l *playLink) api() pb.TableServiceClient { return l.client }
+func (l *playLink) calls() *grpc.ClientConn { return l.conn }
 
 func (l *playLink) follow(p *player) {
 	lock.Lock()
@@ -110,30 +124,29 @@ func (l *playLink) follow(p *player) {
 	l.outbox <- &pb.PlayRequest{Subscriptions: []*pb.Subscription{{Id: l.ids[p], TableId: p.table.id, Token: p.token}}}
 }
 
-func (l *playLink) act(p *player, requestID, promptID string, move *pb.Move) {
-	l.outbox <- &pb.PlayRequest{Moves: []*pb.PlayMove{{
-		Subscription: l.ids[p], RequestId: requestID, PromptId: promptID, Answer: &pb.PlayMove_Move{Move: move},
-	}}}
+func (l *playLink) act(p *player, move *pb.PlayMove) {
+	move.Subscription = l.ids[p]
+	l.outbox <- &pb.PlayRequest{Moves: []*pb.PlayMove{move}}
 }
 
 // write sends whatever is ready as one batch, and never waits for more.
-func (l *playLink) write(stream grpc.ClientStream) {
+func (l *playLink) write(stream carrier) {
 	for batch := range l.outbox {
 		for range min(len(l.outbox), largestBatch-1) {
 			next := <-l.outbox
 			batch.Subscriptions = append(batch.Subscriptions, next.Subscriptions...)
 			batch.Moves = append(batch.Moves, next.Moves...)
 		}
-		if stream.SendMsg(batch) != nil {
+		if stream.send(batch) != nil {
 			return // read gets the stream's status
 		}
 	}
 }
 
-func (l *playLink) read(stream grpc.ClientStream) {
+func (l *playLink) read(stream carrier) {
 	for {
 		var response pb.PlayResponse
-		sizes := receive(stream, &response)
+		sizes := stream.receive(&response)
 		for _, refused := range response.Errors {
 			log.Fatalf("a subscription was refused: %v", refused.Status)
 		}

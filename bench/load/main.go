@@ -1,7 +1,8 @@
-// Closed-loop load on Facedown's API: tables of Cockroach Poker that play random legal moves.
+// Closed-loop load on Facedown's API: tables that play random legal moves.
 //
 // It prints "ready" once every table is seated. Each line on standard input is then answered with one
-// JSON line, the tally since the line before; the first also starts the play. It ends with its input.
+// JSON line, the tally since the line before. An empty line starts the play, or lets it go on. The line
+// "rest" stops it, and is answered once nothing is under way. It ends with its input.
 // A refusal, a missing update or a hidden card in a view ends it with an error.
 package main
 
@@ -25,7 +26,11 @@ const (
 
 var (
 	servers     = flag.String("servers", "127.0.0.1:50051", "workers, with commas between")
-	mode        = flag.String("mode", "streams", "streams, batched or unary")
+	mode        = flag.String("mode", "streams", "streams, batched, unary or websocket")
+	sockets     = flag.String("sockets", "127.0.0.1:8080", "the workers' HTTP ports, for websocket")
+	game        = flag.String("game", "cockroach", "cockroach or cosmic")
+	signed      = flag.Bool("signed", false, "seat players, who sign their moves; for cockroach")
+	spectators  = flag.Int("spectators", 0, "at each table")
 	tableCount  = flag.Int("tables", 100, "open tables")
 	active      = flag.Int("active", 0, "the most tables with a move in flight, taken in turn; 0 for all")
 	scatter     = flag.Bool("scatter", false, "spread each table's seats over the workers")
@@ -55,7 +60,7 @@ func main() {
 	debug.SetGCPercent(800) // spend memory rather than the load's one core
 	time.AfterFunc(*lifetime, func() { log.Fatal("the time bound was reached") })
 
-	tables := connect(strings.Split(*servers, ","))
+	tables := connect(strings.Split(*servers, ","), strings.Split(*sockets, ","))
 	seating := make(chan struct{}, seatedAtATime)
 	var seated sync.WaitGroup
 	for _, table := range tables {
@@ -69,11 +74,18 @@ func main() {
 	fmt.Println("ready")
 
 	output := json.NewEncoder(os.Stdout)
-	for input, first := bufio.NewScanner(os.Stdin), true; input.Scan(); first = false {
+	for input := bufio.NewScanner(os.Stdin); input.Scan(); {
+		isResting := input.Text() == "rest"
+		if isResting {
+			lock.Lock()
+			turns.isPlaying = false
+			lock.Unlock()
+			turns.underWay.Wait()
+		}
 		lock.Lock()
 		report := takeTally()
-		if first {
-			turns.start()
+		if !isResting {
+			turns.play()
 		}
 		lock.Unlock()
 		check(output.Encode(report))

@@ -2,9 +2,9 @@ package main
 
 import (
 	"context"
+	"crypto/ed25519"
 	secret "crypto/rand"
 	"log"
-	"math/rand/v2"
 	"slices"
 	"sync"
 	"time"
@@ -13,70 +13,93 @@ import (
 	"google.golang.org/protobuf/proto"
 )
 
-// A table plays one game after another with the same four players.
+// A table plays one game after another with the same four players, and the same spectators.
 type table struct {
-	players [seatCount]*player
+	viewers []*player // the seats come first
 	id      string
-	present sync.WaitGroup     // done once every seat has its first update
+	present sync.WaitGroup     // done once every viewer has its first update
 	actions map[uint32]*action // those under way, by the number of their event
 }
 
 type player struct {
 	table       *table
 	link        link
-	seat, token string
-	seq         uint32 // of its latest update; 0 before the first
-	prompt      *pb.Prompt
+	own         string             // with -signed, the player's own token
+	key         ed25519.PrivateKey // and its key at this table
+	seat, token string             // empty for a spectator
+	seq         uint32             // of its latest update; 0 before the first
+	prompt      *pb.Prompt         // if it is the first of the seats that the table waits for
 }
 
-// An action lasts from a move until all four seats have its update.
+// An action lasts from a move until every viewer has its update.
 type action struct {
 	mover        *player
 	sent         time.Time
 	seen, others int
 }
 
-// newGame returns when all four seats follow a new table. The first move waits for its turn.
+// newGame returns when every viewer follows a new table. The first move waits for its turn.
 func (t *table) newGame() {
-	created := must(t.players[0].link.api().CreateTable(context.Background(), &pb.CreateTableRequest{
-		Game:        "cockroach",
-		Seats:       seatCount,
-		TurnSeconds: proto.Uint32(uint32(*turnSeconds)),
-		RequestId:   secret.Text(),
-		Options: &pb.GameOptions{Game: &pb.GameOptions_Cockroach{
-			Cockroach: &pb.CockroachOptions{LosingCount: proto.Uint32(uint32(*losingCount))},
-		}},
-	}))
+	request := &pb.CreateTableRequest{
+		Game:          *game,
+		Seats:         seatCount,
+		TurnSeconds:   proto.Uint32(uint32(*turnSeconds)),
+		WindowSeconds: proto.Uint32(uint32(*turnSeconds)),
+		RequestId:     secret.Text(),
+	}
+	if *game == "cockroach" {
+		options := &pb.CockroachOptions{LosingCount: proto.Uint32(uint32(*losingCount))}
+		request.Options = &pb.GameOptions{Game: &pb.GameOptions_Cockroach{Cockroach: options}}
+	}
+	created := must(pb.NewTableServiceClient(t.viewers[0].link.calls()).CreateTable(context.Background(), request))
 	t.id, t.actions = created.Table.Id, map[uint32]*action{}
 
 	var joins sync.WaitGroup
-	for _, p := range t.players {
-		joins.Go(func() {
-			request := &pb.JoinTableRequest{TableId: t.id, RequestId: secret.Text()}
-			joined := must(p.link.api().JoinTable(context.Background(), request))
-			p.seat, p.token, p.seq = joined.Seat, joined.Token, 0
-		})
+	for _, p := range t.viewers[:seatCount] {
+		joins.Go(p.join)
 	}
 	joins.Wait()
 
-	t.present.Add(seatCount)
-	for _, p := range t.players {
+	t.present.Add(len(t.viewers))
+	for _, p := range t.viewers {
+		p.seq = 0
 		p.link.follow(p)
 	}
 	t.present.Wait()
 
 	lock.Lock()
 	defer lock.Unlock()
-	first := slices.IndexFunc(t.players[:], func(p *player) bool { return p.prompt != nil })
-	if first < 0 {
+	first := t.next()
+	if first == nil {
 		log.Fatal("a game began with no seat to move")
 	}
-	turns.wait(t.players[first])
+	turns.wait(first)
+}
+
+func (p *player) join() {
+	request, caller := &pb.JoinTableRequest{TableId: p.table.id, RequestId: secret.Text()}, context.Background()
+	if *signed {
+		if p.own == "" {
+			guest := &pb.CreatePlayerRequest{Name: secret.Text()[:8], RequestId: secret.Text()}
+			p.own = must(pb.NewPlayerServiceClient(p.link.calls()).CreatePlayer(caller, guest)).Token
+		}
+		request.PublicKey, p.key, _ = ed25519.GenerateKey(nil)
+		caller = withToken(p.own)
+	}
+	joined := must(pb.NewTableServiceClient(p.link.calls()).JoinTable(caller, request))
+	p.seat, p.token = joined.Seat, joined.Token
+}
+
+func (t *table) next() *player {
+	if place := slices.IndexFunc(t.viewers, func(p *player) bool { return p.prompt != nil }); place >= 0 {
+		return t.viewers[place]
+	}
+	return nil
 }
 
 func (p *player) move() {
 	p.table.actions[p.seq+1] = &action{mover: p, sent: time.Now()}
-	p.link.act(p, secret.Text(), p.prompt.Id, randomMove(p.prompt))
+	p.link.act(p, p.answer())
 }
 
 // onUpdate takes an update that came as `size` bytes.
@@ -84,32 +107,32 @@ func (p *player) onUpdate(update *pb.Update, size int) {
 	lock.Lock()
 	defer lock.Unlock()
 	if showsHiddenCard(update, p.seat) {
-		log.Fatalf("update %d showed %s a hidden card", update.Seq, p.seat)
+		log.Fatalf("update %d showed %q a hidden card, or no whole view", update.Seq, p.seat)
 	}
 	t, before := p.table, p.seq
-	p.seq, p.prompt = update.Seq, update.Prompt
+	p.seq, p.prompt = update.Seq, nil
+	if len(update.Waiting) > 0 && update.Waiting[0].Seat == p.seat {
+		p.prompt = update.Prompt // in a window the seats take turns, so that no move is stale
+	}
 	if before == 0 {
 		t.present.Done()
 		return
 	}
 	action := t.actions[update.Seq]
 	if action == nil || update.Seq != before+1 {
-		log.Fatalf("%s got update %d after %d, which no move explains", p.seat, update.Seq, before)
+		log.Fatalf("%q got update %d after %d, which no move explains", p.seat, update.Seq, before)
 	}
 	tally.Updates++
 	tally.UpdateBytes += size
-	if p != action.mover {
+	if p != action.mover && p.seat != "" {
 		if action.others++; action.others == seatCount-1 {
 			latencies = append(latencies, time.Since(action.sent))
 		}
 	}
-	if p.prompt != nil {
-		turns.wait(p)
+	if p.prompt != nil && *spectators == 0 {
+		turns.pass(p)
 	}
-	if p.prompt != nil || (update.Over && action.seen == 0) {
-		turns.done()
-	}
-	if action.seen++; action.seen == seatCount {
+	if action.seen++; action.seen == len(t.viewers) {
 		t.complete(update)
 	}
 }
@@ -120,30 +143,10 @@ func (t *table) complete(update *pb.Update) {
 	moved[t] = struct{}{}
 	if update.Over {
 		tally.Games++
-		go t.newGame()
+		turns.pass(nil)
+		turns.underWay.Go(t.newGame)
+	} else if *spectators > 0 {
+		turns.pass(t.next()) // only now, or the seats would leave the crowd behind
 	}
-}
-
-// randomMove takes any choice, and any option for each slot. All of this game's slots pick one.
-func randomMove(prompt *pb.Prompt) *pb.Move {
-	choice := prompt.Choices[rand.N(len(prompt.Choices))]
-	move := &pb.Move{Verb: choice.Verb}
-	for _, slot := range choice.Slots {
-		options := slot.GetPick().Options
-		pick := options[rand.N(len(options))]
-		move.Values = append(move.Values, &pb.SlotValue{Slot: slot.Name, Picks: []string{pick}})
-	}
-	return move
-}
-
-func showsHiddenCard(update *pb.Update, seat string) bool {
-	view := update.View.GetCockroach()
-	own := slices.IndexFunc(view.GetSeats(), func(s *pb.CockroachSeat) bool { return s.Seat == seat })
-	if own < 0 {
-		log.Fatalf("update %d has no whole view", update.Seq)
-	}
-	overheard := func(h *pb.Happening) bool { return h.Secret && h.Seat != seat }
-	return len(view.Hand) != int(view.Seats[own].HandSize) ||
-		(view.Card != pb.Rank_RANK_UNSPECIFIED && !slices.Contains(view.Seen, seat)) ||
-		slices.ContainsFunc(update.Happenings, overheard)
+	turns.underWay.Done()
 }

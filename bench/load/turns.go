@@ -1,18 +1,19 @@
 package main
 
+import "sync"
+
 // A queue lets prompted seats move, first come first served, while fewer than -active moves are in flight.
 type queue struct {
-	waiting []*player
-	free    int
+	waiting   []*player
+	inFlight  int
+	isPlaying bool
+	underWay  sync.WaitGroup // actions, and the seating of new games
 }
 
 var turns queue
 
-func (q *queue) start() {
-	q.free = *active
-	if q.free == 0 {
-		q.free = *tableCount
-	}
+func (q *queue) play() {
+	q.isPlaying = true
 	q.serve()
 }
 
@@ -21,14 +22,18 @@ func (q *queue) wait(p *player) {
 	q.serve()
 }
 
-// done is called once a move, when it has prompted the next seat or ended the game.
-func (q *queue) done() {
-	q.free++
+// pass is called once a move, with the seat that it has prompted, or with none if it has ended the game.
+func (q *queue) pass(next *player) {
+	q.inFlight--
+	if next != nil {
+		q.waiting = append(q.waiting, next)
+	}
 	q.serve()
 }
 
 func (q *queue) serve() {
-	for ; q.free > 0 && len(q.waiting) > 0; q.free-- {
+	for ; q.isPlaying && len(q.waiting) > 0 && (*active == 0 || q.inFlight < *active); q.inFlight++ {
+		q.underWay.Add(1)
 		q.waiting[0].move()
 		q.waiting = q.waiting[1:]
 	}

@@ -23,12 +23,11 @@ const (
 )
 
 // dial opens a connection of its own.
-func dial(worker string) pb.TableServiceClient {
+func dial(worker string) *grpc.ClientConn {
 	options := []grpc.DialOption{
 		grpc.WithTransportCredentials(insecure.NewCredentials()),
 		grpc.WithContextDialer(func(ctx context.Context, address string) (net.Conn, error) {
-			conn, err := new(net.Dialer).DialContext(ctx, "tcp", address)
-			return countedConn{conn}, err
+			return dialCounted(ctx, "tcp", address)
 		}),
 		grpc.WithDefaultCallOptions(grpc.ForceCodecV2(sizingCodec{encoding.GetCodecV2(protocodec.Name)})),
 	}
@@ -36,8 +35,24 @@ func dial(worker string) pb.TableServiceClient {
 		// Otherwise grpc-go answers nearly every message with a ping, to estimate the bandwidth.
 		options = append(options, grpc.WithStaticStreamWindowSize(window), grpc.WithStaticConnWindowSize(window))
 	}
-	return pb.NewTableServiceClient(must(grpc.NewClient("passthrough:///"+worker, options...)))
+	return must(grpc.NewClient("passthrough:///"+worker, options...))
 }
+
+func dialCounted(ctx context.Context, network, address string) (net.Conn, error) {
+	conn, err := new(net.Dialer).DialContext(ctx, network, address)
+	return countedConn{conn}, err
+}
+
+// A playStream carries Play over gRPC.
+type playStream struct{ grpc.ClientStream }
+
+func openStream(conn *grpc.ClientConn) playStream {
+	return playStream{must(pb.NewTableServiceClient(conn).Play(context.Background()))}
+}
+
+func (s playStream) send(batch *pb.PlayRequest) error { return s.SendMsg(batch) }
+
+func (s playStream) receive(response *pb.PlayResponse) []int { return receive(s, response) }
 
 type countedConn struct{ net.Conn }
 
@@ -77,16 +92,22 @@ func (c sizingCodec) Unmarshal(data mem.BufferSlice, into any) error {
 	if err := proto.Unmarshal(raw, message.response); err != nil {
 		return err
 	}
-	_, single := message.response.(*pb.WatchResponse)
-	if single {
+	if _, single := message.response.(*pb.WatchResponse); single {
 		message.sizes = []int{grpcPrefix + len(raw)}
+	} else {
+		message.sizes = updateSizes(raw, grpcPrefix)
 	}
-	for !single && len(raw) > 0 {
+	return nil
+}
+
+// updateSizes takes the bytes of a PlayResponse.
+func updateSizes(raw []byte, prefix int) (sizes []int) {
+	for len(raw) > 0 {
 		field, _, size := protowire.ConsumeField(raw)
 		if field == updateField {
-			message.sizes = append(message.sizes, grpcPrefix+size)
+			sizes = append(sizes, prefix+size)
 		}
 		raw = raw[size:]
 	}
-	return nil
+	return sizes
 }

@@ -3,7 +3,9 @@
 import pytest
 
 from bench import rounds, soak, trials
-from bench.targets import Target
+from bench.lineup import GROUPS
+from bench.rules import RULES
+from bench.targets import TARGETS, Target
 from facedown.load.latencies import Latencies
 
 
@@ -62,8 +64,9 @@ def test_rounds_alternate_and_give_medians():
     assert rounds.medians(results) == {"a": {"x": 3}, "b": {"x": 20}}
 
 
-def test_a_spent_budget_leaves_one_whole_round():
-    assert rounds.alternate({"a": dict, "b": dict}, 3, budget=-1) == {"a": [{}], "b": [{}]}
+def test_each_target_compares_sides_that_took_turns_with_each_other():
+    for target in TARGETS:
+        assert any({target.ours, target.theirs} <= group.keys() for group in [*GROUPS, RULES]), target.measure
 
 
 def test_memory_may_fill_up_at_first_but_not_keep_growing():

@@ -1,6 +1,7 @@
 """The Go load client still speaks the API, in each of its modes."""
 
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -19,16 +20,26 @@ SHORT_GAMES = Workload(tables=2, losing_count=2)
 @pytest.fixture(scope="module")
 def deployment():
     require("go")
-    with sides.facedown("streams", sides.Hosting(jobs=False)) as side:
+    with sides.facedown("websocket", sides.Hosting(jobs=False)) as side:
         yield side
 
 
-@pytest.mark.parametrize("mode", ["streams", "batched", "unary"])
-def test_the_load_counts_no_action_that_the_worker_did_not_append(deployment, mode):
-    before = deployment.metric("facedown_moves_total")
-    with running_load(sides.go_client(mode, deployment.ports, SHORT_GAMES)) as load:
-        wait_until(lambda: load.tally() and load.games > SHORT_GAMES.tables, "a second game at some table")
-    assert 0 < load.actions <= deployment.metric("facedown_moves_total") - before
+@pytest.mark.parametrize(
+    ("mode", "changes"),
+    [
+        ("streams", {}),
+        ("batched", {}),
+        ("unary", {}),
+        ("websocket", {"signed": True, "spectators": 6}),
+        ("websocket", {"game": "cosmic"}),
+    ],
+)
+def test_a_load_at_rest_has_counted_the_very_moves_that_the_worker_appended(deployment, mode, changes):
+    before, workload = deployment.metric("facedown_moves_total"), replace(SHORT_GAMES, **changes)
+    with running_load(sides.go_client(mode, deployment.ports, workload, deployment.http_ports)) as load:
+        wait_until(lambda: load.tally() and load.games > workload.tables, "a second game at some table")
+        load.rest()
+    assert 0 < load.actions == deployment.metric("facedown_moves_total") - before
     assert deployment.audit_backlog() >= load.games
 
 
