@@ -1,10 +1,10 @@
 # From the project's root: docker build -f deploy/Dockerfile -t facedown:1.0.0 .
-FROM python:3.11-slim AS build
+FROM python:3.14-slim AS build
 WORKDIR /source
 COPY . .
 RUN python -m venv /opt/facedown && /opt/facedown/bin/pip install --no-cache-dir -c constraints.txt '.[s3,traces]'
 
-FROM python:3.11-slim
+FROM python:3.14-slim
 # A new volume takes the owner of the folder that it is mounted on.
 RUN groupadd --gid 10001 facedown && useradd --uid 10001 --gid 10001 --create-home facedown \
  && install -d -o facedown -g facedown /archive
