@@ -165,6 +165,10 @@ class Game(ABC, Generic[OptionsT, SetupT]):
         """All that one seat may know, or a spectator if `viewer` is None."""
         return {**self.public_view(), **self.private_view(viewer)} if viewer else self.public_view()
 
+    def view_stamp(self) -> object | None:
+        """An object that is replaced whenever any view changes. With one, a host builds fewer views."""
+        return None
+
     def final_places(self, result: Result) -> list[Place]:
         """A place for each seat, once the game is over. `result` is that of the last step.
 

@@ -16,7 +16,6 @@ from facedown.host.signals import stop_signals
 from facedown.settings import Settings
 from facedown.store.urls import BadUrl
 from facedown.table.refusals import Refusal
-from facedown.worker.event_loop import EventLoop
 
 T = TypeVar("T")
 
@@ -58,7 +57,7 @@ def require_redis(settings: Settings) -> None:
 
 def run(work: Coroutine[Any, Any, T]) -> T:
     try:
-        return uvloop.run(work, loop_factory=EventLoop)
+        return uvloop.run(work)
     except BadUrl as fault:
         fail(f"Cannot use the Redis URL. {fault}", 2)
     except BadArchive as fault:

@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from functools import lru_cache
 
 SHARDS = tuple(f"{number:02}" for number in range(64))  # part of the stored format
 HOST = "host"  # the hash tag of what belongs to no stream
@@ -9,6 +10,7 @@ HOST = "host"  # the hash tag of what belongs to no stream
 is_stream_id = re.compile(r"[a-z2-7]{24}(-[0-9a-f]{12})?").fullmatch
 
 
+@lru_cache(4096)
 def shard_of(stream_id: str) -> str:
     """Only the id's part before any hyphen counts, so that "ID-more" is in the shard of "ID"."""
     return SHARDS[zlib.crc32(stream_id.partition("-")[0].encode()) % len(SHARDS)]

@@ -4,7 +4,7 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import Any
 
-from facedown.engine import Choice, Game, Label, Move, Pick, Prompt, Slot, Value
+from facedown.engine import Choice, Game, Label, Move, Pick, Prompt, Seat, Slot, Value
 from facedown.engine.games import AnyGame
 from facedown.table.deadlines import Asked
 from facedown.v1 import prompt_pb2 as pb
@@ -16,6 +16,25 @@ ID, CHOICE = field_header(pb.Prompt.ID_FIELD_NUMBER), field_header(pb.Prompt.CHO
 _deadline = timestamp_field(pb.Prompt.DEADLINE_FIELD_NUMBER)
 _kinds = {kind: pb.Prompt(kind=number).SerializeToString() for kind, number in PROMPT_KINDS.items()}
 _fields_of_pick = attrgetter(*Pick.__slots__)
+
+
+class Prompts:
+    """One table's prompts. In a window, each stands while the other seats answer."""
+
+    __slots__ = ("_last",)
+
+    def __init__(self) -> None:
+        self._last: dict[Seat, tuple[Asked, int | None, bytes]] = {}
+
+    def bytes_for(self, game: AnyGame, seat: Seat, asked: Asked) -> bytes:
+        last = self._last.get(seat)
+        if last is None or last[0] is not asked or last[1] != asked.deadline:
+            last = self._last[seat] = (
+                asked,
+                asked.deadline,
+                prompt_bytes(game.prompt(seat), asked, type(game)),
+            )
+        return last[2]
 
 
 def prompt_bytes(prompt: Prompt, asked: Asked, game: type[AnyGame] = Game) -> bytes:

@@ -10,7 +10,6 @@ from facedown.v1 import prompt_pb2
 from facedown.v1 import table_pb2 as pb
 from facedown.wire.encoding import field_header, timestamp_field, writers
 from facedown.wire.moves import happening_message
-from facedown.wire.prompts import prompt_bytes
 from facedown.wire.tables import table_message
 from facedown.wire.views import Views
 
@@ -37,7 +36,7 @@ class Updates:
     table, so that unchanged parts are not serialized again.
     """
 
-    __slots__ = ("_public", "_shared", "_table", "_told", "_told_to_all", "_views")
+    __slots__ = ("_shared", "_table", "_told", "_told_to_all", "_views")
 
     def __init__(
         self, table: Table, happenings: Sequence[Happening] | None = None, views: Views | None = None
@@ -60,26 +59,20 @@ class Updates:
                 )
             )
         self._shared = b"".join(parts)
-        self._public = (
-            self._views.public(table.game.public_view()) if table.game and self._views.is_typed else b""
-        )
+        if table.game:
+            self._views.follow(table.game)
 
     def bytes_for(self, viewer: Seat | None) -> bytes:
-        game, views, private, prompt = self._table.game, self._views, b"", b""
-        told = self._told.get(viewer, self._told_to_all)
-        if game is None:
+        table, told = self._table, self._told.get(viewer, self._told_to_all)
+        if table.game is None:
             return told + self._shared
-        if viewer and (asked := self._table.asked.get(viewer)):
-            prompt = prompt_bytes(game.prompt(viewer), asked, type(game))
-            if self._table.seating.players[viewer].public_key:
+        update = told + self._shared + self._views.field_for(table.game, viewer)
+        if viewer and (asked := table.asked.get(viewer)):
+            prompt = self._views.prompts.bytes_for(table.game, viewer, asked)
+            if table.seating.players[viewer].public_key:
                 prompt += ASKED_HASH(len(asked.hash)) + asked.hash
-            prompt = PROMPT(len(prompt)) + prompt
-        if not views.is_typed:
-            return b"".join((told, self._shared, views.other(game, viewer, self._table.hash), prompt))
-        if viewer:
-            private = views.private(viewer, game.private_view(viewer))
-        before = views.field_header(len(self._public) + len(private))
-        return b"".join((told, self._shared, before, self._public, private, prompt))
+            update += PROMPT(len(prompt)) + prompt
+        return update
 
     def message_for(self, viewer: Seat | None) -> pb.Update:
         return pb.Update.FromString(self.bytes_for(viewer))
@@ -96,6 +89,7 @@ class Updates:
                 told[seat] = told.get(seat, self._told_to_all) + message
 
 
+@lru_cache(1024)
 def _waiting(seat: Seat, deadline: int | None) -> bytes:
     message = _seat(seat) + _deadline(deadline)
     return WAITING(len(message)) + message

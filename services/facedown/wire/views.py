@@ -9,6 +9,7 @@ from facedown.engine.games import BUILT_IN, AnyGame
 from facedown.v1 import games_pb2, table_pb2
 from facedown.wire.encoding import Writer, field_header, item_writer, write, writers
 from facedown.wire.games import whole_view_message
+from facedown.wire.prompts import Prompts
 
 
 @cache
@@ -21,22 +22,47 @@ def _layout(game: str) -> tuple[Callable[[int], bytes], dict[str, Writer], dict[
 
 
 class Views:
-    """One table's views. A move changes little, so each part is serialized again only if it differs.
+    """One table's views. A move changes little, so each part is serialized again only if it differs."""
 
-    `field_header` goes before a view's bytes, to make it the view of an Update.
-    """
-
-    __slots__ = ("_fields", "_items", "_last", "_others", "_parts", "field_header", "is_typed")
+    __slots__ = ("_fields", "_header", "_items", "_last", "_made", "_parts", "_public", "_stamp", "prompts")
 
     def __init__(self, game: str) -> None:
-        self.is_typed = game in BUILT_IN  # if not, use `other` alone
-        if self.is_typed:
-            self.field_header, self._fields, self._items = _layout(game)
-        self._others: dict[Seat | None, tuple[bytes, bytes]] = {}  # a head, and the viewer's view there
+        if game in BUILT_IN:
+            self._header, self._fields, self._items = _layout(game)
+        self.prompts = Prompts()
+        self._stamp: object = None
+        self._public = b""
+        self._made: dict[Seat | None, bytes] = {}  # each viewer's, since the game last changed
         self._last: dict[str, tuple[Any, bytes]] = {}  # by a public field's name, or by a seat
         self._parts: dict[str, list[bytes]] = {}  # of each item of a list of messages
 
-    def public(self, view: View) -> bytes:
+    def follow(self, game: AnyGame) -> None:
+        """Call after each event, before `field_for`."""
+        stamp = game.view_stamp()
+        if stamp is None or stamp is not self._stamp:
+            self._stamp, self._made = stamp, {}
+            if game.name in BUILT_IN:
+                self._public = self._public_part(game.public_view())
+
+    def field_for(self, game: AnyGame, viewer: Seat | None) -> bytes:
+        """A viewer's whole view, as a field of an Update."""
+        if made := self._made.get(viewer):
+            return made
+        if game.name not in BUILT_IN:
+            made = table_pb2.Update(view=whole_view_message(game, viewer)).SerializeToString(
+                deterministic=True
+            )
+        elif viewer is None:
+            made = self._header(len(self._public)) + self._public
+        else:
+            private, last = game.private_view(viewer), self._last.get(viewer)
+            if last is None or last[0] != private:
+                last = self._last[viewer] = private, write(self._fields, private)
+            made = self._header(len(self._public) + len(last[1])) + self._public + last[1]
+        self._made[viewer] = made
+        return made
+
+    def _public_part(self, view: View) -> bytes:
         fields = []
         for name, value in view.items():
             last = self._last.get(name)
@@ -45,20 +71,6 @@ class Views:
                 last = self._last[name] = value, field
             fields.append(last[1])
         return b"".join(fields)
-
-    def private(self, seat: Seat, view: View) -> bytes:
-        last = self._last.get(seat)
-        if last is None or last[0] != view:
-            last = self._last[seat] = view, write(self._fields, view)
-        return last[1]
-
-    def other(self, game: AnyGame, viewer: Seat | None, head: bytes) -> bytes:
-        """A whole view as a field of an Update. It is made once for all of a viewer's streams."""
-        last = self._others.get(viewer)
-        if last is None or last[0] != head:
-            update = table_pb2.Update(view=whole_view_message(game, viewer))
-            last = self._others[viewer] = head, update.SerializeToString(deterministic=True)
-        return last[1]
 
     def _list(self, name: str, items: list[View], last: tuple[list[View], bytes] | None) -> bytes:
         write_item, parts = self._items[name], []

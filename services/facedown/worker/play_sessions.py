@@ -58,7 +58,10 @@ class PlaySession:
     async def read(self, requests: AsyncIterator[pb.PlayRequest]) -> None:
         try:
             async for request in requests:
-                await self._take(request)
+                if len(request.ListFields()) == 1 == len(request.moves):  # what one seat's stream sends
+                    self._start_playing(request.moves[0])
+                else:
+                    await self._take(request)
                 while self._unanswered > LARGEST_BATCH:
                     await self._moves.finish(timeout=30)
         except Exception as error:

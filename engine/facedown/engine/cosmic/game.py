@@ -39,6 +39,8 @@ class Cosmic(Game[CosmicOptions, CosmicSetup]):
     bots_path = "facedown.bots.cosmic:BOTS"
     ledger_key = "settlement"
 
+    _view_stamp: object = None
+
     @classmethod
     def rules_for(cls, options: CosmicOptions) -> int:
         """Version 2 only adds options, so a table that uses none of them stays at version 1."""
@@ -84,11 +86,17 @@ class Cosmic(Game[CosmicOptions, CosmicSetup]):
             ask = self._flow.send(Answer(self.state.seats[seat], move))
         except StopIteration:
             return self._end_hand()
+        if ask is not self._ask or move.verb != "pass":
+            self._view_stamp = object()
         if ask is self._ask:
             del self.waiting[seat]
         else:
             self._wait_for(ask)
         return Step(self._take_happenings())
+
+    def view_stamp(self) -> object:
+        """Most moves are passes that leave others to answer, and those change no view."""
+        return self._view_stamp if type(self) is Cosmic else None  # a subclass may show more
 
     def final_places(self, result: Result) -> list[Place]:
         return ranked({seat: player.chips for seat, player in self.state.seats.items()}, scored=True)
@@ -108,11 +116,13 @@ class Cosmic(Game[CosmicOptions, CosmicSetup]):
 
     def redeal_unseen(self, viewer: Seat | None, dice: Dice) -> bool:
         redealing.redeal(self.state, viewer, dice)
+        self._view_stamp = object()
         return True
 
     def _begin_hand(self, start: HandStart, asked: int) -> list[Happening]:
         self._start, self._asked_before, self._asked = start, asked, asked
         self._moves: list[tuple[Seat, Move]] = []
+        self._view_stamp = object()
         self.hand = start.number
         self.state = hand = open_hand(start, self.options, self.generator)
         text = f"Hand {hand.number} of {self.options.hands}: {hand.dealer} deals."
@@ -133,7 +143,7 @@ class Cosmic(Game[CosmicOptions, CosmicSetup]):
         if start:
             return Step(self._take_happenings() + self._begin_hand(start, self._asked), result)
         self.phase = hand.phase = OVER
-        self.waiting = {}
+        self.waiting, self._view_stamp = {}, object()
         winners = views.winners(hand)
         first = hand.seats[winners[0]]
         text = f"{' and '.join(winners)} {'wins' if len(winners) == 1 else 'win'} with {first.chips} chips."
