@@ -58,11 +58,8 @@ def report_lines(answer: pb.GetDisputeResponse, without_cards: bool) -> Iterator
     if report.hand_in_play:
         yield "The hand was still in play at that point."
     if report.ledger:
-        yield from (
-            "",
-            "Ledger:",
-            *(MarkedLine(line, margin="  ") for line in report.named_ledger or report.ledger),
-        )
+        yield from ("", "Ledger:")
+        yield from (MarkedLine(line, margin="  ") for line in report.named_ledger or report.ledger)
     filer = _person(answer.dispute, answer.dispute.seat)
     yield from ("", f"Refused moves of {filer}:" + " none." * (not report.refused_moves))
     for move in report.refused_moves:
