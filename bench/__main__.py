@@ -1,5 +1,6 @@
 """The commands of `bench/run`."""
 
+import asyncio
 import resource
 import shutil
 import signal
@@ -12,7 +13,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from bench import comparison, growth, profiles, sides
+from bench import club_faults, comparison, growth, profiles, sides
 from bench.lineup import SIDES, hosted
 from bench.long_games import long_game
 from bench.neighbours import NEIGHBOURS, neighbours
@@ -159,6 +160,30 @@ def soak_command(
 ) -> None:
     """Full load with archiving on: does memory level off?"""
     show(soak(mode, minutes), as_json)
+
+
+@app.command()
+def crowd(
+    tables: Annotated[int, typer.Option(min=1, max=1250, help="Each takes four players.")] = 250,
+    as_json: Json = False,
+) -> None:
+    """Players wait for matches on two workers, one of which is killed: does each get one table?"""
+    with club_faults.deployment() as club:
+        show({"matchmaking": asyncio.run(club_faults.crowd(club, tables, wait=20))}, as_json)
+
+
+@app.command()
+def tournament(
+    tables: Annotated[int, typer.Option(min=1, max=125, help="Each takes four bots.")] = 50,
+    rounds: Annotated[int, typer.Option(min=2, max=20)] = 3,
+    hands: Annotated[int, typer.Option(min=1, max=12, help="In each game.")] = 3,
+    as_json: Json = False,
+) -> None:
+    """Bots play a tournament through a killed worker and killed jobs: do the standings add up?"""
+    with club_faults.deployment() as club:
+        show(
+            {"tournaments": asyncio.run(club_faults.tournament(club, 4 * tables, 4, rounds, hands))}, as_json
+        )
 
 
 def main() -> None:

@@ -35,7 +35,7 @@ def on_core(core: int) -> Iterator[None]:
 
 @contextmanager
 def server_process(
-    command: Command, log: Path, env: Mapping[str, str], ports: Sequence[int] = ()
+    command: Command, log: Path, env: Mapping[str, str], ports: Sequence[int] = (), may_end: bool = False
 ) -> Iterator[psutil.Process]:
     """Runs inside the block, which begins once it listens on these ports."""
     # Only `env` sets Facedown up: a setting left in the shell could name a real deployment.
@@ -61,7 +61,8 @@ def server_process(
     try:
         wait_for(listens, f"the {log.stem} process to listen")
         yield psutil.Process(process.pid)
-        check_alive()
+        if not may_end:
+            check_alive()
     finally:
         process.terminate()
         with suppress(subprocess.TimeoutExpired):

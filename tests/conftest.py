@@ -8,6 +8,8 @@ import redis
 
 from facedown.archive.files import open_archive
 from facedown.client import AsyncClient
+from facedown.club.matchmaking import matchmaker
+from facedown.club.tournaments import director, feeds
 from facedown.host.jobs import all_work, long_work
 from facedown.host.worker import running_worker
 from facedown.jobs.chores import do_due
@@ -64,6 +66,14 @@ async def start_worker(redis_url):
 @pytest.fixture
 async def api(start_worker):
     return await start_worker()
+
+
+@pytest.fixture
+def quick_looks(monkeypatch):
+    """Workers in this process look at queues and tournaments more often."""
+    monkeypatch.setattr(matchmaker, "LOOK", 0.02)
+    monkeypatch.setattr(director, "POLL", 0.03)
+    monkeypatch.setattr(feeds, "POLL", 0.02)
 
 
 @pytest.fixture

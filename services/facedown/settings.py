@@ -67,7 +67,12 @@ class Settings(BaseSettings):
 
     # Who may do what
     admin_token: SecretStr | None = Field(default=None, min_length=16, description="The admin token.")
-    create_needs_admin: bool = Field(default=False, description="Only the admin token may create tables.")
+    create_needs_admin: bool = Field(
+        default=False, description="Only the admin token may create tables and tournaments."
+    )
+    matchmaking: bool | None = Field(
+        default=None, description="Players may find a game. If not set, unless tables need the admin."
+    )
 
     # Rated tables
     create_rated: bool = Field(
@@ -95,6 +100,7 @@ class Settings(BaseSettings):
     )
     away_millis: Span = Field(default=1000, description="The clock of a seat that left or is away.")
     fill_seconds: Span = Field(default=3600, description="How long a table waits to be filled.")
+    show_up_seconds: Span = Field(default=30, description="How long a match waits for its players.")
     reveal_seconds: Span = Field(default=60, description="How long a full table waits for entropy.")
     idle_seconds: Span = Field(default=604800, description="How long a game with no clock may stand still.")
     grace_seconds: Span = Field(default=5, description="A deadline found later than this is extended.")
@@ -132,6 +138,10 @@ class Settings(BaseSettings):
     tables_per_player: PositiveInt = Field(default=200, description="A player's tables that have not ended.")
     streams_per_client: PositiveInt = Field(default=2000, description="Open streams of one client.")
     subscriptions_per_client: PositiveInt = Field(default=20_000, description="Subscriptions of one client.")
+
+    @property
+    def allows_matchmaking(self) -> bool:
+        return not self.create_needs_admin if self.matchmaking is None else self.matchmaking
 
     @field_validator("allowed_origins", "oidc_origins", mode="before")
     @classmethod

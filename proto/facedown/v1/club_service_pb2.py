@@ -22,13 +22,15 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from facedown.v1 import games_pb2 as facedown_dot_v1_dot_games__pb2
 from facedown.v1 import player_service_pb2 as facedown_dot_v1_dot_player__service__pb2
 from facedown.v1 import table_pb2 as facedown_dot_v1_dot_table__pb2
 from facedown.v1 import table_service_pb2 as facedown_dot_v1_dot_table__service__pb2
+from facedown.v1 import tournament_pb2 as facedown_dot_v1_dot_tournament__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x66\x61\x63\x65\x64own/v1/club_service.proto\x12\x0b\x66\x61\x63\x65\x64own.v1\x1a facedown/v1/player_service.proto\x1a\x17\x66\x61\x63\x65\x64own/v1/table.proto\x1a\x1f\x66\x61\x63\x65\x64own/v1/table_service.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x8d\x02\n\nGameResult\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12%\n\x07outcome\x18\x02 \x01(\x0b\x32\x14.facedown.v1.Outcome\x12\x0e\n\x06voided\x18\x03 \x01(\x08\x12\x0c\n\x04game\x18\x04 \x01(\t\x12&\n\x05seats\x18\x05 \x03(\x0b\x32\x17.facedown.v1.ResultSeat\x12\r\n\x05rated\x18\x06 \x01(\x08\x12,\n\x08\x65nd_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x11\n\tlast_hash\x18\x08 \x01(\x0c\x12\x0b\n\x03seq\x18\t \x01(\x04\x12\x0e\n\x06listed\x18\n \x01(\x08\x12\x13\n\x0bopen_record\x18\x0b \x01(\x08\"j\n\nResultSeat\x12\x0c\n\x04seat\x18\x01 \x01(\t\x12$\n\x06player\x18\x02 \x01(\x0b\x32\x14.facedown.v1.Profile\x12\x0b\n\x03\x62ot\x18\x03 \x01(\t\x12\x0c\n\x04gone\x18\x04 \x01(\x08\x12\r\n\x05place\x18\x05 \x01(\r\"<\n\nResultVoid\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x0e\n\x06voided\x18\x03 \x01(\x08\"\xae\x01\n\x0bResultEntry\x12\x0b\n\x03seq\x18\x01 \x01(\x04\x12\x0c\n\x04hash\x18\x02 \x01(\x0c\x12(\n\x04time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12)\n\x06result\x18\x04 \x01(\x0b\x32\x17.facedown.v1.GameResultH\x00\x12\'\n\x04void\x18\x05 \x01(\x0b\x32\x17.facedown.v1.ResultVoidH\x00\x42\x06\n\x04kind\"\\\n\x12ListResultsRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\r\x12\x12\n\npage_token\x18\x04 \x01(\t\"X\n\x13ListResultsResponse\x12(\n\x07results\x18\x01 \x03(\x0b\x32\x17.facedown.v1.GameResult\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"J\n\x13WatchResultsRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x11\n\tafter_seq\x18\x02 \x01(\x04\x12\x12\n\nafter_hash\x18\x03 \x01(\x0c\"v\n\x14WatchResultsResponse\x12)\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x18.facedown.v1.ResultEntryH\x00\x12+\n\theartbeat\x18\x02 \x01(\x0b\x32\x16.facedown.v1.HeartbeatH\x00\x42\x06\n\x04kind\"\xa3\x01\n\x10LeaderboardEntry\x12$\n\x06player\x18\x01 \x01(\x0b\x32\x14.facedown.v1.Profile\x12\x0c\n\x04rank\x18\x02 \x01(\r\x12\x0e\n\x06rating\x18\x03 \x01(\x11\x12\r\n\x05games\x18\x04 \x01(\r\x12\x13\n\x0bprovisional\x18\x05 \x01(\x08\x12\n\n\x02mu\x18\x06 \x01(\x01\x12\r\n\x05sigma\x18\x07 \x01(\x01\x12\x0c\n\x04game\x18\x08 \x01(\t\"L\n\x15GetLeaderboardRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"r\n\x16GetLeaderboardResponse\x12.\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x1d.facedown.v1.LeaderboardEntry\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x0f\n\x07players\x18\x03 \x01(\r\"&\n\x11GetRatingsRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"j\n\x12GetRatingsResponse\x12$\n\x06player\x18\x01 \x01(\x0b\x32\x14.facedown.v1.Profile\x12.\n\x07ratings\x18\x02 \x03(\x0b\x32\x1d.facedown.v1.LeaderboardEntry\"a\n\x17GetRatingHistoryRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\r\x12\x12\n\npage_token\x18\x04 \x01(\t\"]\n\x18GetRatingHistoryResponse\x12(\n\x06points\x18\x01 \x03(\x0b\x32\x18.facedown.v1.RatingPoint\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"~\n\x0bRatingPoint\x12\r\n\x05games\x18\x01 \x01(\r\x12\x12\n\nresult_seq\x18\x02 \x01(\x04\x12,\n\x08\x65nd_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x06rating\x18\x04 \x01(\x11\x12\x0e\n\x06\x63hange\x18\x05 \x01(\x11\x32\xc1\x03\n\x0b\x43lubService\x12P\n\x0bListResults\x12\x1f.facedown.v1.ListResultsRequest\x1a .facedown.v1.ListResultsResponse\x12U\n\x0cWatchResults\x12 .facedown.v1.WatchResultsRequest\x1a!.facedown.v1.WatchResultsResponse0\x01\x12Y\n\x0eGetLeaderboard\x12\".facedown.v1.GetLeaderboardRequest\x1a#.facedown.v1.GetLeaderboardResponse\x12M\n\nGetRatings\x12\x1e.facedown.v1.GetRatingsRequest\x1a\x1f.facedown.v1.GetRatingsResponse\x12_\n\x10GetRatingHistory\x12$.facedown.v1.GetRatingHistoryRequest\x1a%.facedown.v1.GetRatingHistoryResponseBj\n\x0b\x66\x61\x63\x65\x64own.v1B\x10\x43lubServiceProtoP\x01Z\x16\x66\x61\x63\x65\x64own/v1;facedownv1\xa2\x02\x03\x46\x44X\xaa\x02\x0b\x46\x61\x63\x65\x64own.V1\xca\x02\x0b\x46\x61\x63\x65\x64own\\V1\xea\x02\x0c\x46\x61\x63\x65\x64own::V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x66\x61\x63\x65\x64own/v1/club_service.proto\x12\x0b\x66\x61\x63\x65\x64own.v1\x1a\x17\x66\x61\x63\x65\x64own/v1/games.proto\x1a facedown/v1/player_service.proto\x1a\x17\x66\x61\x63\x65\x64own/v1/table.proto\x1a\x1f\x66\x61\x63\x65\x64own/v1/table_service.proto\x1a\x1c\x66\x61\x63\x65\x64own/v1/tournament.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x8d\x02\n\nGameResult\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12%\n\x07outcome\x18\x02 \x01(\x0b\x32\x14.facedown.v1.Outcome\x12\x0e\n\x06voided\x18\x03 \x01(\x08\x12\x0c\n\x04game\x18\x04 \x01(\t\x12&\n\x05seats\x18\x05 \x03(\x0b\x32\x17.facedown.v1.ResultSeat\x12\r\n\x05rated\x18\x06 \x01(\x08\x12,\n\x08\x65nd_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x11\n\tlast_hash\x18\x08 \x01(\x0c\x12\x0b\n\x03seq\x18\t \x01(\x04\x12\x0e\n\x06listed\x18\n \x01(\x08\x12\x13\n\x0bopen_record\x18\x0b \x01(\x08\"j\n\nResultSeat\x12\x0c\n\x04seat\x18\x01 \x01(\t\x12$\n\x06player\x18\x02 \x01(\x0b\x32\x14.facedown.v1.Profile\x12\x0b\n\x03\x62ot\x18\x03 \x01(\t\x12\x0c\n\x04gone\x18\x04 \x01(\x08\x12\r\n\x05place\x18\x05 \x01(\r\"<\n\nResultVoid\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x0e\n\x06voided\x18\x03 \x01(\x08\"\xae\x01\n\x0bResultEntry\x12\x0b\n\x03seq\x18\x01 \x01(\x04\x12\x0c\n\x04hash\x18\x02 \x01(\x0c\x12(\n\x04time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12)\n\x06result\x18\x04 \x01(\x0b\x32\x17.facedown.v1.GameResultH\x00\x12\'\n\x04void\x18\x05 \x01(\x0b\x32\x17.facedown.v1.ResultVoidH\x00\x42\x06\n\x04kind\"\\\n\x12ListResultsRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\r\x12\x12\n\npage_token\x18\x04 \x01(\t\"X\n\x13ListResultsResponse\x12(\n\x07results\x18\x01 \x03(\x0b\x32\x17.facedown.v1.GameResult\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"J\n\x13WatchResultsRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x11\n\tafter_seq\x18\x02 \x01(\x04\x12\x12\n\nafter_hash\x18\x03 \x01(\x0c\"v\n\x14WatchResultsResponse\x12)\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x18.facedown.v1.ResultEntryH\x00\x12+\n\theartbeat\x18\x02 \x01(\x0b\x32\x16.facedown.v1.HeartbeatH\x00\x42\x06\n\x04kind\"\xa3\x01\n\x10LeaderboardEntry\x12$\n\x06player\x18\x01 \x01(\x0b\x32\x14.facedown.v1.Profile\x12\x0c\n\x04rank\x18\x02 \x01(\r\x12\x0e\n\x06rating\x18\x03 \x01(\x11\x12\r\n\x05games\x18\x04 \x01(\r\x12\x13\n\x0bprovisional\x18\x05 \x01(\x08\x12\n\n\x02mu\x18\x06 \x01(\x01\x12\r\n\x05sigma\x18\x07 \x01(\x01\x12\x0c\n\x04game\x18\x08 \x01(\t\"L\n\x15GetLeaderboardRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"r\n\x16GetLeaderboardResponse\x12.\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x1d.facedown.v1.LeaderboardEntry\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x0f\n\x07players\x18\x03 \x01(\r\"&\n\x11GetRatingsRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"j\n\x12GetRatingsResponse\x12$\n\x06player\x18\x01 \x01(\x0b\x32\x14.facedown.v1.Profile\x12.\n\x07ratings\x18\x02 \x03(\x0b\x32\x1d.facedown.v1.LeaderboardEntry\"a\n\x17GetRatingHistoryRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\r\x12\x12\n\npage_token\x18\x04 \x01(\t\"]\n\x18GetRatingHistoryResponse\x12(\n\x06points\x18\x01 \x03(\x0b\x32\x18.facedown.v1.RatingPoint\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"~\n\x0bRatingPoint\x12\r\n\x05games\x18\x01 \x01(\r\x12\x12\n\nresult_seq\x18\x02 \x01(\x04\x12,\n\x08\x65nd_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x06rating\x18\x04 \x01(\x11\x12\x0e\n\x06\x63hange\x18\x05 \x01(\x11\"j\n\x10MatchmakeRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\r\n\x05seats\x18\x02 \x01(\r\x12\x0e\n\x06preset\x18\x03 \x01(\t\x12\r\n\x05rated\x18\x04 \x01(\x08\x12\x1a\n\x12\x62ots_after_seconds\x18\x05 \x01(\r\"\x80\x01\n\x11MatchmakeResponse\x12\x11\n\x07waiting\x18\x01 \x01(\rH\x00\x12\x12\n\x08table_id\x18\x02 \x01(\tH\x00\x12+\n\theartbeat\x18\x03 \x01(\x0b\x32\x16.facedown.v1.HeartbeatH\x00\x12\x0f\n\x07resumed\x18\x04 \x01(\x08\x42\x06\n\x04kind\"\xe8\x02\n\x17\x43reateTournamentRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\r\n\x05seats\x18\x02 \x01(\r\x12\x0e\n\x06rounds\x18\x03 \x01(\r\x12\r\n\x05title\x18\x04 \x01(\t\x12\x0e\n\x06preset\x18\x05 \x01(\t\x12)\n\x07options\x18\x06 \x01(\x0b\x32\x18.facedown.v1.GameOptions\x12\r\n\x05rated\x18\x07 \x01(\x08\x12\x0e\n\x06listed\x18\x08 \x01(\x08\x12.\n\nstart_time\x18\t \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x14\n\x0cturn_seconds\x18\n \x01(\r\x12\x16\n\x0ewindow_seconds\x18\x0b \x01(\r\x12\x17\n\x0fshow_up_seconds\x18\x0c \x01(\r\x12\x1a\n\rpause_seconds\x18\r \x01(\rH\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x0e \x01(\tB\x10\n\x0e_pause_seconds\"G\n\x18\x43reateTournamentResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.facedown.v1.Tournament\"B\n\x15JoinTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\"E\n\x16JoinTournamentResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.facedown.v1.Tournament\"V\n\x16LeaveTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\"F\n\x17LeaveTournamentResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.facedown.v1.Tournament\"C\n\x16StartTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\"F\n\x17StartTournamentResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.facedown.v1.Tournament\"D\n\x17\x43\x61ncelTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\"G\n\x18\x43\x61ncelTournamentResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.facedown.v1.Tournament\"-\n\x14GetTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\"\xae\x01\n\x15GetTournamentResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.facedown.v1.Tournament\x12(\n\tstandings\x18\x02 \x03(\x0b\x32\x15.facedown.v1.Standing\x12,\n\x06rounds\x18\x03 \x03(\x0b\x32\x1c.facedown.v1.TournamentRound\x12\x10\n\x08table_id\x18\x04 \x01(\t\"/\n\x16WatchTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\"\xd1\x01\n\x17WatchTournamentResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.facedown.v1.Tournament\x12(\n\tstandings\x18\x02 \x03(\x0b\x32\x15.facedown.v1.Standing\x12\"\n\x03own\x18\x03 \x01(\x0b\x32\x15.facedown.v1.Standing\x12\x10\n\x08table_id\x18\x04 \x01(\t\x12)\n\theartbeat\x18\x05 \x01(\x0b\x32\x16.facedown.v1.Heartbeat\"_\n\x16ListTournamentsRequest\x12\x0c\n\x04mine\x18\x01 \x01(\x08\x12\x10\n\x08\x61ll_live\x18\x02 \x01(\x08\x12\x11\n\tpage_size\x18\x03 \x01(\r\x12\x12\n\npage_token\x18\x04 \x01(\t\"`\n\x17ListTournamentsResponse\x12,\n\x0btournaments\x18\x01 \x03(\x0b\x32\x17.facedown.v1.Tournament\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\xfe\t\n\x0b\x43lubService\x12P\n\x0bListResults\x12\x1f.facedown.v1.ListResultsRequest\x1a .facedown.v1.ListResultsResponse\x12U\n\x0cWatchResults\x12 .facedown.v1.WatchResultsRequest\x1a!.facedown.v1.WatchResultsResponse0\x01\x12Y\n\x0eGetLeaderboard\x12\".facedown.v1.GetLeaderboardRequest\x1a#.facedown.v1.GetLeaderboardResponse\x12M\n\nGetRatings\x12\x1e.facedown.v1.GetRatingsRequest\x1a\x1f.facedown.v1.GetRatingsResponse\x12_\n\x10GetRatingHistory\x12$.facedown.v1.GetRatingHistoryRequest\x1a%.facedown.v1.GetRatingHistoryResponse\x12L\n\tMatchmake\x12\x1d.facedown.v1.MatchmakeRequest\x1a\x1e.facedown.v1.MatchmakeResponse0\x01\x12_\n\x10\x43reateTournament\x12$.facedown.v1.CreateTournamentRequest\x1a%.facedown.v1.CreateTournamentResponse\x12Y\n\x0eJoinTournament\x12\".facedown.v1.JoinTournamentRequest\x1a#.facedown.v1.JoinTournamentResponse\x12\\\n\x0fLeaveTournament\x12#.facedown.v1.LeaveTournamentRequest\x1a$.facedown.v1.LeaveTournamentResponse\x12\\\n\x0fStartTournament\x12#.facedown.v1.StartTournamentRequest\x1a$.facedown.v1.StartTournamentResponse\x12_\n\x10\x43\x61ncelTournament\x12$.facedown.v1.CancelTournamentRequest\x1a%.facedown.v1.CancelTournamentResponse\x12V\n\rGetTournament\x12!.facedown.v1.GetTournamentRequest\x1a\".facedown.v1.GetTournamentResponse\x12^\n\x0fWatchTournament\x12#.facedown.v1.WatchTournamentRequest\x1a$.facedown.v1.WatchTournamentResponse0\x01\x12\\\n\x0fListTournaments\x12#.facedown.v1.ListTournamentsRequest\x1a$.facedown.v1.ListTournamentsResponseBj\n\x0b\x66\x61\x63\x65\x64own.v1B\x10\x43lubServiceProtoP\x01Z\x16\x66\x61\x63\x65\x64own/v1;facedownv1\xa2\x02\x03\x46\x44X\xaa\x02\x0b\x46\x61\x63\x65\x64own.V1\xca\x02\x0b\x46\x61\x63\x65\x64own\\V1\xea\x02\x0c\x46\x61\x63\x65\x64own::V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,38 +38,74 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'facedown.v1.club_service_pb
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\013facedown.v1B\020ClubServiceProtoP\001Z\026facedown/v1;facedownv1\242\002\003FDX\252\002\013Facedown.V1\312\002\013Facedown\\V1\352\002\014Facedown::V1'
-  _globals['_GAMERESULT']._serialized_start=173
-  _globals['_GAMERESULT']._serialized_end=442
-  _globals['_RESULTSEAT']._serialized_start=444
-  _globals['_RESULTSEAT']._serialized_end=550
-  _globals['_RESULTVOID']._serialized_start=552
-  _globals['_RESULTVOID']._serialized_end=612
-  _globals['_RESULTENTRY']._serialized_start=615
-  _globals['_RESULTENTRY']._serialized_end=789
-  _globals['_LISTRESULTSREQUEST']._serialized_start=791
-  _globals['_LISTRESULTSREQUEST']._serialized_end=883
-  _globals['_LISTRESULTSRESPONSE']._serialized_start=885
-  _globals['_LISTRESULTSRESPONSE']._serialized_end=973
-  _globals['_WATCHRESULTSREQUEST']._serialized_start=975
-  _globals['_WATCHRESULTSREQUEST']._serialized_end=1049
-  _globals['_WATCHRESULTSRESPONSE']._serialized_start=1051
-  _globals['_WATCHRESULTSRESPONSE']._serialized_end=1169
-  _globals['_LEADERBOARDENTRY']._serialized_start=1172
-  _globals['_LEADERBOARDENTRY']._serialized_end=1335
-  _globals['_GETLEADERBOARDREQUEST']._serialized_start=1337
-  _globals['_GETLEADERBOARDREQUEST']._serialized_end=1413
-  _globals['_GETLEADERBOARDRESPONSE']._serialized_start=1415
-  _globals['_GETLEADERBOARDRESPONSE']._serialized_end=1529
-  _globals['_GETRATINGSREQUEST']._serialized_start=1531
-  _globals['_GETRATINGSREQUEST']._serialized_end=1569
-  _globals['_GETRATINGSRESPONSE']._serialized_start=1571
-  _globals['_GETRATINGSRESPONSE']._serialized_end=1677
-  _globals['_GETRATINGHISTORYREQUEST']._serialized_start=1679
-  _globals['_GETRATINGHISTORYREQUEST']._serialized_end=1776
-  _globals['_GETRATINGHISTORYRESPONSE']._serialized_start=1778
-  _globals['_GETRATINGHISTORYRESPONSE']._serialized_end=1871
-  _globals['_RATINGPOINT']._serialized_start=1873
-  _globals['_RATINGPOINT']._serialized_end=1999
-  _globals['_CLUBSERVICE']._serialized_start=2002
-  _globals['_CLUBSERVICE']._serialized_end=2451
+  _globals['_GAMERESULT']._serialized_start=228
+  _globals['_GAMERESULT']._serialized_end=497
+  _globals['_RESULTSEAT']._serialized_start=499
+  _globals['_RESULTSEAT']._serialized_end=605
+  _globals['_RESULTVOID']._serialized_start=607
+  _globals['_RESULTVOID']._serialized_end=667
+  _globals['_RESULTENTRY']._serialized_start=670
+  _globals['_RESULTENTRY']._serialized_end=844
+  _globals['_LISTRESULTSREQUEST']._serialized_start=846
+  _globals['_LISTRESULTSREQUEST']._serialized_end=938
+  _globals['_LISTRESULTSRESPONSE']._serialized_start=940
+  _globals['_LISTRESULTSRESPONSE']._serialized_end=1028
+  _globals['_WATCHRESULTSREQUEST']._serialized_start=1030
+  _globals['_WATCHRESULTSREQUEST']._serialized_end=1104
+  _globals['_WATCHRESULTSRESPONSE']._serialized_start=1106
+  _globals['_WATCHRESULTSRESPONSE']._serialized_end=1224
+  _globals['_LEADERBOARDENTRY']._serialized_start=1227
+  _globals['_LEADERBOARDENTRY']._serialized_end=1390
+  _globals['_GETLEADERBOARDREQUEST']._serialized_start=1392
+  _globals['_GETLEADERBOARDREQUEST']._serialized_end=1468
+  _globals['_GETLEADERBOARDRESPONSE']._serialized_start=1470
+  _globals['_GETLEADERBOARDRESPONSE']._serialized_end=1584
+  _globals['_GETRATINGSREQUEST']._serialized_start=1586
+  _globals['_GETRATINGSREQUEST']._serialized_end=1624
+  _globals['_GETRATINGSRESPONSE']._serialized_start=1626
+  _globals['_GETRATINGSRESPONSE']._serialized_end=1732
+  _globals['_GETRATINGHISTORYREQUEST']._serialized_start=1734
+  _globals['_GETRATINGHISTORYREQUEST']._serialized_end=1831
+  _globals['_GETRATINGHISTORYRESPONSE']._serialized_start=1833
+  _globals['_GETRATINGHISTORYRESPONSE']._serialized_end=1926
+  _globals['_RATINGPOINT']._serialized_start=1928
+  _globals['_RATINGPOINT']._serialized_end=2054
+  _globals['_MATCHMAKEREQUEST']._serialized_start=2056
+  _globals['_MATCHMAKEREQUEST']._serialized_end=2162
+  _globals['_MATCHMAKERESPONSE']._serialized_start=2165
+  _globals['_MATCHMAKERESPONSE']._serialized_end=2293
+  _globals['_CREATETOURNAMENTREQUEST']._serialized_start=2296
+  _globals['_CREATETOURNAMENTREQUEST']._serialized_end=2656
+  _globals['_CREATETOURNAMENTRESPONSE']._serialized_start=2658
+  _globals['_CREATETOURNAMENTRESPONSE']._serialized_end=2729
+  _globals['_JOINTOURNAMENTREQUEST']._serialized_start=2731
+  _globals['_JOINTOURNAMENTREQUEST']._serialized_end=2797
+  _globals['_JOINTOURNAMENTRESPONSE']._serialized_start=2799
+  _globals['_JOINTOURNAMENTRESPONSE']._serialized_end=2868
+  _globals['_LEAVETOURNAMENTREQUEST']._serialized_start=2870
+  _globals['_LEAVETOURNAMENTREQUEST']._serialized_end=2956
+  _globals['_LEAVETOURNAMENTRESPONSE']._serialized_start=2958
+  _globals['_LEAVETOURNAMENTRESPONSE']._serialized_end=3028
+  _globals['_STARTTOURNAMENTREQUEST']._serialized_start=3030
+  _globals['_STARTTOURNAMENTREQUEST']._serialized_end=3097
+  _globals['_STARTTOURNAMENTRESPONSE']._serialized_start=3099
+  _globals['_STARTTOURNAMENTRESPONSE']._serialized_end=3169
+  _globals['_CANCELTOURNAMENTREQUEST']._serialized_start=3171
+  _globals['_CANCELTOURNAMENTREQUEST']._serialized_end=3239
+  _globals['_CANCELTOURNAMENTRESPONSE']._serialized_start=3241
+  _globals['_CANCELTOURNAMENTRESPONSE']._serialized_end=3312
+  _globals['_GETTOURNAMENTREQUEST']._serialized_start=3314
+  _globals['_GETTOURNAMENTREQUEST']._serialized_end=3359
+  _globals['_GETTOURNAMENTRESPONSE']._serialized_start=3362
+  _globals['_GETTOURNAMENTRESPONSE']._serialized_end=3536
+  _globals['_WATCHTOURNAMENTREQUEST']._serialized_start=3538
+  _globals['_WATCHTOURNAMENTREQUEST']._serialized_end=3585
+  _globals['_WATCHTOURNAMENTRESPONSE']._serialized_start=3588
+  _globals['_WATCHTOURNAMENTRESPONSE']._serialized_end=3797
+  _globals['_LISTTOURNAMENTSREQUEST']._serialized_start=3799
+  _globals['_LISTTOURNAMENTSREQUEST']._serialized_end=3894
+  _globals['_LISTTOURNAMENTSRESPONSE']._serialized_start=3896
+  _globals['_LISTTOURNAMENTSRESPONSE']._serialized_end=3992
+  _globals['_CLUBSERVICE']._serialized_start=3995
+  _globals['_CLUBSERVICE']._serialized_end=5273
 # @@protoc_insertion_point(module_scope)

@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class ClubServiceStub:
-    """What follows from games that have passed their audit. Tokens, errors and retries are as in TableService.
+    """Results, ratings, matchmaking and tournaments. Tokens, errors and retries are as in TableService.
     """
 
     def __init__(self, channel):
@@ -60,10 +60,55 @@ class ClubServiceStub:
                 request_serializer=facedown_dot_v1_dot_club__service__pb2.GetRatingHistoryRequest.SerializeToString,
                 response_deserializer=facedown_dot_v1_dot_club__service__pb2.GetRatingHistoryResponse.FromString,
                 _registered_method=True)
+        self.Matchmake = channel.unary_stream(
+                '/facedown.v1.ClubService/Matchmake',
+                request_serializer=facedown_dot_v1_dot_club__service__pb2.MatchmakeRequest.SerializeToString,
+                response_deserializer=facedown_dot_v1_dot_club__service__pb2.MatchmakeResponse.FromString,
+                _registered_method=True)
+        self.CreateTournament = channel.unary_unary(
+                '/facedown.v1.ClubService/CreateTournament',
+                request_serializer=facedown_dot_v1_dot_club__service__pb2.CreateTournamentRequest.SerializeToString,
+                response_deserializer=facedown_dot_v1_dot_club__service__pb2.CreateTournamentResponse.FromString,
+                _registered_method=True)
+        self.JoinTournament = channel.unary_unary(
+                '/facedown.v1.ClubService/JoinTournament',
+                request_serializer=facedown_dot_v1_dot_club__service__pb2.JoinTournamentRequest.SerializeToString,
+                response_deserializer=facedown_dot_v1_dot_club__service__pb2.JoinTournamentResponse.FromString,
+                _registered_method=True)
+        self.LeaveTournament = channel.unary_unary(
+                '/facedown.v1.ClubService/LeaveTournament',
+                request_serializer=facedown_dot_v1_dot_club__service__pb2.LeaveTournamentRequest.SerializeToString,
+                response_deserializer=facedown_dot_v1_dot_club__service__pb2.LeaveTournamentResponse.FromString,
+                _registered_method=True)
+        self.StartTournament = channel.unary_unary(
+                '/facedown.v1.ClubService/StartTournament',
+                request_serializer=facedown_dot_v1_dot_club__service__pb2.StartTournamentRequest.SerializeToString,
+                response_deserializer=facedown_dot_v1_dot_club__service__pb2.StartTournamentResponse.FromString,
+                _registered_method=True)
+        self.CancelTournament = channel.unary_unary(
+                '/facedown.v1.ClubService/CancelTournament',
+                request_serializer=facedown_dot_v1_dot_club__service__pb2.CancelTournamentRequest.SerializeToString,
+                response_deserializer=facedown_dot_v1_dot_club__service__pb2.CancelTournamentResponse.FromString,
+                _registered_method=True)
+        self.GetTournament = channel.unary_unary(
+                '/facedown.v1.ClubService/GetTournament',
+                request_serializer=facedown_dot_v1_dot_club__service__pb2.GetTournamentRequest.SerializeToString,
+                response_deserializer=facedown_dot_v1_dot_club__service__pb2.GetTournamentResponse.FromString,
+                _registered_method=True)
+        self.WatchTournament = channel.unary_stream(
+                '/facedown.v1.ClubService/WatchTournament',
+                request_serializer=facedown_dot_v1_dot_club__service__pb2.WatchTournamentRequest.SerializeToString,
+                response_deserializer=facedown_dot_v1_dot_club__service__pb2.WatchTournamentResponse.FromString,
+                _registered_method=True)
+        self.ListTournaments = channel.unary_unary(
+                '/facedown.v1.ClubService/ListTournaments',
+                request_serializer=facedown_dot_v1_dot_club__service__pb2.ListTournamentsRequest.SerializeToString,
+                response_deserializer=facedown_dot_v1_dot_club__service__pb2.ListTournamentsResponse.FromString,
+                _registered_method=True)
 
 
 class ClubServiceServicer:
-    """What follows from games that have passed their audit. Tokens, errors and retries are as in TableService.
+    """Results, ratings, matchmaking and tournaments. Tokens, errors and retries are as in TableService.
     """
 
     def ListResults(self, request, context):
@@ -101,6 +146,69 @@ class ClubServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Matchmake(self, request, context):
+        """Waits for opponents, and ends with a table at which a seat is kept. A player's token.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CreateTournament(self, request, context):
+        """Opens a tournament for sign-ups. The token of the player who is to organise it, or the admin's.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def JoinTournament(self, request, context):
+        """Signs up, or comes back, for the rounds that have yet to be drawn. A player's token.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def LeaveTournament(self, request, context):
+        """Withdraws from the rounds that have yet to be drawn. That player's, the organiser's or the admin's token.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def StartTournament(self, request, context):
+        """Has the first round drawn now. The organiser's or the admin's token.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CancelTournament(self, request, context):
+        """Ends a tournament early. The organiser's or the admin's token.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetTournament(self, request, context):
+        """A tournament with all its standings and rounds. No token, or a player's to learn its table.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def WatchTournament(self, request, context):
+        """A tournament as it changes, until its last result. No token, or a player's to learn its tables.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListTournaments(self, request, context):
+        """Listed tournaments that have not ended, newest first. No token.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_ClubServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -129,6 +237,51 @@ def add_ClubServiceServicer_to_server(servicer, server):
                     request_deserializer=facedown_dot_v1_dot_club__service__pb2.GetRatingHistoryRequest.FromString,
                     response_serializer=facedown_dot_v1_dot_club__service__pb2.GetRatingHistoryResponse.SerializeToString,
             ),
+            'Matchmake': grpc.unary_stream_rpc_method_handler(
+                    servicer.Matchmake,
+                    request_deserializer=facedown_dot_v1_dot_club__service__pb2.MatchmakeRequest.FromString,
+                    response_serializer=facedown_dot_v1_dot_club__service__pb2.MatchmakeResponse.SerializeToString,
+            ),
+            'CreateTournament': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateTournament,
+                    request_deserializer=facedown_dot_v1_dot_club__service__pb2.CreateTournamentRequest.FromString,
+                    response_serializer=facedown_dot_v1_dot_club__service__pb2.CreateTournamentResponse.SerializeToString,
+            ),
+            'JoinTournament': grpc.unary_unary_rpc_method_handler(
+                    servicer.JoinTournament,
+                    request_deserializer=facedown_dot_v1_dot_club__service__pb2.JoinTournamentRequest.FromString,
+                    response_serializer=facedown_dot_v1_dot_club__service__pb2.JoinTournamentResponse.SerializeToString,
+            ),
+            'LeaveTournament': grpc.unary_unary_rpc_method_handler(
+                    servicer.LeaveTournament,
+                    request_deserializer=facedown_dot_v1_dot_club__service__pb2.LeaveTournamentRequest.FromString,
+                    response_serializer=facedown_dot_v1_dot_club__service__pb2.LeaveTournamentResponse.SerializeToString,
+            ),
+            'StartTournament': grpc.unary_unary_rpc_method_handler(
+                    servicer.StartTournament,
+                    request_deserializer=facedown_dot_v1_dot_club__service__pb2.StartTournamentRequest.FromString,
+                    response_serializer=facedown_dot_v1_dot_club__service__pb2.StartTournamentResponse.SerializeToString,
+            ),
+            'CancelTournament': grpc.unary_unary_rpc_method_handler(
+                    servicer.CancelTournament,
+                    request_deserializer=facedown_dot_v1_dot_club__service__pb2.CancelTournamentRequest.FromString,
+                    response_serializer=facedown_dot_v1_dot_club__service__pb2.CancelTournamentResponse.SerializeToString,
+            ),
+            'GetTournament': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetTournament,
+                    request_deserializer=facedown_dot_v1_dot_club__service__pb2.GetTournamentRequest.FromString,
+                    response_serializer=facedown_dot_v1_dot_club__service__pb2.GetTournamentResponse.SerializeToString,
+            ),
+            'WatchTournament': grpc.unary_stream_rpc_method_handler(
+                    servicer.WatchTournament,
+                    request_deserializer=facedown_dot_v1_dot_club__service__pb2.WatchTournamentRequest.FromString,
+                    response_serializer=facedown_dot_v1_dot_club__service__pb2.WatchTournamentResponse.SerializeToString,
+            ),
+            'ListTournaments': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListTournaments,
+                    request_deserializer=facedown_dot_v1_dot_club__service__pb2.ListTournamentsRequest.FromString,
+                    response_serializer=facedown_dot_v1_dot_club__service__pb2.ListTournamentsResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'facedown.v1.ClubService', rpc_method_handlers)
@@ -138,7 +291,7 @@ def add_ClubServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class ClubService:
-    """What follows from games that have passed their audit. Tokens, errors and retries are as in TableService.
+    """Results, ratings, matchmaking and tournaments. Tokens, errors and retries are as in TableService.
     """
 
     @staticmethod
@@ -266,6 +419,249 @@ class ClubService:
             '/facedown.v1.ClubService/GetRatingHistory',
             facedown_dot_v1_dot_club__service__pb2.GetRatingHistoryRequest.SerializeToString,
             facedown_dot_v1_dot_club__service__pb2.GetRatingHistoryResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Matchmake(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/facedown.v1.ClubService/Matchmake',
+            facedown_dot_v1_dot_club__service__pb2.MatchmakeRequest.SerializeToString,
+            facedown_dot_v1_dot_club__service__pb2.MatchmakeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateTournament(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/facedown.v1.ClubService/CreateTournament',
+            facedown_dot_v1_dot_club__service__pb2.CreateTournamentRequest.SerializeToString,
+            facedown_dot_v1_dot_club__service__pb2.CreateTournamentResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def JoinTournament(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/facedown.v1.ClubService/JoinTournament',
+            facedown_dot_v1_dot_club__service__pb2.JoinTournamentRequest.SerializeToString,
+            facedown_dot_v1_dot_club__service__pb2.JoinTournamentResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def LeaveTournament(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/facedown.v1.ClubService/LeaveTournament',
+            facedown_dot_v1_dot_club__service__pb2.LeaveTournamentRequest.SerializeToString,
+            facedown_dot_v1_dot_club__service__pb2.LeaveTournamentResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def StartTournament(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/facedown.v1.ClubService/StartTournament',
+            facedown_dot_v1_dot_club__service__pb2.StartTournamentRequest.SerializeToString,
+            facedown_dot_v1_dot_club__service__pb2.StartTournamentResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CancelTournament(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/facedown.v1.ClubService/CancelTournament',
+            facedown_dot_v1_dot_club__service__pb2.CancelTournamentRequest.SerializeToString,
+            facedown_dot_v1_dot_club__service__pb2.CancelTournamentResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetTournament(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/facedown.v1.ClubService/GetTournament',
+            facedown_dot_v1_dot_club__service__pb2.GetTournamentRequest.SerializeToString,
+            facedown_dot_v1_dot_club__service__pb2.GetTournamentResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WatchTournament(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/facedown.v1.ClubService/WatchTournament',
+            facedown_dot_v1_dot_club__service__pb2.WatchTournamentRequest.SerializeToString,
+            facedown_dot_v1_dot_club__service__pb2.WatchTournamentResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListTournaments(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/facedown.v1.ClubService/ListTournaments',
+            facedown_dot_v1_dot_club__service__pb2.ListTournamentsRequest.SerializeToString,
+            facedown_dot_v1_dot_club__service__pb2.ListTournamentsResponse.FromString,
             options,
             channel_credentials,
             insecure,

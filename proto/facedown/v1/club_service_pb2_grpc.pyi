@@ -27,7 +27,7 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class ClubServiceStub:
-    """What follows from games that have passed their audit. Tokens, errors and retries are as in TableService."""
+    """Results, ratings, matchmaking and tournaments. Tokens, errors and retries are as in TableService."""
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
@@ -43,10 +43,28 @@ class ClubServiceStub:
     """A player's rating and rank at each game. No token, or a player's for its own."""
     GetRatingHistory: _grpc.UnaryUnaryMultiCallable[_club_service_pb2.GetRatingHistoryRequest, _club_service_pb2.GetRatingHistoryResponse]
     """A player's rating after each of its rated games, newest first. No token, or a player's for its own."""
+    Matchmake: _grpc.UnaryStreamMultiCallable[_club_service_pb2.MatchmakeRequest, _club_service_pb2.MatchmakeResponse]
+    """Waits for opponents, and ends with a table at which a seat is kept. A player's token."""
+    CreateTournament: _grpc.UnaryUnaryMultiCallable[_club_service_pb2.CreateTournamentRequest, _club_service_pb2.CreateTournamentResponse]
+    """Opens a tournament for sign-ups. The token of the player who is to organise it, or the admin's."""
+    JoinTournament: _grpc.UnaryUnaryMultiCallable[_club_service_pb2.JoinTournamentRequest, _club_service_pb2.JoinTournamentResponse]
+    """Signs up, or comes back, for the rounds that have yet to be drawn. A player's token."""
+    LeaveTournament: _grpc.UnaryUnaryMultiCallable[_club_service_pb2.LeaveTournamentRequest, _club_service_pb2.LeaveTournamentResponse]
+    """Withdraws from the rounds that have yet to be drawn. That player's, the organiser's or the admin's token."""
+    StartTournament: _grpc.UnaryUnaryMultiCallable[_club_service_pb2.StartTournamentRequest, _club_service_pb2.StartTournamentResponse]
+    """Has the first round drawn now. The organiser's or the admin's token."""
+    CancelTournament: _grpc.UnaryUnaryMultiCallable[_club_service_pb2.CancelTournamentRequest, _club_service_pb2.CancelTournamentResponse]
+    """Ends a tournament early. The organiser's or the admin's token."""
+    GetTournament: _grpc.UnaryUnaryMultiCallable[_club_service_pb2.GetTournamentRequest, _club_service_pb2.GetTournamentResponse]
+    """A tournament with all its standings and rounds. No token, or a player's to learn its table."""
+    WatchTournament: _grpc.UnaryStreamMultiCallable[_club_service_pb2.WatchTournamentRequest, _club_service_pb2.WatchTournamentResponse]
+    """A tournament as it changes, until its last result. No token, or a player's to learn its tables."""
+    ListTournaments: _grpc.UnaryUnaryMultiCallable[_club_service_pb2.ListTournamentsRequest, _club_service_pb2.ListTournamentsResponse]
+    """Listed tournaments that have not ended, newest first. No token."""
 
 @_typing.type_check_only
 class ClubServiceAsyncStub(ClubServiceStub):
-    """What follows from games that have passed their audit. Tokens, errors and retries are as in TableService."""
+    """Results, ratings, matchmaking and tournaments. Tokens, errors and retries are as in TableService."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     ListResults: _aio.UnaryUnaryMultiCallable[_club_service_pb2.ListResultsRequest, _club_service_pb2.ListResultsResponse]  # type: ignore[assignment]
@@ -59,9 +77,27 @@ class ClubServiceAsyncStub(ClubServiceStub):
     """A player's rating and rank at each game. No token, or a player's for its own."""
     GetRatingHistory: _aio.UnaryUnaryMultiCallable[_club_service_pb2.GetRatingHistoryRequest, _club_service_pb2.GetRatingHistoryResponse]  # type: ignore[assignment]
     """A player's rating after each of its rated games, newest first. No token, or a player's for its own."""
+    Matchmake: _aio.UnaryStreamMultiCallable[_club_service_pb2.MatchmakeRequest, _club_service_pb2.MatchmakeResponse]  # type: ignore[assignment]
+    """Waits for opponents, and ends with a table at which a seat is kept. A player's token."""
+    CreateTournament: _aio.UnaryUnaryMultiCallable[_club_service_pb2.CreateTournamentRequest, _club_service_pb2.CreateTournamentResponse]  # type: ignore[assignment]
+    """Opens a tournament for sign-ups. The token of the player who is to organise it, or the admin's."""
+    JoinTournament: _aio.UnaryUnaryMultiCallable[_club_service_pb2.JoinTournamentRequest, _club_service_pb2.JoinTournamentResponse]  # type: ignore[assignment]
+    """Signs up, or comes back, for the rounds that have yet to be drawn. A player's token."""
+    LeaveTournament: _aio.UnaryUnaryMultiCallable[_club_service_pb2.LeaveTournamentRequest, _club_service_pb2.LeaveTournamentResponse]  # type: ignore[assignment]
+    """Withdraws from the rounds that have yet to be drawn. That player's, the organiser's or the admin's token."""
+    StartTournament: _aio.UnaryUnaryMultiCallable[_club_service_pb2.StartTournamentRequest, _club_service_pb2.StartTournamentResponse]  # type: ignore[assignment]
+    """Has the first round drawn now. The organiser's or the admin's token."""
+    CancelTournament: _aio.UnaryUnaryMultiCallable[_club_service_pb2.CancelTournamentRequest, _club_service_pb2.CancelTournamentResponse]  # type: ignore[assignment]
+    """Ends a tournament early. The organiser's or the admin's token."""
+    GetTournament: _aio.UnaryUnaryMultiCallable[_club_service_pb2.GetTournamentRequest, _club_service_pb2.GetTournamentResponse]  # type: ignore[assignment]
+    """A tournament with all its standings and rounds. No token, or a player's to learn its table."""
+    WatchTournament: _aio.UnaryStreamMultiCallable[_club_service_pb2.WatchTournamentRequest, _club_service_pb2.WatchTournamentResponse]  # type: ignore[assignment]
+    """A tournament as it changes, until its last result. No token, or a player's to learn its tables."""
+    ListTournaments: _aio.UnaryUnaryMultiCallable[_club_service_pb2.ListTournamentsRequest, _club_service_pb2.ListTournamentsResponse]  # type: ignore[assignment]
+    """Listed tournaments that have not ended, newest first. No token."""
 
 class ClubServiceServicer(metaclass=_abc_1.ABCMeta):
-    """What follows from games that have passed their audit. Tokens, errors and retries are as in TableService."""
+    """Results, ratings, matchmaking and tournaments. Tokens, errors and retries are as in TableService."""
 
     @_abc_1.abstractmethod
     def ListResults(
@@ -102,5 +138,77 @@ class ClubServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_club_service_pb2.GetRatingHistoryResponse, _abc.Awaitable[_club_service_pb2.GetRatingHistoryResponse]]:
         """A player's rating after each of its rated games, newest first. No token, or a player's for its own."""
+
+    @_abc_1.abstractmethod
+    def Matchmake(
+        self,
+        request: _club_service_pb2.MatchmakeRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_club_service_pb2.MatchmakeResponse], _abc.AsyncIterator[_club_service_pb2.MatchmakeResponse]]:
+        """Waits for opponents, and ends with a table at which a seat is kept. A player's token."""
+
+    @_abc_1.abstractmethod
+    def CreateTournament(
+        self,
+        request: _club_service_pb2.CreateTournamentRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_club_service_pb2.CreateTournamentResponse, _abc.Awaitable[_club_service_pb2.CreateTournamentResponse]]:
+        """Opens a tournament for sign-ups. The token of the player who is to organise it, or the admin's."""
+
+    @_abc_1.abstractmethod
+    def JoinTournament(
+        self,
+        request: _club_service_pb2.JoinTournamentRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_club_service_pb2.JoinTournamentResponse, _abc.Awaitable[_club_service_pb2.JoinTournamentResponse]]:
+        """Signs up, or comes back, for the rounds that have yet to be drawn. A player's token."""
+
+    @_abc_1.abstractmethod
+    def LeaveTournament(
+        self,
+        request: _club_service_pb2.LeaveTournamentRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_club_service_pb2.LeaveTournamentResponse, _abc.Awaitable[_club_service_pb2.LeaveTournamentResponse]]:
+        """Withdraws from the rounds that have yet to be drawn. That player's, the organiser's or the admin's token."""
+
+    @_abc_1.abstractmethod
+    def StartTournament(
+        self,
+        request: _club_service_pb2.StartTournamentRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_club_service_pb2.StartTournamentResponse, _abc.Awaitable[_club_service_pb2.StartTournamentResponse]]:
+        """Has the first round drawn now. The organiser's or the admin's token."""
+
+    @_abc_1.abstractmethod
+    def CancelTournament(
+        self,
+        request: _club_service_pb2.CancelTournamentRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_club_service_pb2.CancelTournamentResponse, _abc.Awaitable[_club_service_pb2.CancelTournamentResponse]]:
+        """Ends a tournament early. The organiser's or the admin's token."""
+
+    @_abc_1.abstractmethod
+    def GetTournament(
+        self,
+        request: _club_service_pb2.GetTournamentRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_club_service_pb2.GetTournamentResponse, _abc.Awaitable[_club_service_pb2.GetTournamentResponse]]:
+        """A tournament with all its standings and rounds. No token, or a player's to learn its table."""
+
+    @_abc_1.abstractmethod
+    def WatchTournament(
+        self,
+        request: _club_service_pb2.WatchTournamentRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_club_service_pb2.WatchTournamentResponse], _abc.AsyncIterator[_club_service_pb2.WatchTournamentResponse]]:
+        """A tournament as it changes, until its last result. No token, or a player's to learn its tables."""
+
+    @_abc_1.abstractmethod
+    def ListTournaments(
+        self,
+        request: _club_service_pb2.ListTournamentsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_club_service_pb2.ListTournamentsResponse, _abc.Awaitable[_club_service_pb2.ListTournamentsResponse]]:
+        """Listed tournaments that have not ended, newest first. No token."""
 
 def add_ClubServiceServicer_to_server(servicer: ClubServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

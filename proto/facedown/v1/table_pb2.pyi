@@ -118,6 +118,8 @@ class Table(_message.Message):
     RESERVED_UNTIL_FIELD_NUMBER: _builtins.int
     OUTCOME_FIELD_NUMBER: _builtins.int
     RATED_FIELD_NUMBER: _builtins.int
+    RESERVED_ONLY_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Cannot be guessed, so an unlisted table's id is its invitation."""
     game: _builtins.str
@@ -150,6 +152,10 @@ class Table(_message.Message):
     """A built-in bot plays for a seat that is away or has left, in place of its default moves."""
     rated: _builtins.bool
     """Its result counts for ratings. Only players can join, and its owner cannot close it during the game."""
+    reserved_only: _builtins.bool
+    """Matchmaking or a tournament made it, and only the players for whom it kept seats may ever sit."""
+    tournament_id: _builtins.str
+    """The tournament that made it, if one did."""
     @_builtins.property
     def players(self) -> _containers.RepeatedCompositeFieldContainer[Global___Player]:
         """Every seat, clockwise, taken or not."""
@@ -199,10 +205,12 @@ class Table(_message.Message):
         reserved_until: _timestamp_pb2.Timestamp | None = ...,
         outcome: Global___Outcome | None = ...,
         rated: _builtins.bool = ...,
+        reserved_only: _builtins.bool = ...,
+        tournament_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "options", b"options", "outcome", b"outcome", "reserved_until", b"reserved_until"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["close_reason", b"close_reason", "commitment", b"commitment", "create_time", b"create_time", "game", b"game", "host_key", b"host_key", "id", b"id", "listed", b"listed", "open_record", b"open_record", "options", b"options", "outcome", b"outcome", "owner_player_id", b"owner_player_id", "players", b"players", "rated", b"rated", "reserved_for", b"reserved_for", "reserved_until", b"reserved_until", "rules_version", b"rules_version", "secret", b"secret", "stand_in", b"stand_in", "state", b"state", "strict_deal", b"strict_deal", "turn_seconds", b"turn_seconds", "window_seconds", b"window_seconds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["close_reason", b"close_reason", "commitment", b"commitment", "create_time", b"create_time", "game", b"game", "host_key", b"host_key", "id", b"id", "listed", b"listed", "open_record", b"open_record", "options", b"options", "outcome", b"outcome", "owner_player_id", b"owner_player_id", "players", b"players", "rated", b"rated", "reserved_for", b"reserved_for", "reserved_only", b"reserved_only", "reserved_until", b"reserved_until", "rules_version", b"rules_version", "secret", b"secret", "stand_in", b"stand_in", "state", b"state", "strict_deal", b"strict_deal", "tournament_id", b"tournament_id", "turn_seconds", b"turn_seconds", "window_seconds", b"window_seconds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

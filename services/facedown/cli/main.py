@@ -14,6 +14,7 @@ COMMANDS = {
     "serve": "Run everything on this machine: Redis, a worker, the jobs and the browser table.",
     "play": "Play in the terminal, against bots or at a table that you were invited to.",
     "profile": "Show your player, sign in or out, and mute, block or report another.",
+    "tournaments": "Make, enter and follow tournaments.",
     "replay": "Narrate a scenario file or a game's record.",
     "export": "Write a table's record to standard output.",
     "audit": "Check records, with no server needed.",

@@ -20,11 +20,13 @@ from facedown.engine.notation import unknown
 from facedown.terminal.commands import LONGEST_DELAY
 from facedown.terminal.errors import UserError
 from facedown.terminal.listing import list_what_there_is
+from facedown.terminal.matches import Matches
 from facedown.terminal.runner import Runner
 from facedown.terminal.saved_players import one_at_a_time
 from facedown.terminal.saved_seats import SavedSeat, seats_folder
 from facedown.terminal.screens import on_terminal
 from facedown.terminal.seat_finder import SeatFinder
+from facedown.v1.games_pb2 import Game
 
 SEATS = 4
 BOT_MILLIS = 900  # slow enough to read
@@ -43,6 +45,10 @@ def _count(text: str) -> Any:
         return number
 
     return _new(text, metavar="N", callback=check)
+
+
+def _search(text: str, name: str, **how: Any) -> Any:
+    return typer.Option(name, help=text, rich_help_panel="Finding a game", show_default=False, **how)
 
 
 def _seat(text: str, name: str) -> Any:
@@ -71,6 +77,18 @@ def command(
     ] = None,
     watch: Annotated[bool, typer.Option("--watch", help="Watch, and take no seat.")] = False,
     rematch: Annotated[bool, typer.Option("--rematch", help="Play again after a table has ended.")] = False,
+    tournament: Annotated[
+        bool, typer.Option("--tournament", help="The id is a tournament's: sign up, and play each round.")
+    ] = False,
+    find: Annotated[
+        bool, _search("Wait for strangers who want the same game, --seats and --preset.", "--find")
+    ] = False,
+    bots_after: Annotated[
+        int,
+        _search(
+            "Let bots fill the table after this wait.", "--bots-after", min=0, max=MOST, metavar="SECONDS"
+        ),
+    ] = 0,
     seats: Annotated[int | None, _count(f"Seats in all. Default: {SEATS}.")] = None,
     bots: Annotated[
         int | None,
@@ -86,6 +104,7 @@ def command(
     bot_millis: Annotated[
         int | None, _count(f"A bot's time over a turn. Default on a terminal: {BOT_MILLIS}.")
     ] = None,
+    rated: Annotated[bool, _new("Count it for ratings. Every seat waits for a player.", "--rated")] = False,
     listed: Annotated[bool, _new("Let strangers find the table.", "--listed")] = False,
     open_record: Annotated[bool, _new("Let anyone with the id have the record.", "--open-record")] = False,
     reserve: Annotated[
@@ -135,10 +154,11 @@ def command(
         "bots": bots,
         "bot": bot or None,
         "preset": preset or None,
-        "options": dict(map(_setting, option)) if option else None,
+        "options": dict(map(game_setting, option)) if option else None,
         "turn_seconds": turn_seconds,
         "window_seconds": window_seconds,
         "bot_millis": bot_millis,
+        "rated": rated or None,
         "listed": listed or None,
         "open_record": open_record or None,
         "reserved_for": reserve or None,
@@ -154,6 +174,7 @@ def command(
         fail("--anonymous cannot go with a player's token.", 2)
     if rematch and not table_id:
         fail("--rematch needs the id of a table at which you have played.", 2)
+    _check_search(what, table_id, table_fields, find, tournament, bots_after, watch or rematch or anonymous)
 
     async def work(client: AsyncClient) -> None:
         program = sys.argv[0] if Path(sys.argv[0]).name == "facedown" else "facedown"
@@ -175,8 +196,20 @@ def command(
             return await runner.watch(table_id)
         if watch:
             return await runner.watch(*await _create(finder, what, table_fields, other_token, people=0))
+        matches = Matches(runner, finder, passing)
+        if tournament:
+            return await matches.play_tournament(table_id)
+        if find:
+            wishes = {
+                "seats": await usual_seats(client, what),
+                "bots_after_seconds": bots_after,
+            } | table_fields
+            if (played := await matches.find_game(what, **wishes)) is None:
+                return None
         async with one_at_a_time():
-            if table_id:
+            if find and played:
+                saved = await finder.rematch(played)
+            elif table_id:
                 saved = await _seat_at(finder, table_id, other_token, rematch)
             else:
                 saved = await finder.join(*await _create(finder, what, table_fields, other_token, people=1))
@@ -201,7 +234,40 @@ def command(
         )
 
 
-def _setting(text: str) -> tuple[str, Any]:
+def _check_search(
+    what: str,
+    table_id: str,
+    table_fields: dict[str, Any],
+    find: bool,
+    tournament: bool,
+    bots_after: int,
+    has_other_mode: bool,
+) -> None:
+    if (find or tournament) and (has_other_mode or find == tournament):
+        fail("--find and --tournament go neither together, nor with --watch, --rematch or --anonymous.", 2)
+    if tournament and not table_id:
+        fail("--tournament needs a tournament's id. 'facedown tournaments' lists some.", 2)
+    if find and (table_id or not what):
+        fail("--find needs a game's name, as in: facedown play cockroach --find", 2)
+    if find and table_fields.keys() - {"seats", "preset", "rated"}:
+        fail("Of a table's flags, --find takes only --seats, --preset and --rated.", 2)
+    if bots_after and not find:
+        fail("--bots-after goes with --find.", 2)
+
+
+async def usual_seats(client: AsyncClient, name: str) -> int:
+    game = await _game(client, name)
+    return max(game.min_seats, min(SEATS, game.max_seats))
+
+
+async def _game(client: AsyncClient, name: str) -> Game:
+    games = {game.name: game for game in await client.describe_games()}
+    if name not in games:
+        fail(f"{unknown(name, 'a game or the id of a table', games)} The games: {', '.join(games)}.", 2)
+    return games[name]
+
+
+def game_setting(text: str) -> tuple[str, Any]:
     name, equals, value = text.partition("=")
     if not equals:
         fail(f"Write an option as NAME=VALUE, not {shown(text)}.", 2)
@@ -214,15 +280,11 @@ async def _create(
     finder: SeatFinder, name: str, table_fields: dict[str, Any], token: str, people: int
 ) -> tuple[str, str]:
     """The new table's id and its owner token."""
-    games = {game.name: game for game in await finder.client.describe_games()}
-    if name not in games:
-        fail(f"{unknown(name, 'a game or the id of a table', games)} The games: {', '.join(games)}.", 2)
+    game = await _game(finder.client, name)
     bots = table_fields.get("bots")
     people += (kept := len(table_fields.get("reserved_for", ())))
-    usual = max(games[name].min_seats, min(SEATS, games[name].max_seats))
-    seats = table_fields.get(
-        "seats", max(bots + people, games[name].min_seats) if bots else max(usual, people)
-    )
+    usual = max(game.min_seats, min(SEATS, game.max_seats))
+    seats = table_fields.get("seats", max(bots + people, game.min_seats) if bots else max(usual, people))
     if bots and bots + people > seats:
         others = f" and {people} people" if kept else " and you" * people
         fail(f"{seats} seats have no room for {bots} bots{others}.", 2)

@@ -1,6 +1,8 @@
 """The client: every call, and taking a seat."""
 
 import secrets
+from collections.abc import AsyncGenerator, Callable
+from contextlib import aclosing
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,6 +11,7 @@ from grpc import StatusCode
 from facedown.client.calls import Calls
 from facedown.client.checks import check_host_key, check_own_key
 from facedown.client.errors import Refused
+from facedown.client.finding import matched_table, next_table
 from facedown.client.passing import Passing
 from facedown.client.rejoining import PLAYER_TOKEN_PREFIX, is_for, player_at, rejoin, with_current_token
 from facedown.client.seat import AsyncSeat
@@ -84,6 +87,72 @@ class AsyncClient(Calls):
         return Ticket(
             table_id, found.seat, token, table.commitment, table.host_key, b"", key, seated.player_id
         )
+
+    async def find_game(
+        self,
+        game: str,
+        seats: int,
+        player: str,
+        *,
+        preset: str = "",
+        rated: bool = False,
+        bots_after_seconds: int = 0,
+        receipt: Path | None = None,
+        passing: Passing | None = PASSING,
+        on_waiting: Callable[[int], object] = lambda waiting: None,
+    ) -> AsyncSeat:
+        """Wait for opponents, and give the seat once its cards are dealt. `player` is a player's token.
+
+        If somebody does not come, it goes back to the front of the queue.
+        """
+        while True:
+            search = self.matchmake(
+                game, seats, player, preset=preset, rated=rated, bots_after_seconds=bots_after_seconds
+            )
+            if seat := await self._dealt_seat(
+                await matched_table(search, on_waiting), player, receipt, passing
+            ):
+                return seat
+
+    async def tournament_seats(
+        self,
+        tournament_id: str,
+        player: str,
+        *,
+        receipts: Path | None = None,
+        passing: Passing | None = PASSING,
+    ) -> AsyncGenerator[AsyncSeat]:
+        """The player's seat in each round, once its cards are dealt, until the end or until it is out.
+
+        `receipts` is a folder, in which each seat keeps TABLE_ID.jsonl.
+        """
+        past: set[str] = set()
+        while table_id := await next_table(self.watch_tournament(tournament_id, player), past):
+            past.add(table_id)
+            if seat := await self._dealt_seat(
+                table_id, player, receipts and receipts / f"{table_id}.jsonl", passing
+            ):
+                yield seat
+
+    async def _dealt_seat(
+        self, table_id: str, player: str, receipt: Path | None, passing: Passing | None
+    ) -> AsyncSeat | None:
+        """None if the table closes first. The seat starts afresh, so its caller misses no update."""
+        try:
+            waiting = await self.join(table_id, receipt=receipt, passing=None, player=player)
+        except Refused as refusal:
+            if refusal.reason != "TABLE_ENDED":
+                raise
+            return None
+        async with aclosing(waiting.updates()) as updates:
+            async for update in updates:
+                if update.HasField("view"):
+                    break
+        if waiting.latest.HasField("view"):
+            return AsyncSeat(self, waiting.ticket, waiting.table, receipt, passing, player)
+        if receipt:
+            receipt.unlink()
+        return None
 
     async def _take_seat(
         self, table_id: str, name: str, player: str, sign: bool, allow_missing_reveal: bool

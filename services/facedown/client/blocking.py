@@ -18,7 +18,7 @@ from facedown.client.seat import AsyncSeat
 from facedown.client.tickets import Ticket
 from facedown.client.watch import AsyncWatch
 from facedown.v1.audit_service_pb2 import Remark
-from facedown.v1.club_service_pb2 import ResultEntry
+from facedown.v1.club_service_pb2 import MatchmakeResponse, ResultEntry, WatchTournamentResponse
 from facedown.v1.prompt_pb2 import Prompt
 from facedown.v1.table_pb2 import Table, Update
 from facedown.v1.table_service_pb2 import PlayResponse
@@ -241,6 +241,13 @@ class Client(_Wrapper[AsyncClient]):
     resend_webhooks = _blocking(AsyncClient.resend_webhooks)
     send_test_webhook = _blocking(AsyncClient.send_test_webhook)
     forget_webhook_receiver = _blocking(AsyncClient.forget_webhook_receiver)
+    create_tournament = _blocking(AsyncClient.create_tournament)
+    join_tournament = _blocking(AsyncClient.join_tournament)
+    leave_tournament = _blocking(AsyncClient.leave_tournament)
+    start_tournament = _blocking(AsyncClient.start_tournament)
+    cancel_tournament = _blocking(AsyncClient.cancel_tournament)
+    get_tournament = _blocking(AsyncClient.get_tournament)
+    list_tournaments = _blocking(AsyncClient.list_tournaments)
     describe_sign_in = _blocking(AsyncClient.describe_sign_in)
     create_player = _blocking(AsyncClient.create_player)
     sign_in = _blocking(AsyncClient.sign_in)
@@ -288,6 +295,65 @@ class Client(_Wrapper[AsyncClient]):
         player: str = "",
     ) -> Seat:
         return Seat(_run(self._inner.resume(ticket, receipt=receipt, passing=passing, player=player)))
+
+    def matchmake(
+        self,
+        game: str,
+        seats: int,
+        token: str,
+        *,
+        preset: str = "",
+        rated: bool = False,
+        bots_after_seconds: int = 0,
+    ) -> Iterator[MatchmakeResponse]:
+        return _iterate(
+            self._inner.matchmake(
+                game, seats, token, preset=preset, rated=rated, bots_after_seconds=bots_after_seconds
+            )
+        )
+
+    def find_game(
+        self,
+        game: str,
+        seats: int,
+        player: str,
+        *,
+        preset: str = "",
+        rated: bool = False,
+        bots_after_seconds: int = 0,
+        receipt: Path | None = None,
+        passing: Passing | None = PASSING,
+        on_waiting: Callable[[int], object] = lambda waiting: None,
+    ) -> Seat:
+        """`on_waiting` is called on the client's own thread, so it must not call the client."""
+        finding = self._inner.find_game(
+            game,
+            seats,
+            player,
+            preset=preset,
+            rated=rated,
+            bots_after_seconds=bots_after_seconds,
+            receipt=receipt,
+            passing=passing,
+            on_waiting=on_waiting,
+        )
+        return Seat(_run(finding))
+
+    def watch_tournament(self, tournament_id: str, token: str = "") -> Iterator[WatchTournamentResponse]:
+        return _iterate(self._inner.watch_tournament(tournament_id, token))
+
+    def tournament_seats(
+        self,
+        tournament_id: str,
+        player: str,
+        *,
+        receipts: Path | None = None,
+        passing: Passing | None = PASSING,
+    ) -> Iterator[Seat]:
+        return map(
+            Seat,
+            _iterate(self._inner.tournament_seats(tournament_id, player, receipts=receipts, passing=passing)),
+        )
 
     def watch_results(
         self, game: str, token: str, *, after_seq: int = 0, after_hash: bytes = b""

@@ -4,31 +4,27 @@ from collections.abc import AsyncGenerator, Mapping, Sequence
 from contextlib import aclosing
 from typing import Any, Self
 
-from google.protobuf.json_format import ParseError
 from google.protobuf.message import Message
-from grpc import StatusCode
 
 from facedown.client.connection import DEFAULT_SERVER, Connection, R, Timing
-from facedown.client.errors import Refused
+from facedown.client.match_calls import MatchCalls
 from facedown.client.moderation_calls import ModerationCalls
 from facedown.client.moves import AnyMove, answer_fields
+from facedown.client.options import game_options
 from facedown.client.play_stream import AsyncPlayStream
 from facedown.client.player_calls import PlayerCalls
 from facedown.client.result_calls import ResultCalls
 from facedown.client.watch import AsyncWatch
 from facedown.client.webhook_calls import WebhookCalls
-from facedown.engine.choices import shown
-from facedown.engine.games import BUILT_IN
 from facedown.v1 import audit_service_pb2 as audit
 from facedown.v1 import table_service_pb2 as pb
 from facedown.v1.games_pb2 import Game, GameOptions
 from facedown.v1.table_pb2 import Table, TableState, Update
-from facedown.wire.games import options_message
 
 TIMING = Timing()
 
 
-class Calls(ModerationCalls, PlayerCalls, ResultCalls, WebhookCalls):
+class Calls(MatchCalls, ModerationCalls, PlayerCalls, ResultCalls, WebhookCalls):
     """`servers` is one address, or several of the same host. `ca` is a PEM certificate, and implies `tls`."""
 
     def __init__(
@@ -89,7 +85,7 @@ class Calls(ModerationCalls, PlayerCalls, ResultCalls, WebhookCalls):
             game=game,
             seats=seats,
             bots=bots,
-            options=_options(game, options) if isinstance(options, Mapping) else options,
+            options=game_options(game, options) if isinstance(options, Mapping) else options,
             preset=preset,
             turn_seconds=turn_seconds,
             window_seconds=window_seconds,
@@ -276,20 +272,3 @@ class Calls(ModerationCalls, PlayerCalls, ResultCalls, WebhookCalls):
             dispute_id=dispute_id, upheld=upheld, note=note, void_result=void_result
         )
         return (await self.call(request, audit.RuleOnDisputeResponse, token)).dispute
-
-
-def _options(game: str, options: Mapping[str, Any]) -> GameOptions | None:
-    if not options:
-        return None
-    names = getattr(GameOptions(), game).DESCRIPTOR.fields_by_name if game in BUILT_IN else ()
-    for name, value in options.items():
-        try:
-            options_message(game, {name: value})
-        except KeyError:
-            fault = f"There is no option {shown(name)}. The options: {', '.join(names)}."
-        except (ParseError, TypeError, ValueError, OverflowError):
-            fault = f"The option {name} cannot be {shown(str(value))}."
-        else:
-            continue
-        raise Refused(StatusCode.INVALID_ARGUMENT, "BAD_OPTIONS", fault)
-    return options_message(game, options)

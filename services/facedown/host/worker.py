@@ -16,6 +16,7 @@ from facedown.disputes.monitoring import watch_open_disputes
 from facedown.disputes.reporter import Reporter
 from facedown.host.club import club_parts
 from facedown.host.grpc_health import GrpcHealth
+from facedown.host.matches import match_parts
 from facedown.host.moderation import moderation_service
 from facedown.host.players import player_parts
 from facedown.host.tracing import tracing
@@ -110,8 +111,9 @@ async def running_worker(settings: Settings) -> AsyncIterator[Worker]:
         lobby = (LobbyCalls(worker), TableLists(worker), JoinCalls(worker), RematchCalls(worker, streams))
         tables = (*lobby, ViewerCalls(worker), SeatCalls(worker), OwnerCalls(worker), streams)
         audits = (RecordCalls(worker), DisputeCalls(worker))
-        players, upkeep = player_parts(worker, directory, provider)
-        club = club_parts(worker, directory, streams)
+        matches = match_parts(worker, directory, streams)
+        players, upkeep = player_parts(worker, directory, provider, matches.holders)
+        club = (*club_parts(worker, directory, streams), *matches.calls)
         services = [
             Service(table_service_pb2.DESCRIPTOR.services_by_name["TableService"], tables, worker.identified),
             Service(audit_service_pb2.DESCRIPTOR.services_by_name["AuditService"], audits, worker.identified),
@@ -147,6 +149,7 @@ async def running_worker(settings: Settings) -> AsyncIterator[Worker]:
         background.spawn(Reporter(rooms.log).requeue_live())
         loops: dict[str, Callable[[], Awaitable[None]]] = {
             "players": upkeep.run,
+            **matches.loops,
             "heartbeats": streams.send_heartbeats,
             "backlogs": partial(watch_backlogs, servers, archive is not None),
             "disputes": partial(watch_open_disputes, servers),

@@ -12,7 +12,7 @@ from facedown.store.names import shard_of
 from facedown.store.node import unavailable
 from facedown.store.requests import Request, request_id_reused
 from facedown.store.streams import Outcome, State, Streams
-from facedown.table.entries import Entry
+from facedown.table.entries import Entry, Text
 from facedown.table.refusals import BrokenLog, Refusal
 
 Action = TypeVar("Action", bound=BaseModel)
@@ -62,6 +62,10 @@ class ModelStreams(Streams[State], Generic[State, Action]):
     @abstractmethod
     def apply(self, state: State | None, action: Action, at: int) -> State:
         """The state after an action. The one given must be left as it is."""
+
+    def text_of(self, action: Action) -> Text | None:
+        """Words of the action to keep beside its event, where they can be erased. See `has_text`."""
+        return None
 
     def fold(self, state: State | None, entry: Entry) -> State:
         return self.apply(state, *self.action_of(entry))
@@ -133,7 +137,8 @@ class ModelStreams(Streams[State], Generic[State, Action]):
         restart = isinstance(action, self.restarts)
         event = Event(v=self.version, seq=head.seq + 1, at=now, action=plain, request=stored, restart=restart)
         data = event.model_dump_json(exclude_defaults=True).encode()
-        return Entry(event.seq, data, _link(NO_HASH if restart else head.hash, data))
+        entry = Entry(event.seq, data, _link(NO_HASH if restart else head.hash, data))
+        return entry.with_text(text) if (text := self.text_of(action)) else entry
 
     def _event(self, entry: Entry) -> Event:
         try:

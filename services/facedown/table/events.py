@@ -70,6 +70,8 @@ class Created(Stored):
     strict_deal: Flag = None
     stand_in: Flag = None
     rated: Flag = None
+    reserved_only: Flag = None  # nobody but those of `reserved_for` may sit
+    tournament: Annotated[str, Field(pattern=r"^[a-z2-7]{24}$")] | None = None
 
 
 class Joined(Stored):
@@ -206,7 +208,17 @@ Action: TypeAlias = (
 
 # The keys that format 2 has added to each kind of action. A new kind has "type" among them.
 FORMAT_2: dict[str, tuple[str, ...]] = {
-    "created": ("owner", "generation", "reserved_for", "reserved_millis", "strict_deal", "stand_in", "rated"),
+    "created": (
+        "owner",
+        "generation",
+        "reserved_for",
+        "reserved_millis",
+        "strict_deal",
+        "stand_in",
+        "rated",
+        "reserved_only",
+        "tournament",
+    ),
     "joined": ("player_id", "generation", "text_hash", "public_key", "allow_missing_reveal"),
     "moved": ("signature", "sent", "asked_hash", "stand_in", "excused"),
     "chatted": ("text_hash",),

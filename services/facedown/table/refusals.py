@@ -14,6 +14,7 @@ Reason: TypeAlias = Literal[
     "UNKNOWN_DISPUTE",
     "UNKNOWN_REPORT",
     "UNKNOWN_RECEIVER",
+    "UNKNOWN_TOURNAMENT",
     "MISSING_TOKEN",
     "WRONG_TOKEN",
     "NOT_ALLOWED",

@@ -33,6 +33,8 @@ def fill(table: Table, bot: str, at: int) -> Step:
     table.require_open()
     if table.created.rated:
         raise Refusal("NOT_ALLOWED", "A rated table has no bots.")
+    if table.created.reserved_only:
+        raise Refusal("NOT_ALLOWED", "This table is only for the players that it was made for.")
     return _advance(table, at, _seat_bots(table, table.seating.free, bot))
 
 
@@ -42,6 +44,8 @@ def check_may_join(table: Table, player_id: str | None, at: int) -> None:
     seating = table.seating
     if table.created.rated and not player_id:
         raise Refusal("NOT_ALLOWED", "This table is rated, so it takes a player's token to join it.")
+    if table.created.reserved_only and player_id not in (table.created.reserved_for or ()):
+        raise Refusal("TABLE_FULL", "This table is only for the players that it was made for.")
     if player_id in seating.removed:
         raise Refusal("NOT_ALLOWED", "You were removed from this table, and cannot join it again.")
     if player_id and (seating.seat_of(player_id) or player_id in seating.erased):

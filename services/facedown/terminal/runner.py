@@ -85,7 +85,7 @@ class Runner:
             if not session.has_left:
                 raise UserError(LOST_SEAT[bool(seat.ticket.player_id)]) from None
         finally:
-            self._set_patience(0)
+            self.set_patience(0)
             if seat.ticket != saved.ticket:
                 saved.ticket = seat.ticket
                 saved.save()
@@ -105,7 +105,7 @@ class Runner:
 
     @contextmanager
     def _explaining(self, saved: SavedSeat) -> Iterator[None]:
-        again = self._command("play", saved.ticket.table_id)
+        again = self.command("play", saved.ticket.table_id)
         try:
             yield
         except HistoryLost as error:
@@ -120,7 +120,7 @@ class Runner:
             raise UserError(f"{error}\nYour seat is kept. Come back with: {again}") from None
 
     def _farewell(self, session: Session, seat: AsyncSeat) -> str:
-        again, is_open = self._command("play", seat.table.id), seat.table.state == TABLE_STATE_OPEN
+        again, is_open = self.command("play", seat.table.id), seat.table.state == TABLE_STATE_OPEN
         if session.has_left and is_open:
             return f"You have left the table, and your seat is free. Take one again with: {again}"
         if session.has_left:
@@ -130,7 +130,7 @@ class Runner:
 
     async def _session(self, source: AsyncSeat | AsyncWatch, owner_token: str = "") -> Session:
         game = next(game for game in await self.client.describe_games() if game.name == source.table.game)
-        self._set_patience(PATIENCE)
+        self.set_patience(PATIENCE)
         invitation = shlex.join(["facedown", "play", safe_text(source.table.id), *self.flags])
         return Session(self.client, safe_message(game), source, invitation, owner_token)
 
@@ -142,9 +142,9 @@ class Runner:
         remote = shlex.join([seat.table.id, *self.flags, "--token", f"@{saved.token_file}"])
         record = _short(saved.record) if saved.record.exists() else remote
         self.say(f"Check every move: {self.program} audit {record} --receipt {_short(saved.receipt)}")
-        if seat.table.state != TABLE_STATE_FINISHED:
+        if seat.table.state != TABLE_STATE_FINISHED or seat.table.tournament_id:
             return False
-        self.say(f"Play again:       {self._command('play', seat.table.id, '--rematch')}")
+        self.say(f"Play again:       {self.command('play', seat.table.id, '--rematch')}")
         has_company = any(not player.bot and player.seat != seat.seat for player in seat.table.players)
         if has_company and on_terminal() and not session.has_left:
             return await wants_rematch(session, seat)
@@ -161,11 +161,11 @@ class Runner:
         except (Refused, Unreachable) as error:
             return [f"Not checked: the moves and the later deals, which need the record. {error}"]
 
-    def _set_patience(self, seconds: float) -> None:
+    def set_patience(self, seconds: float) -> None:
         connection = self.client.connection
         connection.timing = replace(connection.timing, patience=seconds)
 
-    def _command(self, *words: str) -> str:
+    def command(self, *words: str) -> str:
         return shlex.join([self.program, *words])
 
     def say(self, text: str) -> None:

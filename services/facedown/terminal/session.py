@@ -161,7 +161,7 @@ class Session:
         return Group(*parts)
 
     async def _on_caught_up(self) -> None:
-        if self.source.table.state == pb.TABLE_STATE_OPEN:
+        if self.source.table.state == pb.TABLE_STATE_OPEN and not self.source.table.reserved_only:
             self.invite()
         if not self.seat or self.source.latest.over:
             return

@@ -130,6 +130,7 @@ def _config(settings: Settings) -> dict[str, object]:
     return {
         "publicUrl": settings.public_url,
         "createNeedsAdmin": settings.create_needs_admin,
+        "matchmaking": settings.allows_matchmaking,
         "heartbeatSeconds": settings.heartbeat_seconds,
     }
 

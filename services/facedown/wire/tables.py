@@ -38,6 +38,8 @@ def table_message(table: Table) -> pb.Table:
         strict_deal=bool(created.strict_deal),
         stand_in=bool(created.stand_in),
         rated=bool(created.rated),
+        reserved_only=bool(created.reserved_only),
+        tournament_id=created.tournament or "",
         reserved_for=table.seating.reserved,
         reserved_until=timestamp(table.reserved_until) if table.seating.reserved else None,
         outcome=outcome_message(table.outcome),

@@ -75,7 +75,7 @@ class RematchCalls:
         owner = await self._owner(old, table_id)
         changes = {
             "rules": old.game_type.rules_for(old.options),
-            "rated": None,
+            **dict.fromkeys(("rated", "reserved_only", "tournament")),
             "bots": len(bots),
             "bot": bots[0] if bots else old.created.bot,
             **reserving(kept, 0, old.created.clocks),

@@ -1,0 +1,1 @@
+"""Matchmaking: queues of players who wait, and the tables that they are given."""

@@ -1,0 +1,1 @@
+"""Tournaments: each an event stream, which any worker takes from round to round."""
