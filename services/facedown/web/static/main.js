@@ -4,6 +4,7 @@ import { loadHost } from "./client/host.js";
 import { isBackFromProvider } from "./client/openid.js";
 import { watchPlayer } from "./client/storage.js";
 import { adminPage } from "./pages/admin.js";
+import { findPage } from "./pages/find.js";
 import { errorPage } from "./pages/frame.js";
 import { lobbyPage } from "./pages/lobby.js";
 import { playPage } from "./pages/play.js";
@@ -11,6 +12,8 @@ import { playerPage } from "./pages/player.js";
 import { acceptDroppedRecords } from "./pages/records.js";
 import { replayPage } from "./pages/replay.js";
 import { returnFromProvider } from "./pages/sign-in.js";
+import { tournamentPage } from "./pages/tournament.js";
+import { tournamentsPage } from "./pages/tournaments.js";
 import { closeDialogs } from "./ui/dialogs.js";
 import { patch } from "./ui/dom.js";
 
@@ -19,6 +22,9 @@ const PAGES = new Map([
   ["table", playPage],
   ["replay", replayPage],
   ["player", playerPage],
+  ["find", findPage],
+  ["tournaments", tournamentsPage],
+  ["tournament", tournamentPage],
   ["admin", adminPage],
 ]);
 

@@ -337,6 +337,8 @@ export const MESSAGES = {
     [20, "reservedUntil", "google.protobuf.Timestamp", "optional"],
     [21, "outcome", "Outcome", "optional"],
     [22, "rated", "bool"],
+    [23, "reservedOnly", "bool"],
+    [24, "tournamentId", "string"],
   ],
   "Update": [
     [1, "seq", "uint32"],

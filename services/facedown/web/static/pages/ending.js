@@ -7,6 +7,7 @@ import { h } from "../ui/dom.js";
 import { button, link } from "../ui/widgets.js";
 import { listed } from "../ui/words.js";
 import { sentence } from "../table/story.js";
+import { onwardLink, tournamentNews } from "./moving-on.js";
 import { downloadReceipt, downloadRecord } from "./records.js";
 import { rematchButton, rematchNews } from "./rematch.js";
 
@@ -31,9 +32,11 @@ export function ending(scene, page) {
     outcome(scene),
     checked(scene, session),
     rematchNews(page),
+    tournamentNews(page),
     h(
       ".actions",
-      rematchButton(page),
+      !scene.table.tournamentId && rematchButton(page),
+      onwardLink(scene.table),
       hasRecord && link("Replay", `#/replay/${tableId}`, ".button.action"),
       session.receipt && button("Save receipt", () => attempt(() => downloadReceipt(session)), ".quiet"),
       hasRecord && button("Save record", () => attempt(() => downloadRecord(tableId, recordToken)), ".quiet"),

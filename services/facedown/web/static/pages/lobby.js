@@ -24,6 +24,7 @@ export async function lobbyPage({ signal, show }) {
     show(
       bar(
         "",
+        link("Tournaments", "#/tournaments", ".button.quiet"),
         link(currentPlayer() ? "Your player" : "Sign in", "#/player", ".button.quiet"),
         link("Admin", "#/admin", ".button.quiet"),
       ),
@@ -81,6 +82,7 @@ function gameCard(game, starting) {
         : [
             button("Play against bots", () => starting(() => startAgainstBots(game, myName())), ".primary"),
             botSelect(game, { "aria-label": "Kind of bot" }),
+            host.matchmaking && link("Find a game", `#/find/${game.name}`),
             button("New table…", () => openNewTable(game, myName())),
           ],
     ),

@@ -20,6 +20,7 @@ import { ending } from "./ending.js";
 import { bar, decorate, plainPage, tableLayout } from "./frame.js";
 import { waitingRoom } from "./waiting-room.js";
 import { openGuide, openMenu } from "./menu.js";
+import { moveOn } from "./moving-on.js";
 import { notices } from "./notices.js";
 import { watchRematch } from "./rematch.js";
 
@@ -78,7 +79,8 @@ export async function playPage({ id, query, signal, show, reopen }) {
     await session.follow(signal);
     if (!session.update?.over) return;
     if (savedTable(id).game) saveTable(id, { over: true });
-    watchRematch(page, signal);
+    if (!session.table.tournamentId) watchRematch(page, signal);
+    moveOn(page, signal);
   } catch (error) {
     if (error.reason !== "WRONG_TOKEN" || !session.seating) throw error;
     if (signal.aborted || session.hasLeft) return;

@@ -84,6 +84,7 @@ const startsAnyway = ({ strictDeal, players }) =>
   !strictDeal && players.every(({ entropyHash, allowMissingReveal }) => !entropyHash || allowMissingReveal);
 
 function inviting(table) {
+  if (table.reservedOnly) return h("p.question", "The others are on their way. Keep this page open.");
   const otherwise = startsAnyway(table) ? "the game starts without its help" : "the table closes";
   return [
     h("p.question", "Send your friends this link."),
