@@ -57,7 +57,8 @@ def test_a_tournament_takes_its_players_from_table_to_table(visitor, host):
         ]
     }
     host.call("ClubService/JoinTournament", bob, **cup)
-    ann = visitor(viewport=PHONE).open("#/tournaments")
+    ann = visitor(viewport=PHONE).open()
+    ann.page.get_by_role("link", name="Tournaments").click()
     ann.page.get_by_role("link", name="Open", exact=True).click()
     ann.page.get_by_label("Your name").fill("Ann")
     ann.click("Sign up")

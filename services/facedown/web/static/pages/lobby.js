@@ -24,7 +24,6 @@ export async function lobbyPage({ signal, show }) {
     show(
       bar(
         "",
-        link("Tournaments", "#/tournaments", ".button.quiet"),
         link(currentPlayer() ? "Your player" : "Sign in", "#/player", ".button.quiet"),
         link("Admin", "#/admin", ".button.quiet"),
       ),
@@ -44,6 +43,7 @@ export async function lobbyPage({ signal, show }) {
           ".games",
           host.games.map((game) => gameCard(game, starting)),
         ),
+        h(".row", link("Tournaments", "#/tournaments"), h("small", "Join one, or make your own.")),
         h(".lists", h("section", h("h2", "Open tables"), open), mine.list()),
         h("section", h("h2", "Step through a game"), recordPicker()),
       ),

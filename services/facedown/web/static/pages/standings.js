@@ -57,7 +57,7 @@ export function standingsTable({ round = 0 }, standings, ownId, tool) {
     );
   };
   return h(
-    ".standings",
+    ".cup-standings",
     { role: "region", "aria-label": "Standings", tabindex: 0 },
     h("table", h("thead", h("tr", head, rounds)), h("tbody", standings.map(row))),
   );

@@ -68,7 +68,7 @@ function content({ tournament, standings = [], own, tableId }, page) {
       ".welcome",
       h(
         "div",
-        h("h1.title", h("bdi", titleOf(tournament))),
+        h("h1.cup-title", h("bdi", titleOf(tournament))),
         h(
           "p",
           about.filter(Boolean).join(" · "),
@@ -77,7 +77,7 @@ function content({ tournament, standings = [], own, tableId }, page) {
       ),
     ),
     h(
-      "section.stacked.entry",
+      "section.stacked.cup-entry",
       h("h2", progress(tournament)),
       ownPart(tournament, own, tableId, page),
       mayDirect && directing(tournament, page),

@@ -97,10 +97,10 @@ function openNewTournament() {
       field("Title", h("input", { name: "title", maxlength: 80, autocomplete: "off" })),
       h(
         ".fields",
-        gameFields(request, "Most seats at a table", draw),
+        gameFields(request, "Seats, at most", draw),
         field("Rounds", choose("rounds", rounds)),
         field("Time for a turn", choose("turnSeconds", CLOCKS)),
-        field("Rest between rounds", choose("pauseSeconds", PAUSES)),
+        field("Between rounds", choose("pauseSeconds", PAUSES)),
       ),
       field(
         "Start",
