@@ -11,7 +11,12 @@ from playwright.sync_api import expect
 from facedown.v1.table_service_pb2 import PlayResponse
 
 PATIENCE = 60_000  # ms
-DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 375, "height": 700}
+DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 375, "height": 667}
+TOUCH = {"viewport": PHONE, "has_touch": True, "is_mobile": True}
+
+# A script knows the game and never misses a button, so it does without the guide and the guard on clicks.
+PRACTISED = {"guided": {"cosmic": True}, "guardsClicks": False}
+PREFERENCES = "facedown:preferences"
 
 # Chromium takes this name for the loopback address, yet treats it as it would another machine's.
 LAN_NAME = "club.test"
@@ -28,6 +33,9 @@ class Person:
         self.context.set_default_timeout(PATIENCE)
         if not has_sockets:
             self.context.route_web_socket("**/Play", lambda socket: socket.close())
+        self.context.add_init_script(
+            f"if (location.host) localStorage['{PREFERENCES}'] ??= JSON.stringify({json.dumps(PRACTISED)})"
+        )
         self.faults = []  # uncaught errors, and breaches of the Content-Security-Policy
         self._open_tab()
 
@@ -95,6 +103,10 @@ class Person:
     def store(self, key, value):
         self.page.evaluate("([key, value]) => localStorage.setItem(key, JSON.stringify(value))", [key, value])
 
+    def prefer(self, **changes):
+        self.store(PREFERENCES, self.stored(PREFERENCES) | changes)
+        return self
+
     def stored(self, key):
         return self.page.evaluate("(key) => JSON.parse(localStorage.getItem(key))", key)
 
@@ -159,8 +171,10 @@ class Person:
 
     def pick(self, slot, *options):
         for option in options:
-            unpicked = f'[data-slot="{slot}"] [data-option="{option}"][aria-pressed="false"]'
-            self.dock.locator(unpicked).first.click()
+            of_slot = (
+                f':is([data-slot="{slot}"] *, [data-pick="{slot}"])'  # a phone picks a seat on the table
+            )
+            self.page.locator(f'{of_slot}[data-option="{option}"][aria-pressed="false"]').first.click()
 
     def confirm(self):
         self.dock.locator("[data-confirm]").click()

@@ -52,7 +52,7 @@ class Game:
     def look(self):
         if self.table.id not in self.ann.page.url:
             self.ann.resume(self.table, self.me)
-            expect(self.ann.dock).to_contain_text(self.term["rule"][-12:])
+            expect(self.ann.dock).to_contain_text(self.term["rule"].partition(" As written")[0][-12:])
         self.ann.catch_up(self.table)
         return self
 

@@ -110,7 +110,7 @@ def test_signing_out_other_devices_leaves_this_one_playing(visitor, host):
     move(laptop, table)
     assert laptop.ticket(table)["token"] != old_token and "rekeyed" not in table.kinds()
     table.close()
-    expect(laptop.dock).to_contain_text(re.compile("✓ Checked.*your entropy"))
+    expect(laptop.dock).to_contain_text(re.compile("✓ The deal.*your entropy"))
 
 
 def test_a_recovery_code_brings_back_a_player_that_has_signed_out(visitor, host):

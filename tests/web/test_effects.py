@@ -30,7 +30,7 @@ def glossary(host):
 @pytest.fixture(scope="module")
 def ann(browser, host):
     person = Person(browser, host.url).open()
-    person.store("facedown:preferences", {"passing": "never"})
+    person.prefer(passing="never")
     return person
 
 
@@ -62,7 +62,7 @@ def changeling(game):
 
 @effect("chosen")
 def chosen(game):
-    game.deal().play(cards=game.hands[0][:3]).tells(r"Chosen \(3 cards\).*ANN draws 3 cards")
+    game.deal().play(cards=game.hands[0][:3]).tells("Chosen to trade 3 cards for new ones.*ANN draws 3 cards")
 
 
 @effect("chronos")
@@ -166,7 +166,8 @@ def philanthropist(game):
 @effect("reincarnator")
 def reincarnator(game):
     game.deal(powers=["reincarnator", "mind", "aura"])
-    game.reach("fold").ann.send(lambda: game.ann.choose("fold"))
+    game.reach("fold").ann.choose("fold")
+    game.ann.send(lambda: game.ann.click("Fold anyway"))
     game.reach_phase("opening", 2).tells("ANN is reincarnated as (Mind|Aura)")
 
 
@@ -174,26 +175,26 @@ def reincarnator(game):
 def seeker(game):
     game.deal({"6": 100}, seats=7, powers=["seeker", *BYSTANDERS, "loser", "chosen", "clone"])
     questions = [
-        ("holds a card", {}, "", "holds 6", "yes"),
-        ("holds a card several times", {}, "9", "holds 6 9", "no"),
-        ("holds a kind", {"kind": "edict"}, "", "holds edict", "no"),
-        ("holds a kind several times", {"kind": "attack"}, "8", "holds attack 8", "yes"),
-        ("above a number", {}, "0", "above 0", "yes"),
-        ("makes a rank", {"rank": "full-house"}, "", "makes full-house", "yes"),
+        ("holds a card", {}, "", "holds a 6", "yes"),
+        ("holds a card several times", {}, "9", "holds at least 9 of the 6s", "no"),
+        ("holds a kind", {"kind": "edict"}, "", "holds an Edict", "no"),
+        ("holds a kind several times", {"kind": "attack"}, "8", "holds at least 8 Attacks", "yes"),
+        ("above a number", {}, "0", "holds an Attack above 0", "yes"),
+        ("makes a rank", {"rank": "full-house"}, "", "can make full house or better", "yes"),
     ]
     for other, (form, picks, number, question, answer) in zip(game.others, questions, strict=True):
         game.begin().ann.click(form)
         if number:
             game.ann.dock.get_by_role("spinbutton").fill(number)
         game.finish(**picks, **({} if other == game.others[-1] else {"target": other}))
-        game.tells(rf"Seeker \({other} {question}\)\.[^?]*\? {answer}")
+        game.tells(rf"Seeker to ask whether {other} {question}\.[^?]*\? {answer}")
 
 
 @effect("sniveler")
 def sniveler(game):
     game.deal({"6": 60, "8": 4, "40": 1}, wanted=lambda mine, _: "40" not in mine and "8" not in mine)
     game.play(card="40").table.act(game.other, "pass")
-    game.tells("ANN whines for 40.*ANN takes the pot of 2")
+    game.tells("ANN whines for a 40.*ANN takes the pot of 2")
 
 
 @effect("sniveler, for money")
@@ -212,7 +213,7 @@ def sniveler_answered(game):
     game.table.act(game.me, "power sniveler 40")
     game.table.act(game.other, "pass")
     game.ann.resume(game.table, game.other)
-    expect(game.ann.dock).to_contain_text(f"{game.me} whines for Attack 40")
+    expect(game.ann.dock).to_contain_text(f"{game.me} whines for a 40")
     game.ann.send(lambda: game.ann.choose("give"))
     game.tells("ANN gets 40 from BOB")
 

@@ -34,7 +34,7 @@ def test_the_page_catches_every_listed_lie(visitor, host):
     expect(ann.dock).to_contain_text("The shuffle waits for Bob.")
     table.call("RevealEntropy", "p1", entropy=b64encode(P1_ENTROPY).decode())
     table.close()
-    expect(ann.dock).to_contain_text("✓ Checked")
+    expect(ann.dock).to_contain_text("✓ ")
     ticket = ann.ticket(table)
     history = host.call("GetHistory", ticket["token"], table_id=table.id)["updates"]
     honest = [ParseDict(update, Update()) for update in history]

@@ -3,15 +3,12 @@
 import hashlib
 import itertools
 import re
-import time
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.web.people import LAN_NAME, PHONE
 
 HOSTILE = "<img src=x onerror=alert(1)>p1 $&"
-DELAY = 2500  # ms before a window is passed
 
 
 def open_table(person, game, name, **settings):
@@ -68,8 +65,10 @@ def test_friends_play_cockroach_poker_from_a_link(visitor, host, hosting, tmp_pa
         if count == 3:
             break
     expect(people[seat].dock).to_contain_text("You lose")
-    expect(ann.dock).to_contain_text(re.compile("✓ Checked.*your entropy.*signed the game"))
-    expect(bob.dock).to_contain_text(re.compile("✓ Checked.*your entropy.*cannot check signatures"))
+    expect(ann.dock).to_contain_text(
+        re.compile("✓ The deal was checked and is fair.*your entropy.*signed the game")
+    )
+    expect(bob.dock).to_contain_text(re.compile("✓ The deal.*your entropy.*cannot check signatures"))
 
     _, (head, *lines) = bob.audit(hosting, tmp_path)
     assert (head["seat"], len(head["entropy"])) == ("p2", 64)
@@ -101,7 +100,7 @@ def test_two_people_play_cosmic_poker(visitor, host, hosting, tmp_path):
         ann, "Cosmic Poker", "Ann", Seats="2", Rules="Plain", Hands=2, Time_for_a_turn="No clock"
     )
     ann.set_passing("Never pass for me")
-    bob.open().store("facedown:preferences", {"passing": "never"})
+    bob.open().prefer(passing="never")
     bob.join(link.removeprefix(host.url), "Bob")
 
     def both(verb):
@@ -132,6 +131,7 @@ def test_two_people_play_cosmic_poker(visitor, host, hosting, tmp_path):
         person.click("Show these")
     ann.click("Change my five…")
     ann.send(ann.confirm)
+    bob.click("Chat")
     expect(bob.story).to_contain_text(re.compile("Ann shows.*Ann shows"))
     both("pass")
     paid = ann.page.locator(".ledger .payments .chips b")
@@ -142,6 +142,7 @@ def test_two_people_play_cosmic_poker(visitor, host, hosting, tmp_path):
 
     both("pass")
     bob.click("Fold")
+    bob.click("Fold anyway")
     ann.send(lambda: ann.choose("pass"))
     expect(bob.dock.get_by_role("heading")).to_have_text(re.compile("win"))
     assert sum(map(int, bob.dock.locator(".standings .chips b").all_inner_texts())) == 200
@@ -199,52 +200,6 @@ def test_the_lobby_leads_to_a_listed_table_that_its_owner_fills(visitor, host):
     host.call("CloseTable", ann.stored("facedown:player")["token"], table_id=table_id)
 
 
-@pytest.mark.parametrize(
-    ("setting", "deck", "delay"),
-    [("delay", "6", DELAY), ("delay", "rebirth", DELAY), ("at-once", "rebirth", DELAY), ("at-once", "6", 0)],
-)
-def test_a_window_is_passed_after_a_delay_that_only_the_tell_shortens(visitor, host, setting, deck, delay):
-    table, ann = at_a_window(visitor, host, setting, deck)
-    if delay:
-        ann.page.clock.run_for(delay - 1)
-        expect(ann.dock.locator('[data-verb="pass"]')).to_be_visible()
-    ann.send(lambda: ann.page.clock.run_for(1))
-    assert table.waiting() == ["p2"]
-
-
-def test_holding_keeps_a_window_open_until_a_pass(visitor, host):
-    table, ann = at_a_window(visitor, host, "delay", "rebirth")
-    ann.page.keyboard.press("h")
-    ann.page.clock.run_for(2 * DELAY)
-    table.act("p2", "edict rebirth")
-    ann.catch_up(table)
-    ann.page.clock.run_for(2 * DELAY)
-    assert table.waiting() == ["p1", "p2"]
-    ann.send(lambda: ann.choose("pass"))
-    expect(ann.dock.get_by_role("button", name="Hold")).to_have_attribute("aria-pressed", "false")
-
-
-def test_nothing_is_passed_for_a_player_whose_clock_ran_out(visitor, host):
-    """Or a player who has walked off would never count as away."""
-    table, ann = at_a_window(visitor, host, "delay", "6", turn_seconds=1, window_seconds=0)
-    ann.send(lambda: ann.choose("pass"))
-    table.act("p2")
-    expect(ann.dock).to_contain_text("Interval")
-    ann.page.clock.run_for(2 * DELAY)
-    expect(ann.dock.locator('[data-verb="pass"]')).to_be_visible()
-    assert table.waiting() == ["p1", "p2"]
-
-
-def at_a_window(visitor, host, setting, card, **clocks):
-    """The page's clock stands still, and moves only when the test says."""
-    options = {"powers": {}, "deck": {"counts": {card: 20}}}
-    table, ann = host.table("cosmic", 2, ["Ann", "Bob"], options, **clocks), visitor()
-    ann.page.clock.install()
-    ann.page.clock.pause_at(time.time() + 3600)
-    ann.open().store("facedown:preferences", {"passing": setting})
-    return table, ann.resume(table, "p1")
-
-
 def test_a_turn_needs_only_the_keyboard(visitor, host):
     table = host.table("cockroach", 3, ["Ann", "Bob", "Cy"])
     ann = visitor().resume(table, "p1")
@@ -264,28 +219,6 @@ def test_a_turn_needs_only_the_keyboard(visitor, host):
         press(name)
     expect(ann.story).to_contain_text("Ann slides a card to Cy: “It is an ace.”")
     expect(ann.dock).to_be_focused()
-
-
-@pytest.mark.parametrize(("game", "seats"), [("cockroach", 3), ("cockroach", 12), ("cosmic", 8)])
-def test_every_seat_fits_and_every_control_has_a_name(visitor, host, game, seats):
-    table = host.table(game, seats, [f"{'W' * 38}{number:02}" for number in range(seats)])
-    ann = visitor(viewport=PHONE).resume(table, "p1")
-    for width in (375, 800, 1280):
-        ann.page.set_viewport_size({"width": width, "height": 700})
-        expect(ann.page.locator(".edge.top .seat")).to_have_count(
-            {3: 2, 8: 3, 12: 3 if width == 375 else 5}[seats]
-        )
-        assert ann.fits_the_screen()
-        boxes = ann.page.locator(".seat").evaluate_all("all => all.map(each => each.getBoundingClientRect())")
-        for one, other in itertools.combinations(boxes, 2):
-            gaps = [
-                max(one[a], other[a]) - min(one[b], other[b])
-                for a, b in (("left", "right"), ("top", "bottom"))
-            ]
-            assert max(gaps) >= 0
-    controls = re.findall(r"- '?(?:button|link|textbox|img)\b(.*)", ann.page.locator("body").aria_snapshot())
-    assert len(controls) > 10
-    assert all(rest.startswith(' "') for rest in controls)
 
 
 def test_the_page_hashes_as_sha256_does(visitor):

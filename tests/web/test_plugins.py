@@ -35,6 +35,7 @@ def test_liar_s_dice_is_played_audited_and_replayed(visitor, hosting, tmp_path):
     dice_game.play_out(ann)
 
     expect(ann.page.get_by_role("list", name="Places").get_by_role("listitem")).to_have_count(3)
+    ann.click("Story")
     expect(ann.story).to_contain_text("Ann bids 1 of face 6.")
     expect(ann.page.locator(".check.good")).to_contain_text("cannot work out this game's deal")
     assert "The receipt of p1 agrees" in ann.audit(hosting, tmp_path)[0]

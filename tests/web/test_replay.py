@@ -33,7 +33,7 @@ def test_a_disputed_hand_is_reported_and_stepped_through(visitor, host):
     late = {"table_id": table.id, "prompt_id": "late", "text": "call"}
     assert host.post("Act", table.tokens["p1"], **late).status == 400
     ann = visitor().open()
-    ann.store("facedown:preferences", {"passing": "never"})
+    ann.prefer(passing="never")
     ann.resume(table, "p1").click("Dispute")
     ann.dialog.get_by_label("What went wrong?").fill(NOTE)
     ann.click("File the dispute")
@@ -145,13 +145,16 @@ def test_a_record_file_is_audited_and_replayed(visitor, host, tmp_path):
 
     drop(record)
     expect(eve.page.locator(".verdict")).to_contain_text("Audit passed")
+    eve.click("✓ Audit passed, with remarks…")
     expect(eve.page.get_by_role("list", name="Remarks")).to_contain_text("unsigned moves of")
+    eve.click("Story")
     expect(eve.seat("p2")).to_contain_text("Holds")
     eve.click("Last event")
     expect(eve.dock).to_contain_text("loses")
     assert eve.fits_the_screen()
 
     drop(record.replace(b"Bob", b"Rob"))
+    expect(eve.page.get_by_role("button", name="Audit failed")).to_be_in_viewport(ratio=1)
     expect(eve.page.locator(".verdict")).to_contain_text(re.compile("Audit failed.*Event 3", re.IGNORECASE))
     drop(b"a shopping list")
     expect(eve.page.get_by_role("alert")).to_be_visible()

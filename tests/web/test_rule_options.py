@@ -12,7 +12,7 @@ def staged(host, visitor):
         (cosmic,) = (each for each in host.call("DescribeGames")["games"] if each["name"] == "cosmic")
         (term,) = (each for each in cosmic["glossary"] if each["name"] == name)
         ann = visitor().open()
-        ann.store("facedown:preferences", {"passing": "never"})  # or a slow machine misses the window
+        ann.prefer(passing="never")  # or a slow machine misses the window
         return Game(host, ann, term)
 
     return stage
@@ -47,23 +47,23 @@ def test_seeker_asks_each_wider_question(staged):
     game = staged("seeker").deal({"6": 100}, seats=8, powers=powers, seekerAsksMore=True)
     exactly = {"bound": "exactly"}
     questions = [
-        ("above or below a number", {"side": "below"}, [7], "below 7", "yes"),
-        ("between two numbers", {}, [7, 9], "between 7 and 9", "no"),
-        ("compared with me", {"comparison": "ties"}, [], "ties me", "yes"),
-        ("holds so many cards: a card", exactly, [8], "holds exactly 8 6", "yes"),
-        ("holds so many cards: a kind", exactly | {"kind": "edict"}, [1], "holds exactly 1 edict", "no"),
+        ("above or below a number", {"side": "below"}, [7], "holds an Attack below 7", "yes"),
+        ("between two numbers", {}, [7, 9], "holds an Attack from 7 to 9", "no"),
+        ("compared with me", {"comparison": "ties"}, [], "has a five that ties with Seeker's", "yes"),
+        ("holds so many cards: a card", exactly, [8], "holds exactly 8 of the 6s", "yes"),
+        ("holds so many cards: a kind", exactly | {"kind": "edict"}, [1], "holds exactly 1 Edict", "no"),
         (
             "holds so many cards: above or below a number",
             exactly | {"side": "above"},
             [8, 5],
-            "holds exactly 8 above 5",
+            "holds exactly 8 Attacks above 5",
             "yes",
         ),
         (
             "holds so many cards: between two numbers",
             exactly,
             [0, 1, 6],
-            "holds exactly 0 between 1 and 6",
+            "holds exactly 0 Attacks from 1 to 6",
             "no",
         ),
     ]
@@ -72,7 +72,7 @@ def test_seeker_asks_each_wider_question(staged):
         for field, number in zip(game.ann.dock.get_by_role("spinbutton").all(), numbers, strict=True):
             field.fill(str(number))
         game.finish(target=[] if other == game.others[-1] else other, **picks)  # the last is picked for us
-        game.tells(rf"Seeker \({other} {question}\)\.[^?]*\? {answer}")
+        game.tells(rf"Seeker to ask whether {other} {question}\.[^?]*\? {answer}")
 
 
 def test_philanthropist_gives_to_a_seat_that_has_folded(staged):

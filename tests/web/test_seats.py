@@ -33,7 +33,7 @@ def test_a_seat_that_missed_the_shuffle_is_told_and_plays_on(visitor, hosting, s
     expect(ann.open(table.route).notices).to_contain_text("Your entropy was left out")
     ann.offer("p2")
     table.close()
-    expect(ann.dock).to_contain_text(re.compile("✓ Checked.*did without the entropy of"))
+    expect(ann.dock).to_contain_text(re.compile("✓ The deal was checked in part.*did without the entropy of"))
     assert "your entropy is in" not in ann.dock.inner_text()
     assert "did without the entropy of p1" in ann.audit(hosting, tmp_path)[0]
 
@@ -80,8 +80,9 @@ def test_chat_stays_in_a_bubble_however_it_wraps(visitor, host):
     table = host.table("cockroach", 3, ["Ann", "Bob", "Cy"])
     ann = visitor(viewport=PHONE).resume(table, "p1")
     table.call("Chat", "p2", text="gg" + " ." * 75 + " Cy loses.")
-    for place in (ann.story, ann.page.locator(".latest")):
+    for place in (ann.page.locator(".latest"), ann.story):
         bubble = place.locator(".speech")
         expect(bubble).to_have_text(re.compile("^Bob: gg.*Cy loses.$"))
         expect(bubble).not_to_have_css("background-color", "rgba(0, 0, 0, 0)")
-    assert ann.fits_the_screen()
+        assert ann.fits_the_screen()
+        ann.page.get_by_role("button", name="Chat").click()

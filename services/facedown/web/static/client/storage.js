@@ -30,6 +30,7 @@ function write(area, key, value) {
  * What is saved of a table:
  * - `playerId`, if this browser came to it as that player, and else perhaps `owner`, a token;
  * - `joining`, a join under way;
+ * - `hold`, while windows are not to be passed;
  * - `seating`, the ticket: the seat with its `playerId`, `token`, `entropy` and `privateKey`, what it
  *   `joinedWith`, the pinned `commitment` and `hostKey`, and the id of its `receipt`.
  */
@@ -59,6 +60,8 @@ export function savedTables() {
 export const preferences = () => ({
   name: "",
   passing: "delay",
+  guardsClicks: true,
+  guided: {},
   allowMissingReveal: true,
   bots: {},
   ...read("localStorage", PREFERENCES),

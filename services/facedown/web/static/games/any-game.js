@@ -2,10 +2,10 @@
 
 import { isWindow } from "../client/passing.js";
 import { backs, badge, card, cardBack } from "../table/pieces.js";
+import { PHONE } from "../table/screen.js";
 import { h } from "../ui/dom.js";
 import { capital, listed, plain } from "../ui/words.js";
 
-const NARROW = matchMedia("(max-width: 700px)");
 const MOST_BACKS = 8; // more are shown as a number
 const ORDINALS = { one: "st", two: "nd", few: "rd", other: "th" };
 
@@ -63,10 +63,10 @@ function seat(scene, name) {
   };
 }
 
-/** A narrow screen has no room to repeat a hand that is on the board. */
+/** A phone has no room to repeat a hand that is on the board. */
 function hand({ view }) {
   const isOnBoard = view.items.some((each) => String(each.pile?.cards) === String(view.hand));
-  const held = NARROW.matches && isOnBoard ? [] : view.hand.map((each) => ({ face: each, count: 1 }));
+  const held = PHONE.matches && isOnBoard ? [] : view.hand.map((each) => ({ face: each, count: 1 }));
   return { held, caption: held.length > 0 && "In hand" };
 }
 
@@ -102,7 +102,7 @@ export const anyGame = ({ title = "?", summary = "", minSeats = 4, maxSeats = 4 
   hasWindows: (scene) => isWindow(scene.update.prompt),
   word: plain,
   slotNoun: plain,
-  reworded: (rule) => rule,
+  reworded: ({ rule }) => rule,
   slotLabel: () => null,
   isFromHand: () => false,
   banner: () => null,

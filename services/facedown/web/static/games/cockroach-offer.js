@@ -2,6 +2,7 @@
 
 import { at, slide, pointAt } from "../table/motion.js";
 import { card, cardBack } from "../table/pieces.js";
+import { PHONE } from "../table/screen.js";
 import { h, patch } from "../ui/dom.js";
 
 const slid = new WeakSet();
@@ -9,7 +10,7 @@ const slid = new WeakSet();
 export function drawOffer(ring, { view, open }, face) {
   const overlay = ring.querySelector(".overlay");
   const last = view.chain.at(-1);
-  if (!last) return patch(overlay, []);
+  if (!last || PHONE.matches) return patch(overlay, []);
   const known = view.card ?? open[last.seat]?.card;
   const [from, to] = [pointAt(ring, last.seat, 8), pointAt(ring, last.target, 38)];
   const props = { key: `${last.seat} ${last.target}`, style: { translate: at(to) } };

@@ -1,7 +1,8 @@
 // How Cockroach Poker is drawn and worded.
 
 import { hasPicture, picture } from "../table/art.js";
-import { badge, card, cards } from "../table/pieces.js";
+import { badge, card, cardBack, cards } from "../table/pieces.js";
+import { PHONE } from "../table/screen.js";
 import { h } from "../ui/dom.js";
 import { forScreenReaders } from "../ui/widgets.js";
 import { capital, counted, plain, tally } from "../ui/words.js";
@@ -76,7 +77,7 @@ function seat(scene, name) {
       isLooking && badge("peeked"),
     ],
     held: handSize,
-    said: said && h("q", a(said.claim)),
+    said: said && [h("span.leg", view.chain.indexOf(said) + 1), h("q", a(said.claim))],
     body: [
       h(
         ".piles",
@@ -95,8 +96,18 @@ function seat(scene, name) {
   };
 }
 
-/** Between rounds, the card that was just turned up. */
+/** Between rounds, the card that was just turned up. A phone has the travelling card here too. */
 function centre(scene) {
+  const last = scene.view.chain.at(-1);
+  if (last && PHONE.matches) {
+    const known = scene.view.card ?? scene.open[last.seat]?.card;
+    return h(
+      ".revealed",
+      { key: `${last.seat} ${last.target}` },
+      h(".travelling", known ? card(face(known)) : cardBack()),
+      h("p", scene.told(`${last.seat} tells ${last.target} “It is ${a(last.claim)}.”`)),
+    );
+  }
   const took = scene.story.findLast(({ kind }) => kind === "took");
   if (scene.view.chain.length || !took) return h(".emblem", picture("cockroach"));
   return h(
@@ -129,7 +140,7 @@ function banner(scene) {
 function question(scene, prompt) {
   const { chain, card: seen } = scene.view;
   const last = chain.at(-1);
-  if (!last) return "Your turn. Slide a card to someone, and say what it is. You may lie.";
+  if (!last) return "Your turn. Slide someone a card and say what it is. You may lie.";
   if (prompt.choices[0].verb === "pass") return `It is ${a(seen)}. Pass it on, and say what you like.`;
   return `${scene.name(last.seat)} says it is ${a(last.claim)}. Is it? Guess wrong, and the card is yours.`;
 }
@@ -148,7 +159,7 @@ function confirmation(scene, draft) {
 
 function word(rank, scene, draft) {
   const isTrue = rank === (draft.picks("card")[0] ?? scene.view.card);
-  const label = RANKS.includes(rank) ? rank : [picture(rank), plain(rank)];
+  const label = RANKS.includes(rank) ? rank : [picture(rank), h("span.creature-name", plain(rank))];
   return [label, isTrue && h("span.truth", "true")];
 }
 
@@ -200,7 +211,8 @@ export const cockroach = {
   }),
   ...{ face, seat, centre, banner, question, action, confirmation, word, retell, result },
   decorate: (ring, scene) => drawOffer(ring, scene, face),
-  reworded: (rule) => rule,
+  reworded: ({ rule }) => rule,
+  isMainChoice: (slot) => slot === "claim",
   ledger: () => null,
   rules: () => [],
   amounts: () => [],

@@ -1,8 +1,12 @@
-// Where each chip of a Cosmic Poker pot went, and by which rule.
+// How a hand of Cosmic Poker ended: in a sentence on the felt, and chip by chip in its ledger.
 
 import { cards, chips } from "../table/pieces.js";
+import { openDialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
+import { button } from "../ui/widgets.js";
 import { listed, plain } from "../ui/words.js";
+import { accounts, prizeOf } from "./cosmic-accounts.js";
+import { rankInWords } from "./cosmic-ranks.js";
 
 const RULES = {
   "best-five": "best five",
@@ -13,27 +17,10 @@ const RULES = {
   uncalled: "returned, uncalled",
 };
 
-/** A settlement with any uncalled stake as a payment of its own, outside the pots. */
-export function withReturns({ pots = [], payments: all = [], ...settlement }) {
-  const paid = all.map((each) => ({ pot: 0, amount: 0, uncalled: 0, ...each }));
-  const returns = paid.filter((each) => each.uncalled);
-  const returnedFrom = (index) => returns.find((each) => each.pot === index)?.uncalled ?? 0;
-  const contested = pots
-    .map((pot, index) => ({ ...pot, amount: (pot.amount ?? 0) - returnedFrom(index) }))
-    .filter((pot, index) => pot.amount || !index);
-  return {
-    ...settlement,
-    pots: contested,
-    winners: contested.flatMap((pot) => pot.winners ?? []),
-    payments: [
-      ...returns.map(({ seat, uncalled }) => ({ rule: "uncalled", seat, amount: uncalled })),
-      ...paid.map((each) => ({ ...each, amount: each.amount - each.uncalled })).filter((each) => each.amount),
-    ],
-  };
-}
+const signed = (amount) => (amount < 0 ? `−${-amount}` : `${amount ? "+" : ""}${amount}`);
 
-/** The first `most` of these payments. */
-export function payments(scene, all, most = Infinity) {
+/** `nobody` is where chips go that no seat gets. */
+function payments(scene, all, nobody = "the next hand") {
   const line = ({ rule, payer, seat, amount }) =>
     h(
       "li",
@@ -42,25 +29,40 @@ export function payments(scene, all, most = Infinity) {
         "span",
         payer && ["from ", h("bdi", scene.name(payer)), " "],
         "to ",
-        h("b", h("bdi", seat ? scene.name(seat) : "the next hand")),
+        h("b", h("bdi", seat ? scene.name(seat) : nobody)),
         h("small", ` ${RULES[rule] ?? scene.term(rule)?.title ?? plain(rule)}`),
       ),
     );
-  const rest = all.length - most;
+  return all.length > 0 && h("ul.payments", all.map(line));
+}
+
+function balances(scene, { seats, carriedIn, carriedOut }) {
+  const row = (who, paid, got, net) =>
+    h("tr", h("th", { scope: "row" }, who), h("td", paid), h("td", got), h("td", net));
   return h(
-    "ul.payments",
-    all.slice(0, most).map(line),
-    rest > 0 && h("li", h("small", `and ${rest} more in the ledger`)),
+    "table.balances",
+    h(
+      "thead",
+      h(
+        "tr",
+        ["Player", "Paid", "Got", "Net"].map((title) => h("th", { scope: "col" }, title)),
+      ),
+    ),
+    h(
+      "tbody",
+      carriedIn > 0 && row("The last hand", carriedIn),
+      seats.map(({ seat, paid, got }) => row(h("bdi", scene.name(seat)), paid, got, signed(got - paid))),
+      carriedOut > 0 && row("The next hand", "", carriedOut),
+    ),
   );
 }
 
-export function ledger(scene) {
+function entries(scene) {
   const { settlement } = scene.view;
-  if (!settlement) return null;
-  const { handNumber, lowBall, fives = [], pots, payments: paid } = settlement;
-  const returns = paid.filter(({ rule }) => rule === "uncalled");
-  const five = ({ seat, cards: faces = [], rank = "" }) =>
-    h("li", h("bdi", scene.name(seat)), cards(scene, faces), h("small", plain(rank)));
+  const { fives = [], pots, payments: paid } = settlement;
+  const moved = accounts(scene.story, settlement);
+  const five = ({ seat, cards: faces = [], rank }) =>
+    h("li", h("bdi", scene.name(seat)), cards(scene, faces), h("small", rankInWords(rank)));
   const pot = ({ amount, eligible = [], claims = [] }, index) => [
     h(
       "h3",
@@ -76,15 +78,63 @@ export function ledger(scene) {
     ),
   ];
   return h(
-    "details.ledger",
-    { open: true },
-    h("summary", `Ledger of hand ${handNumber}`, lowBall && ", lowest five wins"),
-    h(
-      ".entries",
-      { tabindex: 0 },
-      returns.length > 0 && payments(scene, returns),
-      pots.map(pot),
-      h("ul.fives", fives.map(five)),
-    ),
+    ".entries",
+    { tabindex: 0, role: "group", "aria-label": "Entries" },
+    payments(scene, [...moved.early, ...paid.filter(({ rule }) => rule === "uncalled")], "the pot"),
+    pots.map(pot),
+    h("ul.fives", fives.map(five)),
+    balances(scene, moved),
   );
+}
+
+const titleOf = ({ handNumber, lowBall }) =>
+  `Ledger of hand ${handNumber}${lowBall ? ", lowest five wins" : ""}`;
+
+export function ledger(scene) {
+  const { settlement } = scene.view;
+  return settlement && h("details.ledger", { open: true }, h("summary", titleOf(settlement)), entries(scene));
+}
+
+function verdict(scene) {
+  const { settlement } = scene.view;
+  const { showdown, lowBall, fives = [], winners, payments: paid } = settlement;
+  const [first, ...rest] = [...new Set(winners)].filter((seat) => prizeOf(settlement, seat));
+  if (rest.length)
+    return `${listed([first, ...rest].map((seat) => `${seat} wins ${prizeOf(settlement, seat)}`))}.`;
+  if (first) {
+    const rank = rankInWords(fives.find(({ seat }) => seat === first)?.rank);
+    const how = showdown
+      ? ` with ${lowBall && rank !== "a Compromise" ? "the lowest five" : rank}`
+      : ": all others folded";
+    return `${first} wins ${prizeOf(settlement, first)}${how}.`;
+  }
+  const rules = new Set(paid.map(({ rule }) => rule));
+  const truce = ["emotion-control", "empath"].find((rule) => rules.has(rule));
+  if (truce) return `${truce} splits the pot.`;
+  if (rules.has("stellar-gas")) return "stellar-gas keeps the winnings for the next hand.";
+  if (!winners.length && settlement.pots[0].amount) return "Every five holds a Compromise, so nobody wins.";
+  return rules.has("compromise")
+    ? "Compromises take the whole pot."
+    : "The pot is empty, so nobody wins a chip.";
+}
+
+/** The latest `hand` to be settled, and its result as a button that opens the ledger. */
+export function recap(scene) {
+  const { settlement } = scene.view;
+  if (!settlement) return null;
+  const { handNumber, fives = [], winners } = settlement;
+  const own = accounts(scene.story, settlement).seats.find(({ seat }) => seat === scene.me);
+  const best = fives.find(({ seat }) => seat === winners[0]);
+  const net = own && own.got - own.paid;
+  const content = [
+    h("span", `Hand ${handNumber}: `, scene.told(verdict(scene))),
+    best && cards(scene, best.cards ?? []),
+    h(
+      "small",
+      own && (net ? `You ${net > 0 ? "gain" : "lose"} ${Math.abs(net)}. ` : "You break even. "),
+      h("u", "Ledger"),
+    ),
+  ];
+  const open = () => openDialog(titleOf(settlement), () => entries(scene));
+  return { hand: handNumber, content: button(content, open, ".result") };
 }

@@ -1,11 +1,15 @@
-// How Cosmic Poker is shown. Its felt is in cosmic-felt.js, and its settlement in cosmic-ledger.js.
+// How Cosmic Poker is shown and asked. The other cosmic-*.js files have its felt, ledger, ranks and words.
 
 import { h } from "../ui/dom.js";
 import { capital, counted, listed, plain } from "../ui/words.js";
 import { itemsOf } from "../table/draft.js";
 import { cards, chips } from "../table/pieces.js";
-import { PHASES, banner, centre, decorate, playOf, seat, seatOf } from "./cosmic-felt.js";
-import { ledger, withReturns } from "./cosmic-ledger.js";
+import { withReturns } from "./cosmic-accounts.js";
+import { banner, centre, decorate, seat, seatOf } from "./cosmic-felt.js";
+import { tip } from "./cosmic-guide.js";
+import { ledger, recap } from "./cosmic-ledger.js";
+import { highestFive, rankInWords } from "./cosmic-ranks.js";
+import { PHASES, aCard, isPlay, pendingInWords, retell } from "./cosmic-words.js";
 
 const SEAT = { chips: 0, bet: 0, toCall: 0, handSize: 0, five: [], exposed: [], marks: [] };
 const VIEW = { pot: 0, pots: [], currentBet: 0, pending: [], played: [], hand: [], bestFive: [], sights: [] };
@@ -34,19 +38,38 @@ function face(name, scene) {
   };
 }
 
-function hand(scene) {
-  const { hand: faces, bestFive, bestRank, sealedFive, lowBall, sights } = scene.view;
-  const best = itemsOf(sealedFive ?? bestFive);
-  const held = itemsOf(faces).map((item, at) => ({
-    face: faces[at],
+/** Victory Boon goes to the highest five, even where the lowest wins the hand. */
+const isBoon = ({ asking, phase }) => asking === "show" && phase !== "show";
+
+const bestOf = (view) =>
+  isBoon(view) ? highestFive(view.hand) : { five: view.bestFive, rank: view.bestRank };
+
+function fiveCaption(view, draft) {
+  if (!view.hand.length) return "No cards in this hand";
+  if (draft?.verb === "show") {
+    const picked = draft.picks("cards");
+    if (!picked.length || picked.length > 5) return "";
+    const { rank } = highestFive(picked);
+    return h("b.rank", rankInWords(rank), rank === "compromise" && ", which cannot win");
+  }
+  if (view.sealedFive) return `★ Sealed: ${rankInWords(highestFive(view.sealedFive).rank)}`;
+  return `★ ${view.lowBall && !isBoon(view) ? "Lowest" : "Best"} five: ${rankInWords(bestOf(view).rank)}`;
+}
+
+function hand(scene, draft) {
+  const { view } = scene;
+  const best = itemsOf(view.sealedFive ?? bestOf(view).five);
+  const held = itemsOf(view.hand).map((item, at) => ({
+    face: view.hand[at],
     isBest: best.includes(item),
-    verb: `edict ${faces[at]}`,
+    verb: `edict ${view.hand[at]}`,
   }));
-  const rank = bestRank === "compromise" ? "holds a Compromise" : plain(bestRank ?? "");
-  const five = sealedFive ? "★ The five that is sealed" : `★ ${lowBall ? "Lowest" : "Best"} five: ${rank}`;
   const sight = ({ seat: whose, cards: seen = [] }) =>
     h("span.sight", "Seen: ", h("bdi", whose ? scene.name(whose) : "the discards"), " ", cards(scene, seen));
-  return { held, caption: [faces.length ? five : "No cards in this hand", sights.map(sight)] };
+  // The discards that Space Junk saw are in the draft, while they can be taken.
+  const sights = view.sights.filter(({ seat: whose }) => whose || !draft?.values.take);
+  const five = fiveCaption(view, draft);
+  return { held, caption: (five || sights.length > 0) && [five, sights.map(sight)] };
 }
 
 /** The viewer's powers and Edicts, each with the verb that plays it. */
@@ -63,20 +86,32 @@ function rules(scene) {
     }));
 }
 
+/** The titles of the powers and Edicts on offer, as in "Mind or Plague". */
+function playable(scene, { choices }) {
+  const titles = [...new Set(choices.map(({ verb }) => scene.term(verb.split(" ")[1])?.title))].filter(
+    Boolean,
+  );
+  return titles.length > 2 ? "a power or an Edict" : titles.join(" or ");
+}
+
 function question(scene, prompt) {
-  const { asking, phase, pending } = scene.view;
+  const { asking, phase, pending, lowBall } = scene.view;
   const { toCall } = seatOf(scene, scene.me);
-  const canPlay = prompt.choices.length > 1;
+  const plays = playable(scene, prompt);
+  const mayShow = prompt.choices.some(({ verb }) => verb === "show");
+  const idle = mayShow
+    ? `${phase === "closing" ? "Show a" : "Change your"} five, or pass.`
+    : "You have nothing to play.";
   const questions = {
-    window: () => `${PHASES[phase]}. ${canPlay ? "Play something, or pass." : "You have nothing to play."}`,
+    window: () => `${PHASES[phase]}. ${plays ? `Play ${plays}, or pass.` : idle}`,
     reaction: () =>
-      `${playOf(scene, pending.at(-1))}. ${canPlay ? "You can answer it." : "You cannot answer it."}`,
+      `${scene.inWords(pendingInWords(pending.at(-1)))} ${plays ? `You can answer it with ${plays}.` : "You cannot answer it."}`,
     bet: () => (toCall ? `Your bet. It costs ${counted(toCall, "chip")} to stay in.` : "Your bet."),
     draw: () => "Your draw. Pick the cards to replace.",
     show: () =>
       prompt.choices[0].verb === "pass"
-        ? "Victory Boon: show a five, or pass."
-        : "Show your five. The best is picked, and you may change it.",
+        ? "Victory Boon: the highest five takes a third of the pot. Show one, or pass."
+        : `Show your five. ${lowBall ? "Lowest five wins, and yours" : "The best"} is picked. You may change it.`,
     discard: () => "Plague: discard one card of each kind.",
     give: () => `${whine(scene)} If nobody gives, they take the pot.`,
     levy: () => "Vacuum: name who pays the winners as much as you lost.",
@@ -86,7 +121,7 @@ function question(scene, prompt) {
 
 function whine(scene) {
   const { seat: who, cards: [wanted] = [], amount } = scene.story.findLast(({ kind }) => kind === "whined");
-  return `${scene.name(who)} whines for ${wanted ? face(wanted, scene).label : counted(amount, "chip")}.`;
+  return `${scene.name(who)} whines for ${wanted ? scene.inWords(aCard(wanted)) : counted(amount, "chip")}.`;
 }
 
 function action(scene, verb) {
@@ -96,6 +131,25 @@ function action(scene, verb) {
   if (verb === "show") return { label: five.length ? "Change my five" : "Show a five" };
   const label = scene.term(verb.split(" ")[1])?.title ?? capital(verb);
   return { label, classes: { check: ".yes", fold: ".no" }[verb] };
+}
+
+const doubt = ({ choices }, verb) =>
+  verb === "fold" &&
+  choices.some((choice) => choice.verb === "check") && {
+    question: "Checking is free. Fold anyway?",
+    label: "Fold anyway",
+    instead: "check",
+  };
+
+/** Aura and Filch name no seat, but are aimed at all. */
+function isTarget({ view, story, me }) {
+  const since = story.findLastIndex(({ kind }) => kind === "phase");
+  const aims = ({ seat: who, target, word }) =>
+    who !== me && (target === me || ["aura", "filch"].includes(word));
+  return (
+    view.pending.some(({ targets = [] }) => targets.includes(me)) ||
+    story.slice(since).some((each) => isPlay(each) && aims(each))
+  );
 }
 
 function confirmation(scene, draft) {
@@ -112,20 +166,21 @@ function confirmation(scene, draft) {
   return labels[verb]?.() ?? capital(verb);
 }
 
-function amounts(scene, verb) {
+/** The slot knows how far a stack goes, which for Macron is four times its chips. */
+function amounts(scene, verb, { most }) {
   if (verb !== "bet" && verb !== "raise") return [];
   const { pot, currentBet } = scene.view;
-  const { toCall, bet, chips: stack } = seatOf(scene, scene.me);
+  const { toCall } = seatOf(scene, scene.me);
   const part = (share) => currentBet + Math.round((pot + toCall) * share);
   return [
     ["Half pot", part(0.5)],
     ["Pot", part(1)],
-    ["All-in", bet + stack],
+    [most === currentBet + scene.options.maxBet ? "Limit" : "All-in", most],
   ];
 }
 
 function suggestion({ view }, { structuredDefault }, verb) {
-  if (verb === "show") return [{ slot: "cards", picks: view.bestFive }];
+  if (verb === "show") return [{ slot: "cards", picks: bestOf(view).five }];
   return verb === structuredDefault.verb ? structuredDefault.values : [];
 }
 
@@ -140,12 +195,22 @@ function result(scene) {
   return { headline, detail: h("ol.standings", { "aria-label": "Standings" }, ranked.map(place)) };
 }
 
-function retell({ kind, amount, word, text, cards: faces = [] }) {
-  if (kind === "phase") return `Step ${amount} · ${PHASES[word]}`;
-  if (kind === "declared")
-    return text.replace(/\?( \?)*/, (hidden) => counted(hidden.split(" ").length, "card"));
-  return text.replace(faces.join(" "), faces.join(", "));
-}
+/** The option that turns on the part of a rule which begins "As written". */
+const AS_WRITTEN = {
+  cavalry: "cavalryTakesHalfPot",
+  clone: "keepAnyRevealed",
+  filch: "keepAnyRevealed",
+  philanthropist: "philanthropistGivesFreely",
+  reincarnator: "reincarnatorIsReplaced",
+  vulch: "vulchTakesAnyEdict",
+  "stellar-gas": "stellarGasDealsIn",
+};
+
+const reworded = ({ name, rule }, options) =>
+  rule
+    .replace(/ As written:(.*)/, options[AS_WRITTEN[name]] ? " At this table:$1" : "")
+    .replace(/\bbet1\b/g, "the first bets")
+    .replace(/\b(interval|closing|showdown)\b/g, "the $1");
 
 const SLOTS = {
   "draw cards": "Cards to replace",
@@ -190,18 +255,16 @@ export const cosmic = {
   read: (view) => read(view.cosmic ?? {}),
   emblem: ["C", "cosmic-zap", "40"],
   seats: 4,
+  botMillis: 350, // a hand has a dozen turns of bots, and what they did stays on their seats
   guide: [
     "Draw poker, by Pat Luther, with eight cards each: bet, draw, bet, and show your best five. Most chips after the last hand wins.",
     "From low to high: high card, pair, two pair, three of a kind, straight, full house, four of a kind, five of a kind. An Edict counts as a zero.",
     "A five with a Compromise cannot win, but gets back half of its stake for each one.",
-    "Powers and Edicts are played on your turn, or in a window, when everyone is asked at once. The page passes a window for you after a moment: press Hold to take your time.",
+    "Powers and Edicts are played on your turn, or in a window, when everyone is asked at once. Against bots, a window waits if you can play. Among people, the page passes it after a moment: press Hold to take your time.",
   ],
-  ...{ face, hand, rules, seat, centre, banner, decorate, ledger, result },
-  ...{ question, action, confirmation, amounts, suggestion },
+  ...{ face, hand, rules, seat, centre, banner, decorate, ledger, recap, result },
+  ...{ question, action, confirmation, doubt, amounts, suggestion, isTarget, tip, retell, reworded },
   handNumber: ({ view }) => view.handNumber,
-  retell,
-  reworded: (rule) =>
-    rule.replace(/\bbet1\b/g, "the first bets").replace(/\b(interval|closing|showdown)\b/g, "the $1"),
   word: (word) => capital(plain(word)),
   hasWindows: () => true,
   isFromHand: (verb, slot) => slot === "cards" && !["power clone", "power filch"].includes(verb),

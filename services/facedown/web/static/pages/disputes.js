@@ -29,6 +29,11 @@ export function verdictNotice({ status, summary, remarks = [] }, goTo) {
   );
 }
 
+export function verdictHeadline({ status, remarks = [] }, open) {
+  const [className, title] = VERDICTS[status] ?? ["unsure", "Not audited yet"];
+  return button([title, remarks.length > 0 && ", with remarks", "…"], open, `.notice.${className}`);
+}
+
 export const filerOf = ({ names, seat }) => (names?.[seat] ? `${names[seat]} (${seat})` : seat);
 
 const standing = ({ upheld, voidResult }) =>

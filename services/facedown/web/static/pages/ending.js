@@ -45,7 +45,7 @@ export function ending(scene, page) {
   ];
 }
 
-/** It says what was checked, and then what was not. */
+/** A verdict in plain words. Behind it is what was checked, and then what was not. */
 function checked({ table, view, me, name }, { checks: { faults, done }, seating }) {
   if (faults.size)
     return h("p.check.bad", "✗ The host failed this page's checks. Save your receipt and the record.");
@@ -61,9 +61,19 @@ function checked({ table, view, me, name }, { checks: { faults, done }, seating 
     view && !knowsDeal(table.game) && "This page cannot work out this game's deal.",
     view && "The rest of the game is left to the audit.",
   ];
+  const isFair = ["secret", "entropy", "deal"].every((check) => done.has(check)) && !leftOut.length;
+  const verdict = isFair
+    ? "The deal was checked and is fair."
+    : view
+      ? "The deal was checked in part, and nothing is amiss."
+      : "No cards were dealt.";
   return h(
-    "p.check.good",
-    `✓ Checked: ${listed(facts.map((check) => CHECKS[check]))}. `,
-    h("small", gaps.filter(Boolean).join(" ")),
+    "details.check.good",
+    h("summary", `✓ ${verdict}`),
+    h(
+      "p",
+      `Checked: ${listed(facts.map((check) => CHECKS[check]))}. `,
+      h("small", gaps.filter(Boolean).join(" ")),
+    ),
   );
 }

@@ -2,27 +2,13 @@
 
 import { gameTitle, publicLink } from "../client/host.js";
 import { seatRoute, sitWith } from "../client/joining.js";
-import { preferences, savePreferences } from "../client/storage.js";
 import { attempt, confirmed, openDialog, toast } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { button, copyable, field, form } from "../ui/widgets.js";
 import { capital, plain } from "../ui/words.js";
 import { invitation, leave } from "./waiting-room.js";
 import { downloadReceipt } from "./records.js";
-
-const PASSING = [
-  [
-    "delay",
-    "Pass after a moment, unless I hold",
-    "The moment is the same whatever you hold, so it tells nothing.",
-  ],
-  [
-    "at-once",
-    "Pass at once when I have nothing to play",
-    "Quicker, but a tell: when you pause, the others know that you can play.",
-  ],
-  ["never", "Never pass for me", "Each window waits for you, until its clock runs out."],
-];
+import { tableSettings } from "./table-settings.js";
 
 export function openGuide({ table, display, options, glossary }) {
   const settings = Object.entries(options).filter(([, value]) => typeof value !== "object");
@@ -42,27 +28,10 @@ export function openMenu(scene, page) {
   const isOn = !scene.update.over;
   openDialog("This table", (dialog) => [
     h("section", h("h3", "Its link"), invitation(session.tableId)),
-    session.seating && scene.display.hasWindows(scene) && passingSetting(page),
+    session.seating && isOn && tableSettings(scene, page, dialog),
     session.seating ? seatTools(page, isOn) : tokenForm(page),
     session.owner && isOn && ownerTools(scene, session, dialog),
   ]);
-}
-
-function passingSetting({ draw }) {
-  const one = ([passing, label, help]) => {
-    const onchange = () => {
-      savePreferences({ passing });
-      draw();
-    };
-    const input = h("input", {
-      type: "radio",
-      name: "passing",
-      checked: preferences().passing === passing,
-      onchange,
-    });
-    return h("label.check", input, h("span", label, h("small", help)));
-  };
-  return h("fieldset", h("legend", "Windows and reactions"), PASSING.map(one));
 }
 
 function showToken(token, name) {

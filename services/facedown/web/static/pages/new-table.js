@@ -12,11 +12,13 @@ import { anyOptionFields } from "./any-options.js";
 import { botSelect, chosenBot, missingRevealCheckbox } from "./choices.js";
 import { optionFields } from "./options.js";
 
-const BOT_MILLIS = 900; // slow enough to follow
-const PACES = [
-  [1800, "Leisurely"],
-  [BOT_MILLIS, "Natural"],
-  [300, "Brisk"],
+/** How long a bot takes over a turn: slow enough to follow. */
+const naturalPace = (game) => displayOf(game.name).botMillis ?? 900;
+
+const pacesOf = (game) => [
+  [2 * naturalPace(game), "Leisurely"],
+  [naturalPace(game), "Natural"],
+  [Math.round(naturalPace(game) / 3), "Brisk"],
   [0, "Instant"],
 ];
 const CLOCKS = [
@@ -49,7 +51,7 @@ export async function startAgainstBots(game, name) {
     game: game.name,
     seats,
     bots: seats - 1,
-    botMillis: BOT_MILLIS,
+    botMillis: naturalPace(game),
     turnSeconds: 0,
     standIn: true,
   };
@@ -62,7 +64,7 @@ export function openNewTable(game, name, initial = {}) {
     game: game.name,
     seats: displayOf(game.name).seats,
     bots: 0,
-    botMillis: BOT_MILLIS,
+    botMillis: naturalPace(game),
     turnSeconds: 60,
     listed: false,
     openRecord: false,
@@ -127,7 +129,7 @@ export function openNewTable(game, name, initial = {}) {
         h(
           ".fields",
           field("Kind of bot", botSelect(game)),
-          field("Pace of bots", choose("botMillis", PACES)),
+          field("Pace of bots", choose("botMillis", pacesOf(game))),
         ),
         !request.strictDeal && missingRevealCheckbox(),
         (own === "other" ? anyOptionFields : optionFields)(game, options, draw),

@@ -6,7 +6,7 @@ import { h } from "../ui/dom.js";
 import { button } from "../ui/widgets.js";
 import { rulingNotice } from "./disputes.js";
 
-const status = (...content) => h("p.notice", { role: "status" }, content);
+const status = (text, action) => h("p.notice", { role: "status" }, h("span", text), action);
 
 export function notices({ session, draw, rulings, dismissed }) {
   const { connected, checks, player, update, table, signer } = session;
@@ -17,7 +17,7 @@ export function notices({ session, draw, rulings, dismissed }) {
       dismissed.add(text);
       draw();
     };
-    return h("p.notice", { role: "alert" }, text, " ", button("OK", dismiss, ".pill"));
+    return h("p.notice", { role: "alert" }, h("span", text), button("OK", dismiss, ".pill"));
   };
   return [
     !connected && status("The connection is lost. Trying again…"),
@@ -31,7 +31,7 @@ export function notices({ session, draw, rulings, dismissed }) {
     isInPlay &&
       player.presence !== "PRESENCE_HERE" &&
       status(
-        `You are away, so ${table.standIn ? "a bot" : "the table"} plays for you. `,
+        `You are away, so ${table.standIn ? "a bot" : "the table"} plays for you.`,
         button("I am back", back, ".primary"),
       ),
     rulings.filter(isUnread).map((dispute) => rulingNotice(dispute, session.recordToken, draw)),

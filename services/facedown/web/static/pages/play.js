@@ -8,16 +8,21 @@ import { currentPlayer } from "../client/player.js";
 import { unreadRulings } from "../client/rulings.js";
 import { Session } from "../client/session.js";
 import { saveTable, savedTable } from "../client/storage.js";
+import { Attention } from "../table/attention.js";
+import { ClickGuard } from "../table/click-guard.js";
 import { Controls, waitingFor } from "../table/controls.js";
+import { Guide } from "../table/guide.js";
 import { runClocks, showClocks } from "../table/pieces.js";
+import { Recap } from "../table/recap.js";
 import { ring } from "../table/ring.js";
+import { Room, decorate } from "../table/room.js";
 import { sceneOf } from "../table/scene.js";
 import { attempt, oneAtATime, toast } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { button, form } from "../ui/widgets.js";
 import { openDisputes } from "./disputes.js";
 import { ending } from "./ending.js";
-import { bar, decorate, plainPage, tableLayout } from "./frame.js";
+import { bar, plainPage } from "./frame.js";
 import { waitingRoom } from "./waiting-room.js";
 import { openGuide, openMenu } from "./menu.js";
 import { moveOn } from "./moving-on.js";
@@ -32,47 +37,65 @@ export async function playPage({ id, query, signal, show, reopen }) {
   if (signal.aborted) return;
   const session = new Session(id, draw);
   const passing = new Passing(session, signal);
-  const controls = new Controls(session, passing, draw);
-  const page = { session, draw, reopen, once: oneAtATime(), rulings: [], dismissed: new Set() };
+  const [room, guide, recap] = [new Room(draw), new Guide(), new Recap()];
+  const [guard, attention] = [new ClickGuard(signal), new Attention(signal)];
+  const controls = new Controls(session, passing, { changed: draw, moved });
+  const page = { session, guide, draw, reopen, once: oneAtATime(), rulings: [], dismissed: new Set() };
   const wasSignedIn = Boolean(currentPlayer());
   let promptSeen, hadSeat;
 
   function draw() {
     if (signal.aborted || !session.update) return;
-    const { table, update, story, seating, prompt } = session;
+    const { table, update, story, seating } = session;
     // The player has just sat down on another device.
     hadSeat ??= Boolean(seatOfPlayer(table));
     if (!seating && !hadSeat && seatOfPlayer(table) && !savedTable(id).joining) return void reopen();
     const scene = sceneOf({ table, update, story, me: seating?.seat, isLive: true });
     const focused = document.activeElement.closest(".dock") && document.activeElement;
-    passing.review();
-    const { content, ...felt } = dockOf(scene, page, controls);
-    show(
-      bar(
-        gameTitle(table.game),
-        button("Rules", () => openGuide(scene), ".quiet"),
-        session.recordToken && scene.view && button("Dispute", () => openDisputes(session, scene), ".quiet"),
-        button("Menu", () => openMenu(scene, page), ".quiet"),
-      ),
-      tableLayout(scene, {
-        notices: notices(page),
-        ring: ring(scene, felt),
-        dock: content,
-        isAsked: prompt,
-        below: chat(session),
-      }),
-    );
+    const isTarget = Boolean(scene.view && scene.display.isTarget?.(scene));
+    passing.review({ isTarget, isGuided: guide.tip(scene)?.waits });
+    guard.around(() => show(tools(scene), layout(scene)));
     decorate(scene);
     showClocks();
-    const isMyTurn = prompt?.kind === "PROMPT_KIND_TURN";
-    document.title = `${isMyTurn ? "Your turn · " : ""}${gameTitle(table.game)} · Facedown`;
-    keepFocus(focused, isMyTurn && prompt.id !== promptSeen);
-    if (prompt && prompt.id !== promptSeen) bringIntoView(isMyTurn);
-    promptSeen = prompt?.id ?? promptSeen;
+    const { prompt } = controls;
+    const awaited = !passing.fuse || isTarget ? prompt : undefined;
+    attention.show(gameTitle(table.game), awaited, () => scene.display.question(scene, prompt));
+    keepFocus(focused, awaited && awaited.id !== promptSeen);
+    promptSeen = awaited?.id ?? promptSeen;
+  }
+
+  function tools(scene) {
+    return bar(
+      gameTitle(scene.table.game),
+      room.storyButton(scene, mayChat(session) ? "Chat" : "Story"),
+      button("Rules", () => openGuide(scene), ".quiet"),
+      session.recordToken && scene.view && button("Dispute", () => openDisputes(session, scene), ".quiet"),
+      button("Menu", () => openMenu(scene, page), ".quiet"),
+    );
+  }
+
+  function layout(scene) {
+    const { content, ...felt } = dockOf(scene, page, controls);
+    return room.draw(scene, {
+      notices: notices(page),
+      ring: ring(scene, { ...felt, recap: recap.draw(scene, draw) }),
+      tip: guide.draw(scene, draw),
+      dock: content,
+      isAsked: controls.prompt,
+      below: mayChat(session) && chat(session),
+    });
+  }
+
+  function moved(scene, move) {
+    guide.moved(scene);
+    if (move !== "pass") recap.moved(scene);
   }
 
   addEventListener("resize", draw, { signal });
-  addEventListener("keydown", (event) => isHoldKey(event) && controls.toggleHold(), { signal });
+  addEventListener("storage", draw, { signal }); // another tab has held, or changed a setting
+  addEventListener("keydown", (event) => isHoldKey(event) && session.player && controls.toggleHold(), {
+    signal,
+  });
   runClocks(signal);
   watchRulings(page, signal);
   try {
@@ -122,13 +145,6 @@ function keepFocus(focused, isNewTurn) {
   if (isAdrift) document.querySelector(".dock").focus({ preventScroll: true });
 }
 
-/** Scrolls to the buttons on a small screen. Once they are scrolled past, only a turn does, not a window. */
-function bringIntoView(isTurn) {
-  const actions = document.querySelector(".dock .actions");
-  if (!isTyping() && (isTurn || actions.getBoundingClientRect().top > 0))
-    actions.scrollIntoView({ block: "nearest" });
-}
-
 /** The `content` of the dock (the panel under the table), and the options for `ring`. */
 function dockOf(scene, page, controls) {
   if (scene.update.over) return { content: ending(scene, page) };
@@ -142,8 +158,10 @@ function dockOf(scene, page, controls) {
   };
 }
 
+const mayChat = ({ seating, update, player }) =>
+  seating && !update.over && player?.presence !== "PRESENCE_LEFT";
+
 function chat(session) {
-  if (!session.seating || session.update.over || session.player?.presence === "PRESENCE_LEFT") return null;
   const say = ({ text }, { elements }) =>
     attempt(async () => {
       if (!text.trim()) return;

@@ -8,15 +8,15 @@ import { adminToken, savedTable } from "../client/storage.js";
 import { waitingFor } from "../table/controls.js";
 import { hand } from "../table/hand.js";
 import { ring } from "../table/ring.js";
-import { nameAt, sceneOf } from "../table/scene.js";
-import { withNames } from "../table/story.js";
+import { Room, decorate } from "../table/room.js";
+import { nameAt, sceneOf, withNames } from "../table/scene.js";
 import { attempt, openDialog, toast } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { button, copyable, field, link, select } from "../ui/widgets.js";
 import { listed, timeOfDay } from "../ui/words.js";
-import { openReport, rulingLine, verdictNotice } from "./disputes.js";
+import { openReport, rulingLine, verdictHeadline, verdictNotice } from "./disputes.js";
 import { outcome } from "./ending.js";
-import { bar, decorate, plainPage, tableLayout } from "./frame.js";
+import { bar, plainPage } from "./frame.js";
 import { downloadRecord, opened, recordPicker } from "./records.js";
 
 const STEP_MILLIS = 900;
@@ -58,6 +58,7 @@ async function tokenFor({ id, show }) {
 
 class Replay {
   #timer = 0;
+  #room = new Room(() => this.draw());
 
   constructor(page, recording, token, disputes) {
     Object.assign(this, { page, recording, token, disputes });
@@ -99,10 +100,11 @@ class Replay {
     page.show(
       bar(
         "Replay",
+        this.#room.storyButton(scene),
         page.id && button("Share", () => this.#share(), ".quiet"),
         page.id && button("Save record", () => attempt(() => downloadRecord(page.id, token)), ".quiet"),
       ),
-      tableLayout(scene, { ring: ring(scene), dock, above: this.#findings() }),
+      this.#room.draw(scene, { notices: this.#headline(), ring: ring(scene), dock, above: this.#findings() }),
     );
     decorate(scene);
   }
@@ -191,6 +193,15 @@ class Replay {
       isKnown &&
         h("span", withNames(scene.table, `${seat}: ${move}${cause in CAUSES ? `, ${CAUSES[cause]}` : ""}. `)),
       scene.waiting.length > 0 && h("span", next),
+    );
+  }
+
+  /** The verdict's first line, for a screen on which the findings are behind a button. */
+  #headline() {
+    const { verdict } = this.recording;
+    return h(
+      ".headline",
+      verdictHeadline(verdict, () => this.#room.toggleStory()),
     );
   }
 

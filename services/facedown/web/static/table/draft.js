@@ -87,6 +87,11 @@ export class Draft {
     });
   }
 
+  /** The slot that a click on a seat fills, if there is one. */
+  get seatSlot() {
+    return this.slots.find(({ kind, most }) => kind === "PICK_KIND_SEAT" && most === 1);
+  }
+
   mostOf({ most, within }) {
     return within ? Math.min(most, this.values[within].length) : most;
   }

@@ -4,19 +4,22 @@ import { h } from "../ui/dom.js";
 import { button, forScreenReaders } from "../ui/widgets.js";
 import { itemsOf } from "./draft.js";
 import { card } from "./pieces.js";
+import { PHONE } from "./screen.js";
 import { pickButton, slotGroup } from "./slots.js";
 
 export const handSlot = (scene, draft) =>
   draft?.slots.find((slot) => scene.display.isFromHand(draft.verb, slot.name));
 
-/** `opener(verb)` gives what a click on a card does, if the card can be played as that verb. */
+/** `opener(verb)` gives what a click on a card does, as `{ open, isPlayable }`, if the card has such a verb. */
 export function hand(scene, draft, changed, opener) {
-  const { held, caption } = scene.display.hand(scene);
+  const { held, caption } = scene.display.hand(scene, draft);
   const slot = handSlot(scene, draft);
+  // On a phone, cards that are only for reference make room for the form.
+  const isAside = PHONE.matches && !slot && Boolean(draft || !scene.isLive);
   const items = itemsOf(held.map(({ face }) => face));
   const one = ({ face, count, isBest, verb }, at) => {
     const content = [
-      card(scene.display.face(face, scene)),
+      card(scene.display.face(face, scene), isAside ? "tiny" : ""),
       count > 1 && h("span.count", `×${count}`),
       isBest &&
         h(
@@ -27,12 +30,11 @@ export function hand(scene, draft, changed, opener) {
         ),
     ];
     if (slot) return pickButton(draft, slot, items[at], changed, ".held", content);
-    const play = opener?.(verb);
-    return play
-      ? button(content, play, ".held.playable", { key: items[at] })
-      : h("span.held", { key: items[at] }, content);
+    const { open, isPlayable } = (!isAside && opener?.(verb)) || {};
+    const props = { key: items[at], class: { playable: isPlayable }, "data-card": isPlayable && verb };
+    return open ? button(content, open, ".held", props) : h("span.held", { key: items[at] }, content);
   };
-  const row = h(".hand", { class: { many: held.length > 9 } }, held.map(one));
+  const row = h(".hand", { class: { many: held.length > 8, aside: isAside } }, held.map(one));
   if (slot) return slotGroup(scene, draft, slot, row, caption);
   return h(".slot", { role: "group", "aria-label": "Cards in hand" }, h("p.caption", caption), row);
 }

@@ -7,8 +7,9 @@ import { picture } from "./art.js";
 
 const HURRY_SECONDS = 10;
 
-/** A face is what a game's `face` gives. `size` is "", "small" or "tiny", which shows its `short` text. */
-export function card({ label, text, short, art, hue, kind }, size = "") {
+/** A face is what a game's `face` gives. `size` is "", "small" or "tiny", for which it may have a `short` text. */
+export function card({ label, text, short = text, art, hue, kind }, size = "") {
+  const index = size === "tiny" ? short : text;
   const props = {
     role: "img",
     "aria-label": label,
@@ -16,7 +17,7 @@ export function card({ label, text, short, art, hue, kind }, size = "") {
     class: { [size]: size },
     style: { "--hue": hue },
   };
-  return h(`span.card.${kind}`, props, h("span.index", (size === "tiny" && short) || text), picture(art));
+  return h(`span.card.${kind}`, props, h("span.index", index), picture(art));
 }
 
 export const cardBack = (size = "") =>

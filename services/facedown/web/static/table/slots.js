@@ -1,10 +1,13 @@
 // The control for each kind of slot. `changed` redraws.
 
 import { h } from "../ui/dom.js";
-import { button } from "../ui/widgets.js";
-import { tally } from "../ui/words.js";
+import { button, select } from "../ui/widgets.js";
+import { listed, tally } from "../ui/words.js";
 import { itemsOf, optionOf } from "./draft.js";
 import { card } from "./pieces.js";
+import { PHONE } from "./screen.js";
+
+const MOST_BUTTONS = 7; // for picking one, on a phone; more are a menu
 
 const labelOf = (scene, draft, { name, label }) => scene.display.slotLabel(draft.verb, name) ?? label ?? name;
 
@@ -28,8 +31,33 @@ export function slotGroup(scene, draft, slot, content, note) {
 
 export function slotControl(scene, draft, slot, changed) {
   const isRepeated = slot.kind === "PICK_KIND_SEAT" && slot.most > 1;
-  const draw = { range: amount, split: shares }[slot.kind] ?? (isRepeated ? repeatedSeats : picks);
+  if (PHONE.matches && slot.name === draft.seatSlot?.name) {
+    const picked = h("bdi", listed(draft.picks(slot.name).map(scene.name)) || "tap a seat");
+    return slotGroup(scene, draft, slot, null, picked);
+  }
+  const isMenu =
+    PHONE.matches &&
+    slot.most === 1 &&
+    !scene.display.isMainChoice?.(slot.name) &&
+    slot.items?.length > MOST_BUTTONS;
+  const draw =
+    { range: amount, split: shares }[slot.kind] ?? (isRepeated ? repeatedSeats : isMenu ? menu : picks);
   return slotGroup(scene, draft, slot, draw(scene, draft, slot, changed));
+}
+
+function menu(scene, draft, slot, changed) {
+  const textOf = (option) =>
+    slot.kind === "PICK_KIND_CARD"
+      ? scene.display.face(option, scene).label
+      : scene.display.word(option, scene, draft);
+  const choose = (item) => {
+    draft.values[slot.name] = item ? [item] : [];
+    changed();
+  };
+  const options = [["", "Pick…"], ...slot.items.map((item) => [item, textOf(optionOf(item))])];
+  return select(options, draft.values[slot.name][0] ?? "", choose, {
+    "aria-label": labelOf(scene, draft, slot),
+  });
 }
 
 /** A button for one item of a pick. */
@@ -91,12 +119,13 @@ function amount(scene, draft, slot, changed) {
     draft.values[name] = to;
     changed();
   };
-  const marks = scene.display.amounts(scene, draft.verb).filter(([, to]) => to >= least && to <= most);
+  const marks = scene.display.amounts(scene, draft.verb, slot).filter(([, to]) => to >= least && to <= most);
   const oninput = ({ target }) => set(Number(target.value));
   return h(
     ".options",
     stepper(label, value, least, most, set),
     least < most &&
+      (!PHONE.matches || draft.slots.length === 1) &&
       h("input", { type: "range", min: least, max: most, value, oninput, "aria-label": `${label}: slider` }),
     marks.map(([text, to]) => button(text, () => set(to), ".pill")),
   );
@@ -113,7 +142,7 @@ function shares(scene, draft, { name, caps }, changed) {
       draft.values[name][seat] = to === "" ? 0 : to;
       changed();
     });
-  return h(".options", caps.map(share));
+  return h(".options.shares", caps.map(share));
 }
 
 function repeatedSeats(scene, draft, { name, items }, changed) {
@@ -124,5 +153,5 @@ function repeatedSeats(scene, draft, { name, items }, changed) {
       draft.values[name] = itemsOf([...picked.filter((each) => each !== seat), ...copies]);
       changed();
     });
-  return h(".options", tally(items.map(optionOf)).map(times));
+  return h(".options.shares", tally(items.map(optionOf)).map(times));
 }
