@@ -146,7 +146,7 @@ async def upgrade_workers(stage, random):
         stage.workers[number].terminate()
         assert await _replace_worker(stage, number) == 0
         await stage.players.play_on()
-    stage.players.add_chairs("players")  # which the release does not have
+    stage.players.add_chairs("players", "socket")  # which the release does not have
 
 
 def _lease(file):

@@ -8,12 +8,14 @@ from functools import partial
 from random import Random
 
 from facedown.client import AsyncClient, FacedownError, Timing, TooLate, status_error
+from facedown.client.play_stream import AsyncPlayStream
 from facedown.engine.sampling import random_move
 from facedown.wire.moves import read_prompt
 from tests.faults import errands
 from tests.faults.checker import Acknowledged, Diary, Life
 from tests.support.api import ADMIN_TOKEN
 from tests.support.processes import PATIENCE
+from tests.support.sockets import SocketConnection
 
 TURN_SECONDS = 60  # so that a busy machine does not make a bot late
 THINKING = 0.2  # seconds at most, until the last fault is over
@@ -94,7 +96,10 @@ class Players:
         chair.table_id, chair.heard = made.table.id, {"p1": 0, "p2": 0, "p3": 0}
         self.diaries[chair.table_id] = []
         if chair.manner == "stream":
-            return await self._play_stream(chair, clients[0])
+            return await self._play_stream(chair, clients[0], clients[0].play_stream())
+        if chair.manner == "socket":
+            sockets = SocketConnection(self._random.sample(self._addresses, len(self._addresses)))
+            return await self._play_stream(chair, clients[0], AsyncPlayStream(sockets, chair.table_id))
         play = self._play_player if chair.manner == "players" else self._play_seat
         async with asyncio.TaskGroup() as seats:
             for number, client in enumerate(clients):
@@ -139,9 +144,9 @@ class Players:
         """Of up to two rulings. The release has neither rulings nor players."""
         return [self._random.random() < 0.5 for _ in range(self._random.randrange(3) if self.lives else 0)]
 
-    async def _play_stream(self, chair, client):
-        """Three seats on one Play stream."""
-        stream, seats, sent, answered = client.play_stream(), {}, {}, set()
+    async def _play_stream(self, chair, client, stream):
+        """Three seats on one Play stream, over gRPC or a WebSocket."""
+        seats, sent, answered = {}, {}, set()
         for _ in range(3):
             joined = await client.join_table(chair.table_id)
             number = stream.subscribe(chair.table_id, joined.token, after_seq=0)

@@ -43,6 +43,8 @@ class Stage:
             stage.processes = Processes(folder)
             stack.callback(stage.processes.end_all)
             stage.proxies = await proxies(*(lasting_port() for _ in range(WORKERS)))
+            for proxy in stage.proxies:
+                proxy.socket_target = lasting_port()
             stage.workers = [None] * WORKERS
             stage.shared = {"replicas": stage.redis.replicas} | (
                 {"archive": stage.archive} if with_jobs else {}
@@ -58,7 +60,7 @@ class Stage:
             stage.players = await stack.enter_async_context(
                 Players(stage.addresses, folder / "receipts", seed, thinking, turn_seconds)
             )
-            stage.players.add_chairs("anonymous", "stream", *([] if release else ["players"]))
+            stage.players.add_chairs("anonymous", "stream", *([] if release else ["players", "socket"]))
             await stage.players.play_on()
             yield stage
 
@@ -69,6 +71,7 @@ class Stage:
             "worker",
             program=(install.python, "-P", detour.__file__, json.dumps(ports)),
             port=self.proxies[number].target,
+            http_port=self.proxies[number].socket_target,
             redis=self.redis.url(),
             admin_token=ADMIN_TOKEN,
             bot_millis=20,

@@ -9,6 +9,7 @@ from tests.support.redis_servers import LOOPBACK
 class Proxy:
     def __init__(self, target):
         self.target = target  # a port
+        self.socket_target = None  # another, for connections that begin with an HTTP GET
         self.swallowed = self.held = 0  # bytes
         self._links, self._deaf = set(), set()
         self._partitions = []
@@ -50,7 +51,10 @@ class Proxy:
         self._links.add(client)
         source = client.get_extra_info("peername")[0]
         with suppress(OSError, asyncio.CancelledError):
-            replies, server = await asyncio.open_connection(LOOPBACK, self.target)
+            first = await requests.read(3) if self.socket_target else b""
+            target = self.socket_target if first == b"GET" else self.target
+            replies, server = await asyncio.open_connection(LOOPBACK, target)
+            server.write(first)
             await asyncio.gather(
                 self._pump(requests, server, "requests", source),
                 self._pump(replies, client, "replies", source),
