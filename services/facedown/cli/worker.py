@@ -1,7 +1,6 @@
 """`facedown worker`."""
 
 import asyncio
-import gc
 import os
 import resource
 from collections.abc import Callable
@@ -11,12 +10,11 @@ import structlog
 
 from facedown.cli import hosting
 from facedown.cli.output import fail
+from facedown.host.garbage import collect_seldom
 from facedown.host.worker import CannotStart, Worker, address, running_worker
 from facedown.settings import Settings
 from facedown.worker.monitoring import log_loop_fault, set_up_logging
 
-# Allocations between garbage collections. A move makes hundreds of short-lived objects, and few cycles.
-GC_THRESHOLD = 50_000
 MOST_FILES = 1 << 20  # where the hard limit is higher, or there is none
 
 logger = structlog.get_logger()
@@ -51,8 +49,7 @@ def serve_until_stopped(settings: Settings, announce: Callable[[Worker], None]) 
         asyncio.get_running_loop().set_exception_handler(log_loop_fault)
         stopped = hosting.catch_stop_signals()
         async with running_worker(settings) as worker:
-            gc.freeze()  # later collections then skip all that start-up allocated
-            gc.set_threshold(GC_THRESHOLD)
+            collect_seldom()
             announce(worker)
             await stopped()
 

@@ -14,6 +14,7 @@ from facedown.archive.files import open_archive
 from facedown.club.ratings.rater import REFOLDS, Rater
 from facedown.disputes.jobs import dispute_jobs
 from facedown.host.club import club_jobs
+from facedown.host.garbage import collect_seldom
 from facedown.host.signals import stop_signals
 from facedown.host.tracing import tracing
 from facedown.host.webhooks import Webhooks
@@ -91,4 +92,5 @@ def run_jobs(settings: Settings) -> int:
         work = all_work(
             log, settings.retention_seconds, partial(traced.job, log.servers), settings.archive_days
         )
+        collect_seldom()
         return run_celery(celery_app(settings, work, start), stops)

@@ -17,6 +17,8 @@ class Pot:
 def main_and_side_pots(hand: Hand) -> list[Pot]:
     """The main pot, which has the dead money, then each side pot that has chips."""
     tops = {player.stake.credit for player in hand.live if player.all_in}
+    if not tops:
+        return [Pot(hand.pot, {player: player.stake.chips for player in hand.players}, hand.live[:])]
     if not all(player.all_in for player in hand.live):
         tops.add(max(player.stake.credit for player in hand.players) + 1)
     pots: list[Pot] = []
