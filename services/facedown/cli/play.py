@@ -146,6 +146,7 @@ def command(
     """
     what, token = what.strip().lower(), read_token(token)
     table_id = found[0] if (found := TABLE_ID.search(what)) else ""
+    tournament = tournament or "#/tournament/" in what
     if not 0 <= pass_delay <= LONGEST_DELAY:
         fail(f"--pass-delay is from 0 to {LONGEST_DELAY} seconds.", 2)
     passing = None if hold else Passing(pass_delay, pass_at_once)
