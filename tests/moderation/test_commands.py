@@ -76,3 +76,6 @@ async def test_a_player_mutes_blocks_and_reports_in_the_terminal(
     made.player.CopyFrom(made.reporter)
     await impose(api, "ban", made)
     assert "The host has banned you for good: Rude" in await play("quit\n")
+    assert "add --yes" in await run(profile, api, "--name Di sign-out", 1)
+    await run(profile, api, "--name Di sign-out --yes")
+    assert not list(tmp_path.glob("facedown/players/*.json"))

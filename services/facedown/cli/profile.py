@@ -13,10 +13,17 @@ from facedown.cli.connecting import Remote, read_token
 from facedown.cli.moderation_text import act_line, named
 from facedown.cli.output import fail, plain
 from facedown.cli.players import PlayerId
-from facedown.client import AsyncClient
+from facedown.client import AsyncClient, Refused
 from facedown.client.moderation_calls import Category
 from facedown.terminal.errors import UserError
-from facedown.terminal.saved_players import SavedPlayer, SignedOut, login_name, one_at_a_time, signed_in
+from facedown.terminal.saved_players import (
+    SavedPlayer,
+    SignedOut,
+    is_at_host,
+    login_name,
+    one_at_a_time,
+    signed_in,
+)
 
 T = TypeVar("T")
 
@@ -165,6 +172,17 @@ def sign_out(
         except SignedOut as error:
             error.player.forget()
             return True
+        except Refused as refusal:
+            if refusal.reason != "BANNED":
+                raise
+            if not yes:
+                raise UserError(
+                    f"{refusal}\nTo forget the player on this device all the same, add --yes."
+                ) from None
+            for saved in SavedPlayer.named(chosen.name, client.connection.addresses):
+                if await is_at_host(client, saved):
+                    saved.forget()
+                    return True
         return False
 
     if others or not chosen.run(forget_if_ended):

@@ -75,7 +75,7 @@ class SignedOut(UserError):
 async def signed_in(client: AsyncClient, name: str) -> SavedPlayer | None:
     """The saved player of that name which this host knows. Raises SignedOut if its token has ended."""
     for saved in SavedPlayer.named(name, client.connection.addresses):
-        if await _is_at_host(client, saved):
+        if await is_at_host(client, saved):
             try:
                 await client.get_player(saved.token)
             except Refused as refusal:
@@ -86,7 +86,7 @@ async def signed_in(client: AsyncClient, name: str) -> SavedPlayer | None:
     return None
 
 
-async def _is_at_host(client: AsyncClient, saved: SavedPlayer) -> bool:
+async def is_at_host(client: AsyncClient, saved: SavedPlayer) -> bool:
     try:
         return not (await client.get_player(player_id=saved.player_id)).player.deleted
     except Refused as refusal:

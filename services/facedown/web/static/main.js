@@ -7,6 +7,7 @@ import { adminPage } from "./pages/admin.js";
 import { findPage } from "./pages/find.js";
 import { errorPage } from "./pages/frame.js";
 import { lobbyPage } from "./pages/lobby.js";
+import { moderationPage } from "./pages/moderation.js";
 import { playPage } from "./pages/play.js";
 import { playerPage } from "./pages/player.js";
 import { acceptDroppedRecords } from "./pages/records.js";
@@ -26,6 +27,7 @@ const PAGES = new Map([
   ["tournaments", tournamentsPage],
   ["tournament", tournamentPage],
   ["admin", adminPage],
+  ["moderation", moderationPage],
 ]);
 
 const root = document.getElementById("page");

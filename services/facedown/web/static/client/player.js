@@ -80,7 +80,7 @@ export async function signIn(credential, guestToken) {
 
 export async function signOut() {
   await callAsPlayer("PlayerService/SignOut", { requestId: newId() }).catch((error) => {
-    if (!(error instanceof SignedOut)) throw error;
+    if (!(error instanceof SignedOut) && error.reason !== "BANNED") throw error;
   });
   dropPlayer();
 }

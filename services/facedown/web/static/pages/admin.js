@@ -1,4 +1,4 @@
-// For whoever has the admin token: every live table, and every dispute.
+// For whoever has the admin token: every live table, every dispute, and the webhooks.
 
 import { call } from "../client/api.js";
 import { newId } from "../client/bytes.js";
@@ -6,6 +6,8 @@ import { adminToken, keepAdminToken } from "../client/storage.js";
 import { attempt, confirmed, oneAtATime, openDialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { button, checkbox, field, form, link, select } from "../ui/widgets.js";
+import { listSection, listing } from "./admin-lists.js";
+import { webhooksSection } from "./admin-webhooks.js";
 import { capital } from "../ui/words.js";
 import { disputeRow, filerOf, openReport } from "./disputes.js";
 import { bar, plainPage } from "./frame.js";
@@ -30,18 +32,12 @@ export async function adminPage({ query, show, reopen }) {
       "aria-pressed": each === filter,
     }),
   );
-  const section = (title, list, row, empty, tools) =>
-    h(
-      "section.stacked",
-      { "aria-label": title },
-      h(".row", h("h2", title), tools),
-      list.items.length ? h("ul.rows", list.items.map(row)) : h("p.empty", empty),
-      list.pageToken && button("Show more", () => attempt(() => list.more().then(draw))),
-    );
+  const section = (title, list, row, empty, tools) => listSection(title, list, draw, { row, empty, tools });
   const draw = () =>
     show(
       bar(
         "Admin",
+        link("Moderation", "#/moderation", ".button.quiet"),
         button("Refresh", reopen, ".quiet"),
         button("Sign out", () => signIn(""), ".quiet"),
       ),
@@ -71,6 +67,7 @@ export async function adminPage({ query, show, reopen }) {
           (table) => liveTable(table, token, reopen),
           "No table is open or in play.",
         ),
+        webhooks,
       ),
     );
   try {
@@ -81,6 +78,7 @@ export async function adminPage({ query, show, reopen }) {
     return show(signInPage(signIn, error.message));
   }
   await disputes.more();
+  const webhooks = await webhooksSection(token);
   draw();
 }
 
@@ -100,23 +98,6 @@ function signInPage(signIn, refusal) {
       h("button.primary", { type: "submit" }, "Sign in"),
     ),
   );
-}
-
-/** A list that grows a page at a time. */
-function listing(rpc, request, name, token) {
-  return {
-    items: [],
-    halted: [],
-    pageToken: "",
-    async more() {
-      const { pageToken } = this;
-      const page = await call(rpc, { ...request, pageToken }, token);
-      if (pageToken !== this.pageToken) return; // a second click got here first
-      this.items.push(...(page[name] ?? []));
-      this.halted.push(...(page.haltedTableIds ?? []));
-      this.pageToken = page.nextPageToken;
-    },
-  };
 }
 
 function liveTable(table, token, reopen) {

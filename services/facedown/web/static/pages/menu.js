@@ -6,6 +6,7 @@ import { attempt, confirmed, openDialog, toast } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { button, copyable, field, form } from "../ui/widgets.js";
 import { capital, plain } from "../ui/words.js";
+import { peopleAtTable } from "./other-people.js";
 import { invitation, leave } from "./waiting-room.js";
 import { downloadReceipt } from "./records.js";
 import { tableSettings } from "./table-settings.js";
@@ -31,6 +32,7 @@ export function openMenu(scene, page) {
     session.seating && isOn && tableSettings(scene, page, dialog),
     session.seating ? seatTools(page, isOn) : tokenForm(page),
     session.owner && isOn && ownerTools(scene, session, dialog),
+    peopleAtTable(scene, page, dialog),
   ]);
 }
 

@@ -2,6 +2,7 @@
 
 import { pause } from "../client/api.js";
 import { gameTitle } from "../client/host.js";
+import { ignoring } from "../client/ignoring.js";
 import { Passing } from "../client/passing.js";
 import { finishJoining, rejoin, seatOfPlayer, sitWith } from "../client/joining.js";
 import { currentPlayer } from "../client/player.js";
@@ -33,7 +34,7 @@ const RULINGS_MILLIS = 5000;
 
 export async function playPage({ id, query, signal, show, reopen }) {
   show(plainPage(h("p.empty", "Finding the table…")));
-  await findSeat(id, query);
+  await Promise.all([findSeat(id, query), ignoring.load(id)]);
   if (signal.aborted) return;
   const session = new Session(id, draw);
   const passing = new Passing(session, signal);
@@ -50,7 +51,7 @@ export async function playPage({ id, query, signal, show, reopen }) {
     // The player has just sat down on another device.
     hadSeat ??= Boolean(seatOfPlayer(table));
     if (!seating && !hadSeat && seatOfPlayer(table) && !savedTable(id).joining) return void reopen();
-    const scene = sceneOf({ table, update, story, me: seating?.seat, isLive: true });
+    const scene = sceneOf({ table, update, story: ignoring.heard(story), me: seating?.seat, isLive: true });
     const focused = document.activeElement.closest(".dock") && document.activeElement;
     const isTarget = Boolean(scene.view && scene.display.isTarget?.(scene));
     passing.review({ isTarget, isGuided: guide.tip(scene)?.waits });

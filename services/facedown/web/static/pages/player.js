@@ -16,6 +16,7 @@ import { confirmed, oneAtATime, openDialog, toast } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { button, copyable, download, field, form } from "../ui/widgets.js";
 import { when } from "../ui/words.js";
+import { bannedPage, ownModeration } from "./other-people.js";
 import { plainPage } from "./frame.js";
 import { providerName, signInForms } from "./sign-in.js";
 
@@ -45,11 +46,13 @@ export async function playerPage(given) {
         nameForm(player, page),
         !details.linked && recovery(page),
         devices(details, page),
+        await ownModeration(page),
         data(player, page),
         !isSwitching && switching(details, page),
       ),
     );
   } catch (error) {
+    if (error.reason === "BANNED") return page.show(bannedPage(error, page));
     if (!(error instanceof SignedOut)) throw error;
     const guests = "You need no account to play: your first table makes you a guest, kept in this browser.";
     const why = host.signIn.guests ? guests : "This host has no guests, so sign in to play.";
@@ -166,11 +169,11 @@ function data(player, { once }) {
   );
 }
 
-async function exportPlayer({ id }) {
+export async function exportPlayer({ id }, ask = callAsPlayer) {
   const parts = [];
   let pageToken;
   do {
-    const page = await callAsPlayer("PlayerService/ExportPlayer", { pageToken });
+    const page = await ask("PlayerService/ExportPlayer", { pageToken });
     parts.push(page.lines ?? "");
     pageToken = page.nextPageToken;
   } while (pageToken);
