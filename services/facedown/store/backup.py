@@ -51,7 +51,8 @@ async def restore(servers: Servers, sections: Sequence[Section], backup: Backup)
     for section, stream_id in streams:
         section.check(stream_id, backup)
     [unfinished] = await servers.run(HOST, ("GET", RESTORING))
-    for section in sections if unfinished != manifest.id.encode() else ():
+    tables_first = sorted(sections, key=lambda section: section.name != "tables")  # they say most to a host
+    for section in tables_first if unfinished != manifest.id.encode() else ():
         if not await section.is_empty():
             raise CannotCopy(
                 f"This deployment has {section.name} already. A backup goes only into an empty one."
