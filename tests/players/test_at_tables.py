@@ -28,9 +28,10 @@ async def test_the_seats_are_those_that_it_holds_at_live_tables(api):
         await table_of(api, ann),
     )
     await api.as_seat("LeaveTable", left, "p1")
-    await api.table(joining=1, token=ann.token)
-    listed = (await player_call(api, "ListSeats", await second_device(api, ann.token))).seats
-    assert [(each.table_id, each.seat, each.game, each.state) for each in listed] == [
+    unseated = await api.table(joining=1, token=ann.token)
+    listed = await player_call(api, "ListSeats", await second_device(api, ann.token))
+    assert listed.owned_table_ids == [unseated.id, left.id]
+    assert [(each.table_id, each.seat, each.game, each.state) for each in listed.seats] == [
         (filling.id, "p1", "cockroach", table_pb2.TABLE_STATE_OPEN),
         (playing.id, "p2", "cockroach", table_pb2.TABLE_STATE_PLAYING),
     ]

@@ -95,6 +95,15 @@ async def test_a_retried_creation_gives_the_same_until_that_has_ended(api, start
         await new_player(api, request_id=request_id)
 
 
+async def test_a_guest_knows_its_recovery_code_once_it_has_replaced_or_used_it(api):
+    ann, bo, cy = guests = [await new_player(api) for _ in range(3)]
+    await player_call(api, "ReplaceRecoveryCode", ann.token)
+    await player_call(api, "SignIn", recovery_code=bo.recovery_code)
+    await player_call(api, "SignIn", link_code=(await player_call(api, "CreateLinkCode", cy.token)).link_code)
+    found = [await player_call(api, "GetPlayer", each.token) for each in guests]
+    assert [each.details.knows_recovery_code for each in found] == [True, True, False]
+
+
 async def test_a_recovery_code_signs_in_however_it_is_typed_until_it_is_replaced(api):
     ann = await new_player(api)
     code = ann.recovery_code

@@ -63,6 +63,23 @@ async def test_who_gets_the_record_once_the_table_has_ended(api, is_open):
                 await asking
 
 
+async def test_a_share_token_opens_one_record_and_nothing_else(api, start_worker):
+    table, other, live = await short_game(api), await short_game(api), await api.table()
+    async with AsyncClient(api.address) as client:
+        token = await client.share_record(table.id, table.tokens["p2"])
+    record = await export(api, table, table.tokens["p1"])
+
+    assert await export(await start_worker(), table, token) == record and token not in record
+    for asking in (export(api, other, token), call(api, "FileDispute", token, table_id=table.id)):
+        with refused("UNAUTHENTICATED", "WRONG_TOKEN"):
+            await asking
+    with refused("PERMISSION_DENIED", "NOT_ALLOWED"):
+        await call(api, "ShareRecord", table.owner, table_id=table.id)
+    with refused("FAILED_PRECONDITION", "WRONG_STATE"):
+        await call(api, "ShareRecord", ADMIN_TOKEN, table_id=live.id)
+    assert "inspected" not in kinds(await api.history(live))
+
+
 async def test_during_play_only_the_admin_gets_it_and_the_table_is_told(api, processes):
     table = await api.table(open_record=True)
     for token in ("", table.owner, table.tokens["p1"]):

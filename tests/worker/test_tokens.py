@@ -41,6 +41,7 @@ ANSWERS = {
     "ExportRecord": (MISSING, WRONG, "WRONG_STATE"),
     "ReplayRecord": (MISSING, WRONG, "WRONG_STATE"),
     "GetVerdict": (MISSING, WRONG, OK),  # pending
+    "ShareRecord": (MISSING, WRONG, "WRONG_STATE"),
     "SignHead": (MISSING, WRONG, OK),
     "FileDispute": (MISSING, WRONG, OK),
     "GetDispute": (MISSING, WRONG, "UNKNOWN_DISPUTE"),  # not even that there is one

@@ -172,6 +172,11 @@ class ReplayRecordResponse(_message.Message):
     VERDICT_FIELD_NUMBER: _builtins.int
     TABLE_FIELD_NUMBER: _builtins.int
     STEPS_FIELD_NUMBER: _builtins.int
+    HOST_KEY_IS_KNOWN_FIELD_NUMBER: _builtins.int
+    host_key_is_known: _builtins.bool
+    """With the verdict of a file: its `host_key` is one of this host's. Anyone can make a sound record with a key
+    of their own.
+    """
     @_builtins.property
     def verdict(self) -> Global___Verdict:
         """Of the whole record. If it failed, the steps stop before the event at fault."""
@@ -190,10 +195,11 @@ class ReplayRecordResponse(_message.Message):
         verdict: Global___Verdict | None = ...,
         table: _table_pb2.Table | None = ...,
         steps: _abc.Iterable[Global___ReplayStep] | None = ...,
+        host_key_is_known: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["table", b"table", "verdict", b"verdict"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["steps", b"steps", "table", b"table", "verdict", b"verdict"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["host_key_is_known", b"host_key_is_known", "steps", b"steps", "table", b"table", "verdict", b"verdict"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -457,6 +463,50 @@ class GetVerdictResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetVerdictResponse: _TypeAlias = GetVerdictResponse  # noqa: Y015
+
+@_typing.final
+class ShareRecordRequest(_message.Message):
+    """Which record to share."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    """The table."""
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ShareRecordRequest: _TypeAlias = ShareRecordRequest  # noqa: Y015
+
+@_typing.final
+class ShareRecordResponse(_message.Message):
+    """What to give to someone who had no seat."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SHARE_TOKEN_FIELD_NUMBER: _builtins.int
+    share_token: _builtins.str
+    """For ExportRecord, ReplayRecord and GetVerdict. A table has one, which cannot be withdrawn."""
+    def __init__(
+        self,
+        *,
+        share_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["share_token", b"share_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ShareRecordResponse: _TypeAlias = ShareRecordResponse  # noqa: Y015
 
 @_typing.final
 class SignHeadRequest(_message.Message):

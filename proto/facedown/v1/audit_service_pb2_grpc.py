@@ -28,8 +28,8 @@ if _version_not_supported:
 class AuditServiceStub:
     """Records, their audit, and disputes. Tokens and errors are as in TableService.
 
-    Once a table has ended, its record is open to its seats, and to anyone with the id if it was made with
-    `open_record`. The admin token opens it at any time, and a table that has not ended is told so.
+    Once a table has ended, its record is open to its seats, to its share token, and to anyone with the id if it
+    was made with `open_record`. The admin token opens it at any time, and a table that has not ended is told so.
     """
 
     def __init__(self, channel):
@@ -52,6 +52,11 @@ class AuditServiceStub:
                 '/facedown.v1.AuditService/GetVerdict',
                 request_serializer=facedown_dot_v1_dot_audit__service__pb2.GetVerdictRequest.SerializeToString,
                 response_deserializer=facedown_dot_v1_dot_audit__service__pb2.GetVerdictResponse.FromString,
+                _registered_method=True)
+        self.ShareRecord = channel.unary_unary(
+                '/facedown.v1.AuditService/ShareRecord',
+                request_serializer=facedown_dot_v1_dot_audit__service__pb2.ShareRecordRequest.SerializeToString,
+                response_deserializer=facedown_dot_v1_dot_audit__service__pb2.ShareRecordResponse.FromString,
                 _registered_method=True)
         self.SignHead = channel.unary_unary(
                 '/facedown.v1.AuditService/SignHead',
@@ -83,8 +88,8 @@ class AuditServiceStub:
 class AuditServiceServicer:
     """Records, their audit, and disputes. Tokens and errors are as in TableService.
 
-    Once a table has ended, its record is open to its seats, and to anyone with the id if it was made with
-    `open_record`. The admin token opens it at any time, and a table that has not ended is told so.
+    Once a table has ended, its record is open to its seats, to its share token, and to anyone with the id if it
+    was made with `open_record`. The admin token opens it at any time, and a table that has not ended is told so.
     """
 
     def ExportRecord(self, request, context):
@@ -103,6 +108,13 @@ class AuditServiceServicer:
 
     def GetVerdict(self, request, context):
         """The host's own verdict: pending until its job has audited the table. For those who may have the record.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ShareRecord(self, request, context):
+        """A token that opens an ended table's record, and does nothing else. For those who may have the record.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -162,6 +174,11 @@ def add_AuditServiceServicer_to_server(servicer, server):
                     request_deserializer=facedown_dot_v1_dot_audit__service__pb2.GetVerdictRequest.FromString,
                     response_serializer=facedown_dot_v1_dot_audit__service__pb2.GetVerdictResponse.SerializeToString,
             ),
+            'ShareRecord': grpc.unary_unary_rpc_method_handler(
+                    servicer.ShareRecord,
+                    request_deserializer=facedown_dot_v1_dot_audit__service__pb2.ShareRecordRequest.FromString,
+                    response_serializer=facedown_dot_v1_dot_audit__service__pb2.ShareRecordResponse.SerializeToString,
+            ),
             'SignHead': grpc.unary_unary_rpc_method_handler(
                     servicer.SignHead,
                     request_deserializer=facedown_dot_v1_dot_audit__service__pb2.SignHeadRequest.FromString,
@@ -198,8 +215,8 @@ def add_AuditServiceServicer_to_server(servicer, server):
 class AuditService:
     """Records, their audit, and disputes. Tokens and errors are as in TableService.
 
-    Once a table has ended, its record is open to its seats, and to anyone with the id if it was made with
-    `open_record`. The admin token opens it at any time, and a table that has not ended is told so.
+    Once a table has ended, its record is open to its seats, to its share token, and to anyone with the id if it
+    was made with `open_record`. The admin token opens it at any time, and a table that has not ended is told so.
     """
 
     @staticmethod
@@ -273,6 +290,33 @@ class AuditService:
             '/facedown.v1.AuditService/GetVerdict',
             facedown_dot_v1_dot_audit__service__pb2.GetVerdictRequest.SerializeToString,
             facedown_dot_v1_dot_audit__service__pb2.GetVerdictResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ShareRecord(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/facedown.v1.AuditService/ShareRecord',
+            facedown_dot_v1_dot_audit__service__pb2.ShareRecordRequest.SerializeToString,
+            facedown_dot_v1_dot_audit__service__pb2.ShareRecordResponse.FromString,
             options,
             channel_credentials,
             insecure,

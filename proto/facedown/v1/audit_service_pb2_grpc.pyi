@@ -29,8 +29,8 @@ GRPC_VERSION: str
 class AuditServiceStub:
     """Records, their audit, and disputes. Tokens and errors are as in TableService.
 
-    Once a table has ended, its record is open to its seats, and to anyone with the id if it was made with
-    `open_record`. The admin token opens it at any time, and a table that has not ended is told so.
+    Once a table has ended, its record is open to its seats, to its share token, and to anyone with the id if it
+    was made with `open_record`. The admin token opens it at any time, and a table that has not ended is told so.
     """
 
     @_typing.overload
@@ -43,6 +43,8 @@ class AuditServiceStub:
     """Audits a record and streams its steps, in pages. A table's needs what ExportRecord needs; a file, no token."""
     GetVerdict: _grpc.UnaryUnaryMultiCallable[_audit_service_pb2.GetVerdictRequest, _audit_service_pb2.GetVerdictResponse]
     """The host's own verdict: pending until its job has audited the table. For those who may have the record."""
+    ShareRecord: _grpc.UnaryUnaryMultiCallable[_audit_service_pb2.ShareRecordRequest, _audit_service_pb2.ShareRecordResponse]
+    """A token that opens an ended table's record, and does nothing else. For those who may have the record."""
     SignHead: _grpc.UnaryUnaryMultiCallable[_audit_service_pb2.SignHeadRequest, _audit_service_pb2.SignHeadResponse]
     """The host's signature of the log as it stands, for a receipt. Seat token."""
     FileDispute: _grpc.UnaryUnaryMultiCallable[_audit_service_pb2.FileDisputeRequest, _audit_service_pb2.FileDisputeResponse]
@@ -60,8 +62,8 @@ class AuditServiceStub:
 class AuditServiceAsyncStub(AuditServiceStub):
     """Records, their audit, and disputes. Tokens and errors are as in TableService.
 
-    Once a table has ended, its record is open to its seats, and to anyone with the id if it was made with
-    `open_record`. The admin token opens it at any time, and a table that has not ended is told so.
+    Once a table has ended, its record is open to its seats, to its share token, and to anyone with the id if it
+    was made with `open_record`. The admin token opens it at any time, and a table that has not ended is told so.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -71,6 +73,8 @@ class AuditServiceAsyncStub(AuditServiceStub):
     """Audits a record and streams its steps, in pages. A table's needs what ExportRecord needs; a file, no token."""
     GetVerdict: _aio.UnaryUnaryMultiCallable[_audit_service_pb2.GetVerdictRequest, _audit_service_pb2.GetVerdictResponse]  # type: ignore[assignment]
     """The host's own verdict: pending until its job has audited the table. For those who may have the record."""
+    ShareRecord: _aio.UnaryUnaryMultiCallable[_audit_service_pb2.ShareRecordRequest, _audit_service_pb2.ShareRecordResponse]  # type: ignore[assignment]
+    """A token that opens an ended table's record, and does nothing else. For those who may have the record."""
     SignHead: _aio.UnaryUnaryMultiCallable[_audit_service_pb2.SignHeadRequest, _audit_service_pb2.SignHeadResponse]  # type: ignore[assignment]
     """The host's signature of the log as it stands, for a receipt. Seat token."""
     FileDispute: _aio.UnaryUnaryMultiCallable[_audit_service_pb2.FileDisputeRequest, _audit_service_pb2.FileDisputeResponse]  # type: ignore[assignment]
@@ -87,8 +91,8 @@ class AuditServiceAsyncStub(AuditServiceStub):
 class AuditServiceServicer(metaclass=_abc_1.ABCMeta):
     """Records, their audit, and disputes. Tokens and errors are as in TableService.
 
-    Once a table has ended, its record is open to its seats, and to anyone with the id if it was made with
-    `open_record`. The admin token opens it at any time, and a table that has not ended is told so.
+    Once a table has ended, its record is open to its seats, to its share token, and to anyone with the id if it
+    was made with `open_record`. The admin token opens it at any time, and a table that has not ended is told so.
     """
 
     @_abc_1.abstractmethod
@@ -114,6 +118,14 @@ class AuditServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_audit_service_pb2.GetVerdictResponse, _abc.Awaitable[_audit_service_pb2.GetVerdictResponse]]:
         """The host's own verdict: pending until its job has audited the table. For those who may have the record."""
+
+    @_abc_1.abstractmethod
+    def ShareRecord(
+        self,
+        request: _audit_service_pb2.ShareRecordRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_audit_service_pb2.ShareRecordResponse, _abc.Awaitable[_audit_service_pb2.ShareRecordResponse]]:
+        """A token that opens an ended table's record, and does nothing else. For those who may have the record."""
 
     @_abc_1.abstractmethod
     def SignHead(

@@ -65,10 +65,13 @@ class PlayerDetails(_message.Message):
     LINKED_FIELD_NUMBER: _builtins.int
     DEVICES_FIELD_NUMBER: _builtins.int
     ERASING_FIELD_NUMBER: _builtins.int
+    KNOWS_RECOVERY_CODE_FIELD_NUMBER: _builtins.int
     linked: _builtins.bool
     """It is linked to an outside account, so it is no guest and has no recovery code."""
     erasing: _builtins.bool
     """It has been deleted, and its erasure has yet to finish."""
+    knows_recovery_code: _builtins.bool
+    """It has replaced its recovery code or signed in with one, so a client need not offer to make one."""
     @_builtins.property
     def devices(self) -> _containers.RepeatedCompositeFieldContainer[Global___Device]:
         """Those that are signed in, oldest first."""
@@ -79,10 +82,11 @@ class PlayerDetails(_message.Message):
         linked: _builtins.bool = ...,
         devices: _abc.Iterable[Global___Device] | None = ...,
         erasing: _builtins.bool = ...,
+        knows_recovery_code: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["devices", b"devices", "erasing", b"erasing", "linked", b"linked"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["devices", b"devices", "erasing", b"erasing", "knows_recovery_code", b"knows_recovery_code", "linked", b"linked"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -554,18 +558,24 @@ class ListSeatsResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     SEATS_FIELD_NUMBER: _builtins.int
+    OWNED_TABLE_IDS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___PlayerSeat]:
         """The latest first."""
+
+    @_builtins.property
+    def owned_table_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The tables that have not ended, and that it owns without having a seat. The latest first."""
 
     def __init__(
         self,
         *,
         seats: _abc.Iterable[Global___PlayerSeat] | None = ...,
+        owned_table_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["seats", b"seats"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["owned_table_ids", b"owned_table_ids", "seats", b"seats"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -217,6 +217,7 @@ class Client(_Wrapper[AsyncClient]):
     reissue_token = _blocking(AsyncClient.reissue_token)
     close_table = _blocking(AsyncClient.close_table)
     export_record = _blocking(AsyncClient.export_record)
+    share_record = _blocking(AsyncClient.share_record)
     sign_head = _blocking(AsyncClient.sign_head)
     file_dispute = _blocking(AsyncClient.file_dispute)
     get_dispute = _blocking(AsyncClient.get_dispute)

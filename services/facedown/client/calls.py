@@ -234,6 +234,11 @@ class Calls(MatchCalls, ModerationCalls, PlayerCalls, ResultCalls, WebhookCalls)
             parts.append(part.lines)
         return "".join(parts)
 
+    async def share_record(self, table_id: str, token: str) -> str:
+        """A token that opens this ended table's record, and does nothing else."""
+        request = audit.ShareRecordRequest(table_id=table_id)
+        return (await self.call(request, audit.ShareRecordResponse, token)).share_token
+
     async def sign_head(self, table_id: str, token: str) -> audit.SignHeadResponse:
         return await self.call(audit.SignHeadRequest(table_id=table_id), audit.SignHeadResponse, token)
 

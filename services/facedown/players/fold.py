@@ -42,6 +42,7 @@ class Player:
     muted: frozenset[str] = frozenset()  # the ids of the players whose chat it does not want
     blocked: frozenset[str] = frozenset()
     acts: tuple[Act, ...] = ()  # of the admin, oldest first
+    knows_recovery_code: bool = False
     events: int = 1
 
     def sanction(self, kind: SanctionKind, now: int) -> Act | None:
@@ -100,7 +101,7 @@ def _changed(player: Player, action: events.Action, at: int) -> State | None:
             code = LinkCode(action.link_hash, action.device, at + LINK_CODE_LASTS)
             return replace(player, link_codes=(*player.link_codes, code)[-MOST_LINK_CODES:])
         case events.RecoveryCodeReplaced():
-            return replace(player, recovery_hash=action.recovery_hash)
+            return replace(player, recovery_hash=action.recovery_hash, knows_recovery_code=True)
         case events.Renamed():
             return replace(player, name=action.name)
         case events.TableNoted():
@@ -142,6 +143,8 @@ def _signed_in(player: Player, action: events.SignedIn, at: int) -> Player:
             for each in player.devices
         )
         return replace(player, devices=tuple(devices))
+    if action.method == "recovery_code":
+        player = replace(player, knows_recovery_code=True)
     unused = tuple(code for code in player.link_codes if code.hash != action.link_hash)
     return _with_device(replace(player, link_codes=unused), action.token_hash, action.method, at)
 

@@ -43,6 +43,8 @@ class LookupCalls:
                 response.seats.add(
                     table_id=table_id, seat=seat.seat, game=seat.game, state=state, join_time=joined
                 )
+            elif await self._tables.owner(table_id) == player_id:
+                response.owned_table_ids.append(table_id)
         return response
 
     async def list_players(self, request: pb.ListPlayersRequest, caller: Caller) -> pb.ListPlayersResponse:

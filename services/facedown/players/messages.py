@@ -29,7 +29,9 @@ def details(state: State, token_hash: str) -> pb.PlayerDetails:
         )
         for device in state.devices
     )
-    return pb.PlayerDetails(linked=bool(state.account), devices=devices)
+    return pb.PlayerDetails(
+        linked=bool(state.account), devices=devices, knows_recovery_code=state.knows_recovery_code
+    )
 
 
 def json_time(at: int) -> str:

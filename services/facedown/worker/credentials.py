@@ -144,6 +144,9 @@ class Credentials:
         origin = f"{table_id} {player_id} {generation}"
         return PlayerTokens(self.token("player's seat", origin), self.token("player's table", origin))
 
+    def share_token(self, table_id: str) -> str:
+        return self.token("shared record", table_id)
+
     def _derive(self, purpose: str, origin: str) -> bytes:
         return hmac.digest(self._pepper, f"{purpose}\0{origin}".encode(), "sha256")
 

@@ -1,7 +1,8 @@
 """What a player's own acts do at its tables. Each is safe to repeat, and at a table it never joined."""
 
+from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from facedown.engine import Seat
 from facedown.table import fairness
@@ -15,6 +16,8 @@ from facedown.worker.context import WorkerContext
 from facedown.worker.identities import Identity
 from facedown.worker.room import Decide
 from facedown.worker.rooms import NO_TABLE
+
+Found = TypeVar("Found")
 
 
 class HeldSeat(NamedTuple):
@@ -34,15 +37,14 @@ class PlayerTables:
         self._worker, self._rooms = worker, worker.rooms
 
     async def seat(self, table_id: str, player_id: str) -> HeldSeat | None:
-        try:
-            with self._rooms.enter(table_id) as room:
-                async with room.present() as table:
-                    seat = table.seating.seat_of(player_id)
-                    return HeldSeat(seat, table.created.game, table.state) if seat else None
-        except Refusal as refusal:
-            if refusal.reason in NO_TABLE:
-                return None
-            raise
+        def held(table: Table) -> HeldSeat | None:
+            seat = table.seating.seat_of(player_id)
+            return HeldSeat(seat, table.created.game, table.state) if seat else None
+
+        return await self._read(table_id, held)
+
+    async def owner(self, table_id: str) -> str | None:
+        return await self._read(table_id, lambda table: table.created.owner)
 
     async def texts(self, table_id: str, player_id: str) -> list[Written]:
         if await self._rooms.log.place_of(table_id) == "expired":
@@ -106,6 +108,16 @@ class PlayerTables:
         elif generation > identity.generation:
             is_banned = await self._worker.players.refusal(identity.player_id, "ban")
             await (self.ban if is_banned else self.rotate)(table_id, identity.player_id, generation)
+
+    async def _read(self, table_id: str, look: Callable[[Table], Found]) -> Found | None:
+        try:
+            with self._rooms.enter(table_id) as room:
+                async with room.present() as table:
+                    return look(table)
+        except Refusal as refusal:
+            if refusal.reason in NO_TABLE:
+                return None
+            raise
 
     async def _write(self, table_id: str, decide: Decide) -> None:
         try:

@@ -1,4 +1,4 @@
-"""The RPCs that export, replay and sign a table's log."""
+"""The RPCs that export, replay, share and sign a table's log."""
 
 from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import contextmanager
@@ -18,7 +18,7 @@ from facedown.worker.context import WorkerContext
 from facedown.worker.credentials import Caller
 from facedown.worker.folding import paced_entries
 from facedown.worker.limits import Quota
-from facedown.worker.record_access import check_may_read, open_record
+from facedown.worker.record_access import check_may_read, ended_record, open_record
 from facedown.worker.scheduler import Scheduler
 from facedown.worker.uploads import read_upload
 
@@ -51,6 +51,9 @@ class RecordCalls:
                 if audit.table.over or any(each.kind in TABLE_NEWS for each in change.happenings):
                     opening.table.CopyFrom(table_message(audit.table))
             opening.verdict.CopyFrom(audit.verdict().message())
+            if request.HasField("record"):
+                own_keys = await self._worker.rooms.keys.public_keys()
+                opening.host_key_is_known = opening.table.host_key.hex() in own_keys
             seats = [player.seat for player in opening.table.players]
             if seats and request.viewer not in (ALL_CARDS, SPECTATOR, *seats):
                 viewers = f"a seat from p1 to {seats[-1]}, 'spectator' or empty"
@@ -75,6 +78,11 @@ class RecordCalls:
             ):
                 pass
             return pb.GetVerdictResponse(verdict=audit.verdict().message())
+
+    async def share_record(self, request: pb.ShareRecordRequest, caller: Caller) -> pb.ShareRecordResponse:
+        self._worker.limits.count("replays", caller)
+        await ended_record(self._worker, request.table_id, caller)
+        return pb.ShareRecordResponse(share_token=self._worker.credentials.share_token(request.table_id))
 
     async def sign_head(self, request: pb.SignHeadRequest, caller: Caller) -> pb.SignHeadResponse:
         self._worker.limits.count("replays", caller)
@@ -110,7 +118,7 @@ class RecordCalls:
     async def _has_ended(self, table_id: str, caller: Caller) -> bool:
         try:
             async with self._worker.present(table_id, caller) as table:
-                check_may_read(table, caller)
+                check_may_read(self._worker, table, caller)
                 return table.over
         except Refusal as refusal:
             if refusal.reason == "TABLE_HALTED" and caller.is_admin:
