@@ -1,8 +1,11 @@
 """One player on several devices: codes, keys, signing out, and its data."""
 
+import io
 import json
 import re
 
+import zxingcpp
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.web.people import LAN_NAME, PHONE
@@ -71,6 +74,43 @@ def test_a_second_device_sets_a_key_only_when_it_moves(visitor, host, hosting, t
     expect(laptop.page.get_by_role("list", name="Remarks")).to_contain_text("was changed")
 
 
+def scanned(person):
+    """What a camera reads in the dialog's QR code."""
+    picture = Image.open(io.BytesIO(person.dialog.get_by_role("img", name="QR code").screenshot()))
+    return zxingcpp.read_barcode(picture).text
+
+
+def test_a_scanned_code_moves_a_player_to_another_device_with_the_table_that_it_owns(visitor):
+    laptop, phone = visitor().open(), visitor(viewport=PHONE)
+    laptop.page.get_by_role("button", name="New table").first.click()
+    laptop.click("Open the table")
+    laptop.click("QR code")
+    assert scanned(laptop) == laptop.page.url
+    laptop.click("Close")
+    laptop.click("Menu")
+    laptop.click("Play on another device")
+    phone.page.goto(scanned(laptop))
+    phone.click("Sign in")
+    phone.click("Fill the free seats with bots")
+    expect(phone.page.locator(".seat.mine")).to_have_attribute("data-seat", "p1")
+    expect(laptop.dialog).to_contain_text("The other device is signed in.")
+
+    ticket = laptop.stored(f"facedown:table:{laptop.table_id()}")["seating"]
+    drawn = "".join(request.post_data for request in laptop.requests if request.url.endswith("/qr-code"))
+    assert not any(ticket[secret] in drawn for secret in ("privateKey", "entropy", "token"))
+
+
+def test_a_seat_s_link_carries_the_owner_s_token_of_a_table_that_no_player_owns(visitor, host):
+    table = host.table("cockroach", 3, ["Ann"])
+    ann, key = visitor().resume(table, "p1"), f"facedown:table:{table.id}"
+    ann.store(key, ann.stored(key) | {"owner": table.owner})
+    ann.click("Menu")
+    ann.click("Play on another device")
+    tablet = visitor().open(ann.dialog.get_by_label("Seat link").input_value().removeprefix(host.url))
+    tablet.click("Fill the free seats with bots")
+    expect(tablet.story).to_contain_text("The game starts")
+
+
 def test_a_seat_s_link_carries_its_key_and_a_page_that_cannot_sign_drops_it(visitor, host):
     table, ann = seated(visitor, host)
     ann.click("Menu")
@@ -104,7 +144,7 @@ def test_signing_out_other_devices_leaves_this_one_playing(visitor, host):
     for _ in range(2):
         settings.get_by_role("button", name="Sign out other devices").last.click()
 
-    expect(phone.page.get_by_role("alert")).to_have_text("This device has been signed out.")
+    expect(phone.page.get_by_role("alert")).to_have_text("This device has been signed out. Sign in")
     expect(phone.dock).to_contain_text("You are watching")
     expect(laptop.story).to_contain_text("Ann signs their other devices out")
     move(laptop, table)
@@ -115,7 +155,10 @@ def test_signing_out_other_devices_leaves_this_one_playing(visitor, host):
 
 def test_a_recovery_code_brings_back_a_player_that_has_signed_out(visitor, host):
     table, ann = seated(visitor, host)
-    ann.open("#/player").confirm_twice("Make a recovery code")
+    ann.open("#/player").click("Sign out this device")
+    expect(ann.dialog).to_contain_text("lost for good")
+    ann.click("Cancel")
+    ann.click("Make a recovery code")
     code = ann.dialog.get_by_role("textbox", name="Recovery code").input_value()
     ann.click("Close")
     ann.confirm_twice("Sign out this device")

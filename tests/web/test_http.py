@@ -253,6 +253,16 @@ async def test_another_origin_is_let_in_only_by_the_setting(with_host, allowed):
         assert reply.headers["access-control-allow-origin"] == ("https://club.test" if is_allowed else None)
 
 
+async def test_a_qr_code_is_drawn_for_a_short_text_at_a_limited_rate(with_host):
+    def visit(host):
+        replies = [fetch(f"{host.url}qr-code", body) for body in (b"\xff" * 300, b"a" * 301, b"", None, b"a")]
+        assert [reply.status for reply in replies] == [200, 400, 400, 400, 429]
+        assert replies[0].json()["rows"][0].startswith("11111110")  # the edge of a finder pattern
+        assert "up to 300 bytes" in replies[1].json()["message"]
+
+    await with_host(visit, replays_per_minute=4)
+
+
 async def test_tls_covers_the_page_and_the_api(with_host, tmp_path):
     cert, key = tmp_path / "cert.pem", tmp_path / "key.pem"
     making = "req -x509 -newkey rsa:2048 -nodes -subj /CN=club -addext subjectAltName=IP:127.0.0.1"

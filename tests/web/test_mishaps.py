@@ -106,7 +106,11 @@ def test_a_seat_can_be_left_taken_up_again_and_moved(visitor, host):
 
     table.tokens["p3"] = host.call("ReissueToken", table.owner, table_id=table.id, seat="p3")["token"]
     expect(cy.dock).to_contain_text("You are watching")
+    expect(cy.notices).to_contain_text("The owner has replaced your seat's token")
+    cy.page.reload()
+    expect(cy.notices).to_contain_text("The owner has replaced your seat's token")
     cy.sit(table, "p3").click("Menu")
+    expect(cy.notices).to_be_empty()
     cy.click("Play on another device")
     expect(cy.dialog.get_by_label("Seat token")).to_have_value(table.tokens["p3"])
 

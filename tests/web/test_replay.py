@@ -1,7 +1,9 @@
 """Disputes, replays and the admin's page."""
 
+import base64
 import gzip
 import re
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -10,6 +12,7 @@ from tests.support.api import ADMIN_TOKEN
 from tests.web.people import PHONE
 
 NOTE = "<b>I called</b> in time"
+FOREIGN_RECORD = Path(__file__).parents[1] / "audit/records/cockroach.jsonl"
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -20,6 +23,21 @@ def jobs(hosting, shared_redis):
 def sign_in(person, token):
     person.page.get_by_label("Admin token").fill(token)
     person.click("Sign in")
+
+
+def drop(person, content, name="game.jsonl", kind=""):
+    """Drops a file, or with no name a text. Gives whether the page has kept the browser from opening it."""
+    return person.page.evaluate(
+        """([bytes, name, type]) => {
+            const dataTransfer = new DataTransfer();
+            if (name) dataTransfer.items.add(new File([Uint8Array.from(bytes)], name, { type }));
+            else dataTransfer.setData(type, String.fromCharCode(...bytes));
+            const how = { dataTransfer, bubbles: true, cancelable: true };
+            const isTaken = (kind) => !document.body.dispatchEvent(new DragEvent(kind, how));
+            return isTaken("dragover") && isTaken("drop");
+        }""",
+        [list(content), name, kind],
+    )
 
 
 def cards_at(person, seat):
@@ -88,13 +106,25 @@ def test_a_disputed_hand_is_reported_and_stepped_through(visitor, host):
 
     stranger = visitor()
     stranger.page.goto(link)
-    expect(stranger.page.get_by_role("alert")).to_contain_text(re.compile("record|token"))
+    expect(stranger.page.locator(".room")).to_have_attribute("data-seq", moment)
+    stranger.click("Last event")
+    expect(stranger.page).to_have_url(re.compile(f"at={table.now()['seq']}&"))
+    stranger.page.reload()
+    expect(stranger.page.locator(".verdict")).to_contain_text("Audit passed")
+    assert NOTE not in stranger.page.inner_text("body")
+    stranger.page.goto(link[:-1])
+    expect(stranger.page.get_by_role("alert")).to_contain_text("cut short")
+    expect(stranger.open(f"#/replay/{table.id}").page.get_by_role("alert")).to_contain_text("press Share")
 
 
 def test_the_admin_rules_on_a_dispute_and_the_filer_is_told(visitor, host):
     table = host.table("cockroach", 3, ["Bob", "Cy"])
     ann = visitor(viewport=PHONE).join(table.route, "Ann")
     ann.click("Dispute")
+    ann.dialog.get_by_label("What went wrong?").fill("  ")
+    ann.click("File the dispute")
+    expect(ann.dialog).to_contain_text("File without a note")
+    ann.click("Cancel")
     ann.dialog.get_by_label("What went wrong?").fill("Bob is slow")
     ann.click("File the dispute")
     expect(ann.dialog).to_contain_text("yet to rule")
@@ -104,6 +134,7 @@ def test_the_admin_rules_on_a_dispute_and_the_filer_is_told(visitor, host):
     sign_in(admin, ADMIN_TOKEN)
     row = admin.page.get_by_role("listitem").filter(has_text="Bob is slow")
     expect(row).to_contain_text("Ann (p3) · Cockroach Poker")
+    expect(admin.page.get_by_text("Ann (p3)")).to_have_count(1)
     row.get_by_role("button", name="Rule").click()
     admin.dialog.get_by_label("Why").fill(NOTE)
     admin.click("Give the ruling")
@@ -132,19 +163,11 @@ def test_a_record_file_is_audited_and_replayed(visitor, host, tmp_path):
     record = eve.save("Save record", tmp_path).read_bytes()
     assert b"Bob" in record
 
-    def drop(content):
-        files = eve.page.evaluate_handle(
-            """(bytes) => {
-                const files = new DataTransfer();
-                files.items.add(new File([Uint8Array.from(bytes)], "game.jsonl"));
-                return files;
-            }""",
-            list(content),
-        )
-        eve.page.dispatch_event("body", "drop", {"dataTransfer": files})
-
-    drop(record)
-    expect(eve.page.locator(".verdict")).to_contain_text("Audit passed")
+    drop(eve, record)
+    eve.click("Open the record")
+    expect(eve.page.locator(".verdict:not(.file)")).to_contain_text("Audit passed")
+    key = base64.b64decode(table.call("GetTable")["table"]["hostKey"]).hex()
+    expect(eve.page.locator(".file")).to_contain_text(re.compile(f"game.jsonl.*Signed by this host.*{key}"))
     eve.click("✓ Audit passed, with remarks…")
     expect(eve.page.get_by_role("list", name="Remarks")).to_contain_text("unsigned moves of")
     eve.click("Story")
@@ -153,12 +176,30 @@ def test_a_record_file_is_audited_and_replayed(visitor, host, tmp_path):
     expect(eve.dock).to_contain_text("loses")
     assert eve.fits_the_screen()
 
-    drop(record.replace(b"Bob", b"Rob"))
+    drop(eve, record.replace(b"Bob", b"Rob"))
     expect(eve.page.get_by_role("button", name="Audit failed")).to_be_in_viewport(ratio=1)
-    expect(eve.page.locator(".verdict")).to_contain_text(re.compile("Audit failed.*Event 3", re.IGNORECASE))
-    drop(b"a shopping list")
+    expect(eve.page.locator(".verdict:not(.file)")).to_contain_text(
+        re.compile("Audit failed.*Event 3", re.IGNORECASE)
+    )
+    expect(eve.page.locator(".file")).not_to_contain_text("Signed by")
+    drop(eve, FOREIGN_RECORD.read_bytes())
+    expect(eve.page.locator(".file")).to_contain_text(re.compile("Signed by another host.*Anyone can sign"))
+    expect(eve.notices).to_contain_text("signed by another host")
+    drop(eve, b"a shopping list")
     expect(eve.page.get_by_role("alert")).to_be_visible()
 
     packed = {"name": "game.jsonl.gz", "mimeType": "application/gzip", "buffer": gzip.compress(record)}
     eve.open("#/").page.get_by_label("Drop a record file").set_input_files(packed)
-    expect(eve.page.locator(".verdict")).to_contain_text("Audit passed")
+    expect(eve.page.locator(".verdict:not(.file)")).to_contain_text("Audit passed")
+
+
+def test_nothing_that_is_dropped_on_a_live_table_leaves_it_unasked(visitor, host):
+    table = host.table("cockroach", 3, ["Ann", "Bob", "Cy"])
+    ann = visitor().resume(table, "p1")
+    assert drop(ann, b"\x89PNG", "cat.png", "image/png")
+    expect(ann.page.get_by_role("alert")).to_have_text("cat.png is not a record of a game.")
+    assert drop(ann, b"https://cats.test/", "", "text/uri-list")
+    assert drop(ann, FOREIGN_RECORD.read_bytes())
+    ann.click("Cancel")
+    assert ann.page.url == host.url + table.route
+    assert not any(request.url.endswith("/ReplayRecord") for request in ann.requests)

@@ -13,6 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from facedown.settings import Settings
 from facedown.web.connect_binding import Application
+from facedown.web.qr_codes import QrCodes
 from facedown.wire.errors import REASON_KEY
 from facedown.worker.context import WorkerContext
 from facedown.worker.health import Health
@@ -83,6 +84,8 @@ def _router(worker: WorkerContext, services: Iterable[Service], health: Health) 
         answer = routes.get(scope["path"].rpartition("/")[0], files)
         if scope["path"] == "/config.json":
             answer = JSONResponse(_config(worker.settings))
+        elif scope["path"] == "/qr-code":
+            answer = QrCodes(worker)
         elif scope["path"] in ("/livez", "/readyz"):
             is_well = health.is_live if scope["path"] == "/livez" else health.is_ready
             answer = JSONResponse({"ok": is_well, "faults": sorted(health.faults)}, 200 if is_well else 503)

@@ -2,7 +2,14 @@
 
 const TRY_MILLIS = 20_000;
 const PATIENCE_MILLIS = 60_000;
+const SLOW_MILLIS = 1500;
 const END_OF_STREAM = 2;
+
+const slowCalls = new Set();
+let onDelay = () => {};
+
+/** `changed` is told whether any call has been waiting for long. */
+export const watchDelays = (changed) => (onDelay = changed);
 
 /** A call that failed, with the host's stable reason if it gave one. */
 export class Refusal extends Error {
@@ -35,16 +42,35 @@ export const backoff = (failures) => Math.min(200 * 2 ** failures, 3000);
  * `token` is one token, or a pair of which the second is a player's.
  */
 export async function call(rpc, request, token) {
+  const own = Symbol(rpc);
+  const timer = setTimeout(() => onDelay(slowCalls.add(own).size > 0), SLOW_MILLIS);
+  try {
+    return await callPatiently(rpc, request, token);
+  } finally {
+    clearTimeout(timer);
+    if (slowCalls.delete(own)) onDelay(slowCalls.size > 0);
+  }
+}
+
+async function callPatiently(rpc, request, token) {
   const giveUp = Date.now() + PATIENCE_MILLIS;
   for (let failures = 0; ; failures++) {
     try {
-      const init = { body: JSON.stringify(request), signal: AbortSignal.timeout(TRY_MILLIS) };
-      return await (await post(rpc, request, token, "application/json", init)).json();
-    } catch (error) {
-      const refusal = error instanceof Refusal ? error : unreachable();
+      return await callOnce(rpc, request, token);
+    } catch (refusal) {
       if (!refusal.retryable || Date.now() > giveUp) throw refusal;
     }
     await pause(backoff(failures));
+  }
+}
+
+/** Like `call`, with one try. */
+export async function callOnce(rpc, request, token) {
+  try {
+    const init = { body: JSON.stringify(request), signal: AbortSignal.timeout(TRY_MILLIS) };
+    return await (await post(rpc, request, token, "application/json", init)).json();
+  } catch (error) {
+    throw error instanceof Refusal ? error : unreachable();
   }
 }
 

@@ -95,9 +95,10 @@ const LINKED = {
   host: "hostKey",
 };
 
-/** The route that gives a seat, with its key, to another device. */
+/** The route that gives a seat, with its key and any owner's token, to another device. */
 export function seatRoute(tableId, seating) {
   const pairs = Object.entries(LINKED).map(([name, field]) => [name, seating[field]]);
+  pairs.push(["owner", savedTable(tableId).owner]);
   return `#/table/${tableId}?${new URLSearchParams(pairs.filter(([, value]) => value))}`;
 }
 
@@ -109,12 +110,13 @@ export async function sitWith(tableId, query) {
     throw new Error("That link is cut short or garbled. Copy it again.");
   const { table, seat } = await call("TableService/GetTable", { tableId }, token);
   if (!seat || token.startsWith("fdp_")) throw new Error("That is not a seat's token.");
-  const { seating: before } = savedTable(tableId);
+  const { seating: before, owner = query.get("owner") ?? undefined } = savedTable(tableId);
   const held = seatOfPlayer(table) ?? (before?.token && before.seat);
   if (held && held !== seat) throw new Error("This browser has another seat at that table.");
   const ticket = ticketFor(table, seat, passedOn);
   const seating = { ...ticket, token, privateKey: passedOn.privateKey ?? ticket.privateKey };
-  saveTable(tableId, { game: table.game, playerId: seatOfPlayer(table) && ticket.playerId, seating });
+  const playerId = seatOfPlayer(table) && ticket.playerId;
+  saveTable(tableId, { game: table.game, playerId, seating, owner });
 }
 
 /** The table of the rematch. `token` is a seat's or the owner's at the old table. */

@@ -8,15 +8,18 @@ export class Recording {
   verdict;
   /** As it was at the end. */
   table;
+  /** A file's host key is one of this host's. */
+  hostKeyIsKnown;
   /** The step of event `seq` is at `seq - 1`. Each has the `table` as it then was. */
   steps = [];
 
   #story = [];
 
   /** Takes the next response of ReplayRecord. */
-  add({ verdict, table, steps = [] }) {
+  add({ verdict, table, hostKeyIsKnown, steps = [] }) {
     this.verdict ??= verdict;
     this.table ??= table;
+    this.hostKeyIsKnown ??= hostKeyIsKnown;
     for (const { seats = [], ...step } of steps) {
       const { seq, happenings = [], table: then = this.steps.at(-1).table } = step.update;
       this.steps.push({ ...step, seats, table: then });

@@ -75,7 +75,10 @@ export const adminToken = () => read("sessionStorage", ADMIN) ?? "";
 
 export const keepAdminToken = (token) => write("sessionStorage", ADMIN, token || null);
 
-/** The player's `id`, `name` and `token`; or `creating`, a CreatePlayer under way. */
+/**
+ * The player's `id`, `name` and `token`, and `notBefore`, when to offer a recovery code again;
+ * or `creating`, a CreatePlayer under way.
+ */
 export const savedPlayer = () => read("localStorage", PLAYER) ?? {};
 
 export const savePlayer = (player) => write("localStorage", PLAYER, player);

@@ -9,9 +9,9 @@ import { button, checkbox, field, form, link, select } from "../ui/widgets.js";
 import { listSection, listing } from "./admin-lists.js";
 import { webhooksSection } from "./admin-webhooks.js";
 import { capital } from "../ui/words.js";
-import { disputeRow, filerOf, openReport } from "./disputes.js";
+import { disputeRow, filerOf, openReport, quoted } from "./disputes.js";
 import { bar, plainPage } from "./frame.js";
-import { tableRow } from "./lobby.js";
+import { tableRow } from "./table-rows.js";
 
 const STATES = { all: undefined, open: "DISPUTE_STATE_OPEN", ruled: "DISPUTE_STATE_RULED" };
 
@@ -144,7 +144,7 @@ function openRuling(dispute, token, reopen) {
     [true, "Upheld: the filer is right"],
   ];
   openDialog("Rule on the dispute", () => [
-    h("p", h("bdi.person", filerOf(dispute)), ": ", h("q", h("bdi", dispute.note))),
+    h("p", h("bdi.person", filerOf(dispute)), ": ", quoted(dispute.note)),
     form(
       ".stacked",
       rule,

@@ -3,7 +3,7 @@
 import { call, pause } from "../client/api.js";
 import { isUnread, markRead } from "../client/rulings.js";
 import { saveTable } from "../client/storage.js";
-import { attempt, oneAtATime, openDialog } from "../ui/dialogs.js";
+import { attempt, confirmed, oneAtATime, openDialog, showError } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { button, field, form, link, select } from "../ui/widgets.js";
 import { range, timeOfDay, when } from "../ui/words.js";
@@ -29,12 +29,18 @@ export function verdictNotice({ status, summary, remarks = [] }, goTo) {
   );
 }
 
-export function verdictHeadline({ status, remarks = [] }, open) {
+export function verdictHeadline({ status, remarks = [] }, open, isForeign) {
   const [className, title] = VERDICTS[status] ?? ["unsure", "Not audited yet"];
-  return button([title, remarks.length > 0 && ", with remarks", "…"], open, `.notice.${className}`);
+  return button(
+    [title, isForeign ? ", signed by another host" : remarks.length > 0 && ", with remarks", "…"],
+    open,
+    `.notice.${className}`,
+  );
 }
 
 export const filerOf = ({ names, seat }) => (names?.[seat] ? `${names[seat]} (${seat})` : seat);
+
+export const quoted = (note) => (note ? h("q", h("bdi", note)) : h("i", "No note."));
 
 const standing = ({ upheld, voidResult }) =>
   `${upheld ? "Upheld" : "Dismissed"}${voidResult ? ", and the result is void" : ""}`;
@@ -50,7 +56,7 @@ export function disputeRow(dispute, who, ...tools) {
   return h(
     "li",
     { key: id },
-    h("div", h("q", h("bdi", note)), about, h("p", ruling ? rulingLine(ruling) : h("b", "Open"))),
+    h("div", quoted(note), about, h("p", ruling ? rulingLine(ruling) : h("b", "Open"))),
     tools,
   );
 }
@@ -80,13 +86,17 @@ export function openDisputes(session, scene) {
   let hand = last;
   let filed = [];
   const dialog = openDialog("Dispute a hand", ({ close }) => {
-    const file = ({ note }) =>
+    const file = (note) =>
       filing(async () => {
         const { dispute } = await session.send("AuditService/FileDispute", { hand, note }, token);
         saveTable(tableId, { disputed: true });
         close();
         read(dispute);
       });
+    const submit = ({ note }) =>
+      /[\p{L}\p{N}]/u.test(note)
+        ? file(note)
+        : confirmed("File without a note", "The admin will not know what to look for.", () => file(note));
     const hands = range(1, last).map((number) => [number, String(number)]);
     return [
       h(
@@ -95,7 +105,7 @@ export function openDisputes(session, scene) {
       ),
       form(
         ".stacked",
-        file,
+        submit,
         last > 1 &&
           field(
             "Hand",
@@ -103,7 +113,7 @@ export function openDisputes(session, scene) {
           ),
         field(
           "What went wrong?",
-          h("input", { name: "note", required: true, maxlength: 1000, autofocus: true, autocomplete: "off" }),
+          h("input", { name: "note", maxlength: 1000, autofocus: true, autocomplete: "off" }),
         ),
         h("button.primary", { type: "submit" }, "File the dispute"),
       ),
@@ -132,14 +142,14 @@ export function openDisputes(session, scene) {
 export function openReport(dispute, token, { isFiler, withoutCards } = {}) {
   let report;
   const dialog = openDialog(`Dispute of hand ${dispute.hand}`, () => [
-    h("p", h("bdi.person", filerOf(dispute)), ": ", h("q", h("bdi", dispute.note))),
+    h("p", h("bdi.person", filerOf(dispute)), ": ", quoted(dispute.note)),
     dispute.byReplacedToken && h("small", "It was filed with a token that the table's owner had replaced."),
     rulings(dispute),
     report
       ? reportBody(dispute, report, withoutCards)
       : h("p.empty", { role: "status" }, "The dispute is filed. Its report is being written…"),
   ]);
-  attempt(async () => {
+  const follow = async () => {
     while (!dialog.signal.aborted && (isFiler || !report)) {
       ({ dispute, report } = await call(
         "AuditService/GetDispute",
@@ -150,7 +160,8 @@ export function openReport(dispute, token, { isFiler, withoutCards } = {}) {
       dialog.draw();
       await pause(report ? LATER_POLL_MILLIS : FIRST_POLL_MILLIS, dialog.signal);
     }
-  });
+  };
+  follow().catch(showError);
 }
 
 function rulings({ ruling, earlierRulings = [] }) {

@@ -38,6 +38,7 @@ export function ending(scene, page) {
       !scene.table.tournamentId && rematchButton(page),
       onwardLink(scene.table),
       hasRecord && link("Replay", `#/replay/${tableId}`, ".button.action"),
+      page.recovery?.button(),
       session.receipt && button("Save receipt", () => attempt(() => downloadReceipt(session)), ".quiet"),
       hasRecord && button("Save record", () => attempt(() => downloadRecord(tableId, recordToken)), ".quiet"),
       link("Lobby", "#/", ".button.quiet"),

@@ -1,7 +1,7 @@
 // What surrounds every page.
 
 import { h } from "../ui/dom.js";
-import { link } from "../ui/widgets.js";
+import { button, link } from "../ui/widgets.js";
 
 export const bar = (title, ...tools) =>
   h(
@@ -18,9 +18,11 @@ export const bar = (title, ...tools) =>
 
 export const plainPage = (...content) => [bar(""), h("main.plain", content)];
 
-export const errorPage = (message) =>
+export const waitingPage = () => plainPage(h("h1.empty", { "aria-live": "polite" }, "Waiting for the host…"));
+
+export const errorPage = (message, retry) =>
   plainPage(
     h("h1", "That did not work"),
     h("p.notice.bad", { role: "alert" }, message),
-    link("Back to the lobby", "#/"),
+    h(".row", retry && button("Try again", retry, ".primary"), link("Back to the lobby", "#/")),
   );

@@ -1,25 +1,26 @@
 // The first page: start a game, or go to a table.
 
-import { call, pause } from "../client/api.js";
-import { gameTitle, host } from "../client/host.js";
+import { host } from "../client/host.js";
 import { currentPlayer, mustSignIn } from "../client/player.js";
+import { poll } from "../client/polling.js";
 import { card } from "../table/pieces.js";
 import { displayOf } from "../table/scene.js";
-import { attempt, oneAtATime } from "../ui/dialogs.js";
+import { oneAtATime } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { button, link } from "../ui/widgets.js";
-import { counted, listed, when } from "../ui/words.js";
 import { botSelect, myName, nameField } from "./choices.js";
 import { bar } from "./frame.js";
+import { listings } from "./listed-tables.js";
 import { MyTables } from "./my-tables.js";
 import { openNewTable, startAgainstBots } from "./new-table.js";
 import { recordPicker } from "./records.js";
 
-const REFRESH_MILLIS = 4000;
+const LISTED_MILLIS = 5000;
+const MINE_MILLIS = 10_000; // each of one's tables costs the host a look
 
-export async function lobbyPage({ signal, show }) {
+export function lobbyPage({ signal, show }) {
   const starting = oneAtATime();
-  let open = h("p.empty", "Looking…");
+  const fault = () => listed.find((each) => each.fault)?.fault;
   const draw = () =>
     show(
       bar(
@@ -29,7 +30,6 @@ export async function lobbyPage({ signal, show }) {
       ),
       h(
         "main.lobby",
-        mine.rulings(),
         h(
           ".welcome",
           h(
@@ -39,27 +39,29 @@ export async function lobbyPage({ signal, show }) {
           ),
           !mustSignIn() && nameField(),
         ),
+        fault() && h("p.notice.bad.host-away", { role: "status" }, `${fault()} Trying again…`),
+        mine.notices(),
+        mine.list("live", "Your tables"),
         h(
           ".games",
           host.games.map((game) => gameCard(game, starting)),
         ),
         h(".row", link("Tournaments", "#/tournaments"), h("small", "Join one, or make your own.")),
-        h(".lists", h("section", h("h2", "Open tables"), open), mine.list()),
-        h("section", h("h2", "Step through a game"), recordPicker()),
+        h(
+          ".lists",
+          listed.map((each) => each.draw()),
+        ),
+        mine.list("earlier", "Your earlier tables"),
+        h("section.stacked", h("h2", "Step through a game"), recordPicker()),
       ),
     );
-  const mine = new MyTables(draw);
+  const [mine, listed] = [new MyTables(draw), listings(draw)];
+  const refreshListed = async () => {
+    for (const each of listed) await each.refresh();
+  };
   draw();
-  const refreshMine = () => document.hidden || attempt(() => mine.refresh());
-  document.addEventListener("visibilitychange", refreshMine, { signal });
-  refreshMine();
-  while (!signal.aborted) {
-    open = await call("TableService/ListTables", {}).then(openTables, (error) =>
-      h("p.notice.bad", error.message),
-    );
-    draw();
-    await pause(REFRESH_MILLIS, signal);
-  }
+  poll(() => mine.refresh(), MINE_MILLIS, signal);
+  poll(refreshListed, LISTED_MILLIS, signal);
 }
 
 function gameCard(game, starting) {
@@ -86,33 +88,5 @@ function gameCard(game, starting) {
             button("New table…", () => openNewTable(game, myName())),
           ],
     ),
-  );
-}
-
-/** A line about a table, with `tools` at its end. */
-export function tableRow(table, ...tools) {
-  const people = table.players.filter(({ name, bot }) => name && !bot).map(({ name }) => name);
-  const bots = table.players.filter(({ bot }) => bot).length;
-  const free = table.players.filter(({ presence }) => presence === "PRESENCE_FREE").length;
-  const company = listed([...people, ...(bots ? [counted(bots, "bot")] : [])]) || "Nobody yet";
-  const about = h(
-    "small",
-    h("bdi", company),
-    ` · ${free ? counted(free, "free seat") : "in play"} · ${when(table.createTime)}`,
-  );
-  return h(
-    "li",
-    { key: table.id, "data-table": table.id },
-    h("div", h("b", gameTitle(table.game)), about),
-    tools,
-  );
-}
-
-function openTables({ tables }) {
-  if (!tables)
-    return h("p.empty", "No public table has a free seat. Start one, and send your friends its link.");
-  return h(
-    "ul.rows",
-    tables.map((table) => tableRow(table, link("Go to the table", `#/table/${table.id}`))),
   );
 }

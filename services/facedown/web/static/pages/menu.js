@@ -1,13 +1,15 @@
 // The dialogs of a live table: its rules, and its menu.
 
-import { gameTitle, publicLink } from "../client/host.js";
-import { seatRoute, sitWith } from "../client/joining.js";
+import { gameTitle } from "../client/host.js";
+import { sitWith } from "../client/joining.js";
 import { attempt, confirmed, openDialog, toast } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { button, copyable, field, form } from "../ui/widgets.js";
 import { capital, plain } from "../ui/words.js";
 import { peopleAtTable } from "./other-people.js";
-import { invitation, leave } from "./waiting-room.js";
+import { askToLeave } from "./leaving.js";
+import { invitation } from "./links.js";
+import { moveSeat } from "./other-devices.js";
 import { downloadReceipt } from "./records.js";
 import { tableSettings } from "./table-settings.js";
 
@@ -46,41 +48,16 @@ function showToken(token, name) {
   ]);
 }
 
-function showSeatLink({ tableId, seating }) {
-  openDialog("Play on another device", () => [
-    h(
-      "p",
-      "Open this link there. It holds your seat's key, so whoever has it plays the seat, signs as you and sees your cards.",
-    ),
-    copyable("Seat link", publicLink(seatRoute(tableId, seating)), () => toast("The link is copied.")),
-    seating.playerId &&
-      h("small", "A device that is signed in as you needs no link, but has to set a new key to move."),
-    h(
-      "details",
-      h("summary", "The token alone, for a program"),
-      copyable("Seat token", seating.token, () => toast("The token is copied.")),
-    ),
-  ]);
-}
-
 function seatTools({ session }, isOn) {
-  const isOpen = session.table.state === "TABLE_STATE_OPEN";
-  const askToLeave = () =>
-    confirmed(
-      "Leave the table",
-      isOpen
-        ? "Your seat will be free for someone else."
-        : `${session.table.standIn ? "A bot" : "The table"} will play for you until you return.`,
-      () => leave(session),
-    );
+  const mayLeave = isOn && session.player?.presence !== "PRESENCE_LEFT";
   return h(
     "section",
     h("h3", "Your seat"),
     h(
       ".row",
       button("Save receipt", () => attempt(() => downloadReceipt(session))),
-      button("Play on another device", () => showSeatLink(session)),
-      isOn && button("Leave the table", askToLeave),
+      button("Play on another device", () => attempt(() => moveSeat(session))),
+      mayLeave && button("Leave the table", () => askToLeave(session)),
     ),
   );
 }

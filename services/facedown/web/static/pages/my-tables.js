@@ -1,35 +1,47 @@
-// The lobby's list of this browser's tables, with the seats that its player took on other devices.
+// The lobby's lists of one's own tables, and what the host has to say about them.
 
-import { gameTitle } from "../client/host.js";
-import { callAsPlayer, currentPlayer, ownTables, recordToken } from "../client/player.js";
+import { liveTableIds, lookAt } from "../client/own-tables.js";
+import { SignedOut, currentPlayer, ownTables, recordToken } from "../client/player.js";
 import { forgetReceipts } from "../client/receipt.js";
 import { isUnread, unreadRulings } from "../client/rulings.js";
 import { forgetTable } from "../client/storage.js";
-import { confirmed } from "../ui/dialogs.js";
+import { confirmed, toast } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { button, link } from "../ui/widgets.js";
-import { when } from "../ui/words.js";
+import { ordinal, when } from "../ui/words.js";
 import { rulingNotice } from "./disputes.js";
+import { RecoveryOffer } from "./recovery.js";
+import { companyAt, progressOf, row } from "./table-rows.js";
 
 const DISPUTED_TABLES = 10; // the newest, which are asked for rulings
+const PAGE = 5; // rows of each list, and so tables to look at
 
 export class MyTables {
   #changed;
-  #seats; // as the host last listed them
+  #offer;
+  #liveIds; // of the player, as the host last listed them
+  #looks = new Map(); // by table id
+  #shown = { live: PAGE, earlier: PAGE };
   #rulings = []; // each a dispute, and the token that reads it
 
   constructor(changed) {
     this.#changed = changed;
+    this.#offer = new RecoveryOffer(changed);
   }
 
-  /** It costs the host a look at each table, so it is not for polling. */
+  /** If the host cannot be asked, the lists stay as they were. */
   async refresh() {
     try {
-      if (currentPlayer()) this.#seats = (await callAsPlayer("PlayerService/ListSeats", {})).seats ?? [];
-    } finally {
-      this.#changed();
+      this.#liveIds = await liveTableIds();
+      const shown = Object.entries(this.#shown).flatMap(([kind, most]) => this.#tables(kind).slice(0, most));
+      const look = async (saved) => this.#looks.set(saved.id, await lookAt(saved));
+      await Promise.allSettled(shown.filter(({ ending }) => !ending).map(look));
+      await this.#findRulings();
+      if (ownTables().some(({ hasPlayed }) => hasPlayed)) await this.#offer.check();
+    } catch (error) {
+      if (error instanceof SignedOut) toast(error.message, true);
     }
-    await this.#findRulings();
+    this.#changed();
   }
 
   async #findRulings() {
@@ -39,51 +51,83 @@ export class MyTables {
       return (await unreadRulings(saved.id, token).catch(() => [])).map((dispute) => [dispute, token]);
     };
     this.#rulings = (await Promise.all(disputed.slice(0, DISPUTED_TABLES).map(ask))).flat();
-    this.#changed();
   }
 
-  rulings() {
+  notices() {
     const unread = this.#rulings.filter(([dispute]) => isUnread(dispute));
-    return unread.map(([dispute, token]) => rulingNotice(dispute, token, this.#changed));
+    return [
+      unread.map(([dispute, token]) => rulingNotice(dispute, token, this.#changed)),
+      currentPlayer() && this.#offer.notice(),
+    ];
   }
 
-  list() {
-    const seats = currentPlayer() && this.#seats;
-    const seated = (seats ?? []).map(({ tableId, game, joinTime, state }) => ({
-      id: tableId,
-      game,
-      since: Date.parse(joinTime),
-      status: state === "TABLE_STATE_PLAYING" ? "In play" : "Filling",
-    }));
-    const others = ownTables()
-      .filter(({ id }) => !seated.some((each) => each.id === id))
-      .map((saved) => ({ ...saved, over: saved.over || (seats && saved.playerId && saved.seating?.token) }));
-    const rows = [...seated, ...others].map((each) => this.#row(each));
+  #isLive({ id, playerId, owner, over, ending }) {
+    if (over || ending) return false;
+    if (playerId) return this.#liveIds?.includes(id) ?? true;
+    return Boolean(owner || !this.#looks.has(id) || this.#looks.get(id).seat);
+  }
+
+  #tables(kind) {
+    return ownTables().filter((saved) => this.#isLive(saved) === (kind === "live"));
+  }
+
+  /** `kind` is "live" or "earlier". */
+  list(kind, title) {
+    const [tables, most] = [this.#tables(kind), this.#shown[kind]];
+    const more = () => {
+      this.#shown[kind] += PAGE;
+      this.#changed();
+      this.refresh();
+    };
+    const rows = tables.slice(0, most).map((saved) => this.#row(saved));
     return (
       rows.length > 0 &&
-      h("section", { "aria-label": "Your tables" }, h("h2", "Your tables"), h("ul.rows", rows))
+      h(
+        "section.stacked",
+        { "aria-label": title },
+        h("h2", title),
+        h("ul.rows", rows),
+        tables.length > most && button("Show more", more),
+      )
     );
   }
 
-  #row({ id, game, since, over, status }) {
-    const forget = () =>
-      confirmed(
-        "Forget this table",
-        "This browser will lose its receipt, and any seat or table that is not your player's.",
-        async () => {
-          forgetTable(id);
-          this.#changed();
-          await forgetReceipts(id);
-        },
+  #row(saved) {
+    const { id, since, playerId, ending } = saved;
+    const { table, update, seat } = this.#looks.get(id) ?? {};
+    const go = (label, classes) => link(label, `#/table/${id}`, classes);
+    const forget = button("Forget", () => this.#forget(id), ".quiet");
+    if (ending?.isGone) return row(saved, ["The host no longer has it", when(since)], forget);
+    if (ending)
+      return row(
+        saved,
+        [resultOf(ending), when(since)],
+        go("Open"),
+        link("Replay", `#/replay/${id}`),
+        forget,
       );
-    const about = [status ?? (over && "Ended"), when(since)].filter(Boolean).join(" · ");
-    return h(
-      "li",
-      { key: id },
-      h("div", h("b", gameTitle(game)), h("small", about)),
-      link(over ? "Open" : "Return", `#/table/${id}`),
-      over && link("Replay", `#/replay/${id}`),
-      !status && button("Forget", forget, ".quiet"),
+    if (!this.#isLive(saved))
+      return row(saved, [table && "You have no seat there now", when(since)], go("Open"), forget);
+    const isMyTurn = update?.waiting?.some((each) => each.seat === seat);
+    const progress = table && (isMyTurn ? h("em", "Your turn") : progressOf(table));
+    const facts = [progress, table && companyAt(table), when(since)];
+    return row(saved, facts, go("Return", isMyTurn ? ".button.primary" : ".button"), !playerId && forget);
+  }
+
+  #forget(id) {
+    confirmed(
+      "Forget this table",
+      "This browser will lose its receipt, and any seat or table that is not your player's.",
+      async () => {
+        forgetTable(id);
+        this.#changed();
+        await forgetReceipts(id);
+      },
     );
   }
+}
+
+function resultOf({ state, place, of }) {
+  if (state === "TABLE_STATE_CLOSED") return "Closed without a result";
+  return place ? `You came ${ordinal(place)} of ${of}` : "Ended";
 }

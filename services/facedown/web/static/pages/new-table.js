@@ -10,6 +10,7 @@ import { checkbox, field, form, select } from "../ui/widgets.js";
 import { capital, range } from "../ui/words.js";
 import { anyOptionFields } from "./any-options.js";
 import { botSelect, chosenBot, missingRevealCheckbox } from "./choices.js";
+import { KeptSeatsField } from "./kept-seats-field.js";
 import { optionFields } from "./options.js";
 
 /** How long a bot takes over a turn: slow enough to follow. */
@@ -77,8 +78,9 @@ export function openNewTable(game, name, initial = {}) {
   let [preset] = presets;
   const { field: own } = displayOf(game.name);
   let options = structuredClone(preset.options[own]);
+  const kept = new KeptSeatsField(() => dialog.draw());
 
-  openDialog(`New table of ${game.title}`, ({ draw }) => {
+  const dialog = openDialog(`New table of ${game.title}`, ({ draw }) => {
     const set = (key) => (value) => {
       request[key] = value;
       request.bots = Math.min(request.bots, request.seats);
@@ -93,7 +95,10 @@ export function openNewTable(game, name, initial = {}) {
     };
     const submit = ({ admin }) => {
       if (admin) keepAdminToken(admin.trim());
-      starting(() => start(game, { ...request, options: { [own]: options } }, name));
+      starting(async () => {
+        const whole = { ...request, ...(await kept.request(friends)), options: { [own]: options } };
+        await start(game, whole, name);
+      });
     };
     const friends = request.seats - request.bots - 1;
     const company = friends < 0 ? "You will watch the bots play." : `You, and a link for ${friends} more.`;
@@ -123,6 +128,7 @@ export function openNewTable(game, name, initial = {}) {
       ),
       checkbox("List the table in the lobby, where anyone may join", request.listed, set("listed")),
       checkbox("Let anyone with the link replay the game afterwards", request.openRecord, set("openRecord")),
+      friends > 0 && kept.draw(),
       h(
         "details",
         h("summary", "More options"),

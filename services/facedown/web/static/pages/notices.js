@@ -5,6 +5,7 @@ import { attempt } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { button } from "../ui/widgets.js";
 import { rulingNotice } from "./disputes.js";
+import { lostSeatNotice } from "./lost-seat.js";
 
 const status = (text, action) => h("p.notice", { role: "status" }, h("span", text), action);
 
@@ -34,6 +35,7 @@ export function notices({ session, draw, rulings, dismissed }) {
         `You are away, so ${table.standIn ? "a bot" : "the table"} plays for you.`,
         button("I am back", back, ".primary"),
       ),
+    lostSeatNotice({ session, dismissed, draw }),
     rulings.filter(isUnread).map((dispute) => rulingNotice(dispute, session.recordToken, draw)),
   ];
 }

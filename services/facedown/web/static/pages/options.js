@@ -43,12 +43,13 @@ const word = (schema, value, set) =>
     set,
   );
 
-function number({ minimum, maximum, anyOf }, value, set) {
+function number({ minimum, maximum, anyOf, default: usual }, value, set) {
   const oninput = ({ target }) => set(target.value === "" ? undefined : Number(target.value));
   return h("input", {
     type: "number",
     min: minimum,
     max: maximum,
+    required: !anyOf && usual !== undefined, // or the host would use its default without a word
     placeholder: anyOf && "None",
     value,
     oninput,

@@ -5,7 +5,6 @@ import { gameTitle } from "../client/host.js";
 import { ignoring } from "../client/ignoring.js";
 import { Passing } from "../client/passing.js";
 import { finishJoining, rejoin, seatOfPlayer, sitWith } from "../client/joining.js";
-import { currentPlayer } from "../client/player.js";
 import { unreadRulings } from "../client/rulings.js";
 import { Session } from "../client/session.js";
 import { saveTable, savedTable } from "../client/storage.js";
@@ -18,7 +17,7 @@ import { Recap } from "../table/recap.js";
 import { ring } from "../table/ring.js";
 import { Room, decorate } from "../table/room.js";
 import { sceneOf } from "../table/scene.js";
-import { attempt, oneAtATime, toast } from "../ui/dialogs.js";
+import { attempt, oneAtATime } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { button, form } from "../ui/widgets.js";
 import { openDisputes } from "./disputes.js";
@@ -28,6 +27,7 @@ import { waitingRoom } from "./waiting-room.js";
 import { openGuide, openMenu } from "./menu.js";
 import { moveOn } from "./moving-on.js";
 import { notices } from "./notices.js";
+import { RecoveryOffer } from "./recovery.js";
 import { watchRematch } from "./rematch.js";
 
 const RULINGS_MILLIS = 5000;
@@ -42,7 +42,6 @@ export async function playPage({ id, query, signal, show, reopen }) {
   const [guard, attention] = [new ClickGuard(signal), new Attention(signal)];
   const controls = new Controls(session, passing, { changed: draw, moved });
   const page = { session, guide, draw, reopen, once: oneAtATime(), rulings: [], dismissed: new Set() };
-  const wasSignedIn = Boolean(currentPlayer());
   let promptSeen, hadSeat;
 
   function draw() {
@@ -105,12 +104,11 @@ export async function playPage({ id, query, signal, show, reopen }) {
     if (savedTable(id).game) saveTable(id, { over: true });
     if (!session.table.tournamentId) watchRematch(page, signal);
     moveOn(page, signal);
+    page.recovery = new RecoveryOffer(draw);
+    if (session.player?.playerId && session.update.view) page.recovery.check();
   } catch (error) {
     if (error.reason !== "WRONG_TOKEN" || !session.seating) throw error;
-    if (signal.aborted || session.hasLeft) return;
-    const isSignedOut = wasSignedIn && !currentPlayer();
-    toast(isSignedOut ? "This device has been signed out." : "You no longer have a seat at this table.");
-    reopen();
+    if (!signal.aborted && !session.hasLeft) reopen();
   }
 }
 

@@ -1,7 +1,7 @@
 // This device's player: its name, its devices, its codes and its data.
 
 import { newId } from "../client/bytes.js";
-import { host, publicLink } from "../client/host.js";
+import { host } from "../client/host.js";
 import { beginLogin } from "../client/openid.js";
 import {
   SignedOut,
@@ -12,13 +12,15 @@ import {
   rename,
   signOut,
 } from "../client/player.js";
-import { confirmed, oneAtATime, openDialog, toast } from "../ui/dialogs.js";
+import { confirmed, oneAtATime, toast } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { button, copyable, download, field, form } from "../ui/widgets.js";
 import { when } from "../ui/words.js";
 import { bannedPage, ownModeration } from "./other-people.js";
 import { plainPage } from "./frame.js";
-import { providerName, signInForms } from "./sign-in.js";
+import { linkDevice } from "./other-devices.js";
+import { makeRecoveryCode } from "./recovery.js";
+import { providerName, routeAfter, signInForms } from "./sign-in.js";
 
 const METHODS = {
   created: "Made this player",
@@ -31,20 +33,26 @@ const write = (rpc, fields) => callAsPlayer(`PlayerService/${rpc}`, { requestId:
 
 const section = (title, ...content) => h("section.stacked", { "aria-label": title }, h("h2", title), content);
 
+/** Reads the player again when a dialog is closed. */
+const afterwards = (page) => (dialog) =>
+  dialog.signal.addEventListener("abort", page.reopen, { signal: page.signal });
+
 export async function playerPage(given) {
   const page = { ...given, once: oneAtATime() };
   document.title = "Your player · Facedown";
   try {
     const { player, details = {} } = await callAsPlayer("PlayerService/GetPlayer", {});
     adoptName(player);
+    if (page.query.get("as") === player.id) return location.replace(routeAfter(page.query));
     const isSwitching = page.query.has("code");
     page.show(
       plainPage(
         h("h1", h("bdi", player.name)),
-        h("small", `${details.linked ? "Player" : "Guest"} ${player.id}, since ${when(player.createTime)}`),
+        h("small", `${details.linked ? "Player" : "Guest"} since ${when(player.createTime)}`),
         isSwitching && switching(details, page),
         nameForm(player, page),
-        !details.linked && recovery(page),
+        identity(player),
+        !details.linked && recovery(details, page),
         devices(details, page),
         await ownModeration(page),
         data(player, page),
@@ -55,7 +63,10 @@ export async function playerPage(given) {
     if (error.reason === "BANNED") return page.show(bannedPage(error, page));
     if (!(error instanceof SignedOut)) throw error;
     const guests = "You need no account to play: your first table makes you a guest, kept in this browser.";
-    const why = host.signIn.guests ? guests : "This host has no guests, so sign in to play.";
+    const usual = host.signIn.guests ? guests : "This host has no guests, so sign in to play.";
+    const why = page.query.has("code")
+      ? "This code signs you in as the player on whose device it was made."
+      : usual;
     page.show(plainPage(h("h1", "Sign in"), h("p", why), signInForms(page)));
   }
 }
@@ -77,32 +88,35 @@ function nameForm({ name }, { once, reopen }) {
   );
 }
 
-function recovery({ once }) {
-  const make = () =>
-    confirmed(
-      "Make a recovery code",
-      "Any recovery code that you have already will stop working.",
-      async () => {
-        const { recoveryCode } = await write("ReplaceRecoveryCode");
-        openDialog("Your recovery code", () => [
-          h("p", "Keep it somewhere safe: it is not shown again. Whoever has it can sign in as you."),
-          copyable("Recovery code", recoveryCode, () => toast("The code is copied.")),
-        ]);
-      },
-    );
+const identity = ({ id }) =>
+  section(
+    "Your player id",
+    h("p", "It is no secret. With it, a friend can keep a seat for you."),
+    copyable("Player id", id, () => toast("The id is copied.")),
+  );
+
+function recovery({ knowsRecoveryCode }, page) {
+  const { once } = page;
+  const make = () => makeRecoveryCode().then(afterwards(page));
+  const replace = () =>
+    confirmed("Make a new recovery code", "The one that you have will stop working.", make);
   const linkUp = () => once(() => beginLogin({ link: true, then: "#/player" }));
   return section(
     "Keep this player",
     h("p", "A browser may forget you, as Safari does after a week away. A recovery code brings you back."),
     h(
       ".row",
-      button("Make a recovery code", make, ".primary"),
+      knowsRecoveryCode
+        ? button("Make a new recovery code", replace)
+        : button("Make a recovery code", () => once(make), ".primary"),
       host.signIn.outsideLogin && button(`Link to your account at ${providerName()}`, linkUp),
     ),
   );
 }
 
-function devices({ devices: all = [], linked }, { once, reopen }) {
+function devices({ devices: all = [], linked, knowsRecoveryCode }, page) {
+  const { once, reopen } = page;
+  const linkAnother = () => linkDevice("Link a device", "#/").then(afterwards(page));
   const row = ({ number, method, createTime, current }) =>
     h(
       "li",
@@ -123,7 +137,9 @@ function devices({ devices: all = [], linked }, { once, reopen }) {
       "Sign out this device",
       linked
         ? "Your seats stay yours."
-        : "To come back, you will need your recovery code or another device that is signed in.",
+        : knowsRecoveryCode || all.length > 1
+          ? "To come back, you will need your recovery code or another device that is signed in."
+          : "You have made no recovery code and have no other device, so this player is lost for good.",
       () => signOut().then(reopen),
     );
   return section(
@@ -131,21 +147,11 @@ function devices({ devices: all = [], linked }, { once, reopen }) {
     h("ul.rows", all.map(row)),
     h(
       ".row",
-      button("Link a device", () => once(showLinkCode)),
+      button("Link a device", () => once(linkAnother)),
       button("Sign out other devices", others),
       button("Sign out this device", own),
     ),
   );
-}
-
-async function showLinkCode() {
-  const { linkCode } = await write("CreateLinkCode");
-  openDialog("Link a device", () => [
-    h("p", "On the other device, press Sign in and type this code. It works once, for ten minutes."),
-    h("p.code", linkCode),
-    h("p", "Or open this link there."),
-    copyable("Sign-in link", publicLink(`#/player?code=${linkCode}`), () => toast("The link is copied.")),
-  ]);
 }
 
 function data(player, { once }) {

@@ -1,7 +1,7 @@
 // A recorded game, stepped through on the same table, as any seat or with all cards up.
 
 import { call, stream } from "../client/api.js";
-import { gameTitle, publicLink } from "../client/host.js";
+import { gameTitle } from "../client/host.js";
 import { recordToken } from "../client/player.js";
 import { Recording } from "../client/recording.js";
 import { adminToken, savedTable } from "../client/storage.js";
@@ -10,28 +10,39 @@ import { hand } from "../table/hand.js";
 import { ring } from "../table/ring.js";
 import { Room, decorate } from "../table/room.js";
 import { nameAt, sceneOf, withNames } from "../table/scene.js";
-import { attempt, openDialog, toast } from "../ui/dialogs.js";
+import { attempt } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
-import { button, copyable, field, link, select } from "../ui/widgets.js";
+import { button, field, link, select } from "../ui/widgets.js";
 import { listed, timeOfDay } from "../ui/words.js";
-import { openReport, rulingLine, verdictHeadline, verdictNotice } from "./disputes.js";
+import { openReport, quoted, rulingLine, verdictHeadline, verdictNotice } from "./disputes.js";
 import { outcome } from "./ending.js";
 import { bar, plainPage } from "./frame.js";
-import { downloadRecord, opened, recordPicker } from "./records.js";
+import { downloadRecord, fileNotice, opened, recordPicker } from "./records.js";
+import { refusalPage, replayRoute, share } from "./replay-access.js";
 
 const STEP_MILLIS = 900;
 const CAUSES = { clock: "by the clock", bot: "by a bot", owner: "by the owner", admin: "by the admin" };
 
 export async function replayPage(page) {
-  const { id, signal, show } = page;
+  const { id, query, signal, show } = page;
   if (!id && !opened.record) return show(plainPage(h("h1", "Step through a game"), recordPicker()));
-  const token = id ? await tokenFor(page) : "";
+  const token = id ? query.get("share") || (await tokenFor(page)) : "";
   show(plainPage(h("p.empty", "Auditing the record…")));
   const recording = new Recording();
   const source = id ? { tableId: id } : { record: opened.record };
-  for await (const part of stream("AuditService/ReplayRecord", source, token, signal)) recording.add(part);
+  try {
+    for await (const part of stream("AuditService/ReplayRecord", source, token, signal)) recording.add(part);
+  } catch (error) {
+    return show(refusalPage(error, page));
+  }
   if (!recording.steps.length)
-    return show(plainPage(verdictNotice(recording.verdict), link("Back to the lobby", "#/")));
+    return show(
+      plainPage(
+        h("h1", id ? "Replay" : opened.name),
+        verdictNotice(recording.verdict),
+        link("Back to the lobby", "#/"),
+      ),
+    );
   // A player who had no seat here is refused, and has no disputes.
   const listing = token && call("AuditService/ListDisputes", { tableId: id }, token).catch(() => ({}));
   const { disputes = [] } = (await listing) ?? {};
@@ -75,7 +86,8 @@ class Replay {
   }
 
   get #route() {
-    return `#/replay/${this.page.id}?at=${this.seq}${this.viewer && `&as=${this.viewer}`}`;
+    const { id, query } = this.page;
+    return replayRoute(id, { at: this.seq, as: this.viewer, share: query.get("share") });
   }
 
   go(seq) {
@@ -99,9 +111,9 @@ class Replay {
     ];
     page.show(
       bar(
-        "Replay",
+        page.id ? "Replay" : opened.name,
         this.#room.storyButton(scene),
-        page.id && button("Share", () => this.#share(), ".quiet"),
+        page.id && button("Share", () => attempt(() => share(this)), ".quiet"),
         page.id && button("Save record", () => attempt(() => downloadRecord(page.id, token)), ".quiet"),
       ),
       this.#room.draw(scene, { notices: this.#headline(), ring: ring(scene), dock, above: this.#findings() }),
@@ -198,10 +210,11 @@ class Replay {
 
   /** The verdict's first line, for a screen on which the findings are behind a button. */
   #headline() {
-    const { verdict } = this.recording;
+    const { verdict, hostKeyIsKnown } = this.recording;
+    const isForeign = !this.page.id && !hostKeyIsKnown && verdict.status === "VERDICT_STATUS_PASSED";
     return h(
       ".headline",
-      verdictHeadline(verdict, () => this.#room.toggleStory()),
+      verdictHeadline(verdict, () => this.#room.toggleStory(), isForeign),
     );
   }
 
@@ -215,7 +228,7 @@ class Replay {
           "p",
           h("bdi", nameAt(table, dispute.seat)),
           ` disputes hand ${dispute.hand}: `,
-          h("q", h("bdi", dispute.note)),
+          quoted(dispute.note),
         ),
         dispute.ruling && h("p", rulingLine(dispute.ruling)),
         h(
@@ -231,18 +244,9 @@ class Replay {
     };
     return h(
       ".findings",
+      !this.page.id && fileNotice(this.recording),
       verdictNotice(verdict, (seq) => this.go(seq)),
       this.disputes.map(disputed),
     );
-  }
-
-  #share() {
-    const who = this.recording.table.openRecord
-      ? "anyone"
-      : "the table's players, wherever they are signed in, and for the admin";
-    openDialog("Link to this moment", () => [
-      copyable("Link", publicLink(this.#route), () => toast("The link is copied.")),
-      h("p", h("small", `It opens for ${who}.`)),
-    ]);
   }
 }

@@ -16,7 +16,7 @@ export const providerName = () => host.signIn.outsideLogin.issuer.replace(/^\w+:
 export const signInRoute = () => `#/player?${new URLSearchParams({ then: location.hash })}`;
 
 /** Where to go once signed in. It is always a route of this page. */
-const routeAfter = (query) => (query.get("then")?.startsWith("#/") ? query.get("then") : "#/");
+export const routeAfter = (query) => (query.get("then")?.startsWith("#/") ? query.get("then") : "#/");
 
 export function signInForms({ query, once }) {
   const then = routeAfter(query);
@@ -45,7 +45,7 @@ export function signInForms({ query, once }) {
       ".row.joining.wide",
       byCode,
       field("Link code or recovery code", input),
-      h("button", { type: "submit" }, "Sign in"),
+      h("button", { type: "submit", class: { primary: query.has("code") } }, "Sign in"),
     ),
     h("small", "A device that is signed in makes a link code, on its page for your player."),
   ];

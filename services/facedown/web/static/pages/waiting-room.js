@@ -1,36 +1,19 @@
 // A table before its game: joining, inviting and filling it.
 
-import { gameNamed, publicLink } from "../client/host.js";
+import { gameNamed } from "../client/host.js";
 import { join } from "../client/joining.js";
 import { currentPlayer, mustSignIn } from "../client/player.js";
 import { adminToken } from "../client/storage.js";
 import { cardBack, clock } from "../table/pieces.js";
-import { attempt, toast } from "../ui/dialogs.js";
+import { attempt } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
-import { button, copyable, form, link } from "../ui/widgets.js";
+import { button, form, link } from "../ui/widgets.js";
 import { counted, listed } from "../ui/words.js";
 import { botSelect, chosenBot, missingRevealCheckbox, myName, nameField } from "./choices.js";
+import { leave } from "./leaving.js";
+import { invitation } from "./links.js";
 import { keptSeats } from "./reservations.js";
 import { signInRoute } from "./sign-in.js";
-
-const LOOPBACK = /^https?:\/\/(localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0)[:/]/;
-
-export function invitation(tableId) {
-  const address = publicLink(`#/table/${tableId}`);
-  return [
-    copyable("Invite link", address, () => toast("The link is copied.")),
-    LOOPBACK.test(address) &&
-      h(
-        "small",
-        "This link works only on this computer. For friends elsewhere, start the host with --host and --public-url.",
-      ),
-  ];
-}
-
-export async function leave(session) {
-  await session.leave();
-  location.hash = "#/";
-}
 
 export function waitingRoom(scene, page) {
   const { table, me } = scene;

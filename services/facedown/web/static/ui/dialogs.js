@@ -5,6 +5,18 @@ import { button } from "./widgets.js";
 
 const TOAST_MILLIS = 7000;
 
+let attempts = 0; // under way
+let isHostSlow = false;
+let pressed; // the button whose click is being handled
+addEventListener(
+  "click",
+  ({ target }) => {
+    pressed = target.closest("button");
+    setTimeout(() => (pressed = null));
+  },
+  true,
+);
+
 /** `content` gets the dialog, `{ draw, close, signal }`, and is asked again at each `draw`. */
 export function openDialog(title, content) {
   const element = document.createElement("dialog");
@@ -41,23 +53,43 @@ export function confirmed(title, consequence, act) {
   });
 }
 
+function message(text, className, role) {
+  const element = Object.assign(document.createElement("p"), { className, textContent: text });
+  element.setAttribute("role", role);
+  return ([...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body).appendChild(element);
+}
+
 export function toast(text, isError = false) {
   document.querySelector(".toast")?.remove();
-  const element = document.createElement("p");
-  element.className = isError ? "toast error" : "toast";
-  element.setAttribute("role", "alert");
-  element.textContent = text;
-  ([...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body).append(element);
+  const element = message(text, isError ? "toast error" : "toast", "alert");
   setTimeout(() => element.remove(), isError ? TOAST_MILLIS : TOAST_MILLIS / 3);
 }
 
-/** Runs `act`, and shows why if it fails. */
+export function showError(error) {
+  if (error.name !== "AbortError") toast(error.message, true);
+}
+
+export function noteDelay(isSlow = isHostSlow) {
+  isHostSlow = isSlow;
+  const shown = document.querySelector(".still-waiting");
+  if (!isSlow || !attempts) shown?.remove();
+  else if (!shown) message("Waiting for the host…", "still-waiting", "status");
+}
+
+/** Runs `act`, and shows why if it fails. Meanwhile its button is marked, and a slow host is named. */
 export async function attempt(act) {
+  const control = pressed;
+  control?.setAttribute("aria-busy", true);
+  attempts++;
+  noteDelay();
   try {
     await act();
   } catch (error) {
-    if (error.name !== "AbortError") toast(error.message, true);
+    showError(error);
   }
+  attempts--;
+  noteDelay();
+  control?.removeAttribute("aria-busy");
 }
 
 /** Like `attempt`, but ignores a second click while the first is under way. */

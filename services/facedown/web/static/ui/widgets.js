@@ -35,17 +35,17 @@ export function form(classes, submit, ...content) {
 }
 
 /** A text with a Copy button. It copies the selection, since plain http has no clipboard API. */
-export function copyable(label, text, copied) {
+export function copyable(label, text, copied, ...tools) {
   const copy = ({ currentTarget }) => {
     currentTarget.previousSibling.select();
     if (document.execCommand("copy")) copied();
   };
   const input = h("input", { readonly: true, value: text, "aria-label": label });
-  return h(".copyable", input, button("Copy", copy, ".primary"));
+  return h(".copyable", input, button("Copy", copy, ".primary"), tools);
 }
 
-export function download(name, parts) {
-  const href = URL.createObjectURL(new Blob(parts, { type: "application/jsonl" }));
+export function download(name, parts, type = "application/jsonl") {
+  const href = URL.createObjectURL(new Blob(parts, { type }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -6,6 +6,11 @@ export const plain = (name) => name.replace(/[-_]/g, " ");
 
 export const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
 
+const ENDINGS = { one: "st", two: "nd", few: "rd", other: "th" };
+
+export const ordinal = (number) =>
+  number + ENDINGS[new Intl.PluralRules("en", { type: "ordinal" }).select(number)];
+
 export const listed = (items) => new Intl.ListFormat("en-GB").format(items);
 
 export const when = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
