@@ -18,6 +18,7 @@ from bench.lineup import SIDES, hosted
 from bench.long_games import long_game
 from bench.neighbours import NEIGHBOURS, neighbours
 from bench.processes import CORES, LOAD_CORE, BenchFailed, on_core
+from bench.ratings import ratings
 from bench.reports import progress, show
 from bench.rounds import alternate, medians
 from bench.rules import RULES
@@ -150,6 +151,18 @@ def neighbours_command(
     if unknown := set(names or ()) - NEIGHBOURS.keys():
         fail(f"There is no neighbour {min(unknown)!r}. Choose from {', '.join(NEIGHBOURS)}.", 2)
     show(neighbours(names or list(NEIGHBOURS), seconds, hands), as_json)
+
+
+@app.command("ratings")
+def ratings_command(
+    results: Annotated[int, typer.Option(min=1000, max=5_000_000, help="Rated games.")] = 1_000_000,
+    players: Annotated[int, typer.Option(min=100, max=500_000, help="At most as many.")] = 100_000,
+    as_json: Json = False,
+) -> None:
+    """A void of the oldest of many results; a leaderboard's page with few players and with many."""
+    if players > results:
+        fail("Give at least as many --results as --players.", 2)
+    show(ratings(results, players), as_json)
 
 
 @app.command("soak")

@@ -114,3 +114,10 @@ groups:
         annotations:
           summary: A receiver does not take its webhooks.
           runbook: docs/runbook.md#facedownwebhooksfailing
+      - alert: FacedownRatingsBehind
+        expr: max(facedown_rating_lag_seconds) > 900
+        for: 5m
+        labels: {severity: ticket}
+        annotations:
+          summary: A game's ratings have not followed its results for a quarter of an hour.
+          runbook: docs/runbook.md#facedownratingsbehind

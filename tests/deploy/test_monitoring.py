@@ -46,6 +46,7 @@ WELL = {
     **{f"facedown_{name}_total": "3x60" for name in ("keys_put_back", "rollbacks", "archive_damaged_reads")},
     "facedown_halted_tables": ZERO,
     "facedown_broken_plugins": ZERO,
+    "facedown_rating_lag_seconds": "120x60",
     "facedown_audit_failures": ZERO,
     "facedown_webhook_failures": BLIP,
     **histogram("facedown_loop_lag_seconds", is_slow=False),
@@ -72,6 +73,7 @@ TROUBLES = [
     ("ArchiveUnusable", {"facedown_archive_backlog": ONE}),
     ("ArchiveDamaged", {"facedown_archive_damaged_reads_total": BLIP}),
     ("PlayerUpkeepStuck", {"facedown_erasure_backlog": ONE}),
+    ("RatingsBehind", {"facedown_rating_lag_seconds": RISING}),
 ]
 
 

@@ -26,7 +26,7 @@ def command(
     archive: hosting.Archive = None,
     force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
 ) -> None:
-    """Write live games, archives, disputes, players and keys to one file. Play may go on meanwhile.
+    """Write live games, archives, disputes, players, results and keys to one file. Play may go on meanwhile.
 
     The file holds the signing keys and every hidden card: keep it as safe as Redis.
     """

@@ -173,6 +173,8 @@ def command(
     player = token if token.startswith(PLAYER_TOKEN_PREFIX) else ""
     if player and anonymous:
         fail("--anonymous cannot go with a player's token.", 2)
+    if rated and anonymous:
+        fail("A rated table takes players only, so --anonymous cannot go with --rated.", 2)
     if rematch and not table_id:
         fail("--rematch needs the id of a table at which you have played.", 2)
     _check_search(what, table_id, table_fields, find, tournament, bots_after, watch or rematch or anonymous)
@@ -295,6 +297,8 @@ async def _create(
         "bot_millis": BOT_MILLIS if on_terminal() else None,
         "stand_in": (people if bots is None else seats - bots) > 0,  # only where a person can sit
     }
+    if table_fields.get("rated"):
+        defaults |= {"bots": 0, "stand_in": False}
     player = await finder.player() if people > kept else ""
     try:
         made = await finder.client.create_table(name, token=token, player=player, **defaults | table_fields)

@@ -12,6 +12,7 @@ from facedown.cli import connecting
 from facedown.cli.connecting import Remote, read_token
 from facedown.cli.moderation_text import act_line, named
 from facedown.cli.output import fail, plain
+from facedown.cli.own_player import Name
 from facedown.cli.players import PlayerId
 from facedown.client import AsyncClient, Refused
 from facedown.client.moderation_calls import Category
@@ -29,10 +30,6 @@ T = TypeVar("T")
 
 command = typer.Typer(help="Your player and its devices. Without a subcommand, it shows them.")
 
-Name = Annotated[
-    str | None,
-    typer.Option(envvar="FACEDOWN_NAME", help="Which player, as in 'facedown play'.", show_default="login"),
-]
 Undo = Annotated[bool, typer.Option("--undo", help="Take it back.")]
 
 

@@ -14,16 +14,16 @@ def command(
     archive: hosting.Archive = None,
     replicas: hosting.Replicas = None,
 ) -> None:
-    """Recreate the lobby, deadlines, pending audits and all else that is derived, from the logs alone.
+    """Recreate the lobby, deadlines, ratings and all else that is derived, from the logs alone.
 
     It is safe while games are played. Exits with 1 if some log cannot be folded.
     """
     rebuilt = storage.with_log(hosting.settings_from(**locals()), lambda log: rebuild_all(all_sections(log)))
     tables = ", ".join(f"{rebuilt.counts[kind]:,} {kind}" for kind in ("live", "ended", "archived"))
     players = f" {counted(count, 'player')}." if (count := rebuilt.counts["players"]) else ""
-    print(
-        f"Rebuilt. Tables: {tables}. {counted(rebuilt.counts['disputes'], 'dispute')}.{players}", flush=True
-    )
+    ratings = f" The ratings of {counted(count, 'game')}." if (count := rebuilt.counts["ratings"]) else ""
+    disputes = counted(rebuilt.counts["disputes"], "dispute")
+    print(f"Rebuilt. Tables: {tables}. {disputes}.{players}{ratings}", flush=True)
     fail_if_halted(rebuilt)
 
 

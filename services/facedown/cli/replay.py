@@ -7,6 +7,7 @@ import typer
 
 from facedown.cli.connecting import Remote, Server, Tls, TlsCa, Token
 from facedown.cli.output import fail
+from facedown.cli.own_player import Name
 from facedown.cli.replay_record import replay_record
 from facedown.cli.replay_scenario import replay_scenario
 from facedown.cli.sources import read_source
@@ -37,6 +38,7 @@ def command(
     as_json: Annotated[
         bool, typer.Option("--json", help="Print a scenario's final position, or a record's steps.")
     ] = False,
+    name: Name = None,
     server: Server = None,
     token: Token = None,
     tls: Tls = False,
@@ -49,7 +51,7 @@ def command(
     if as_scenario and (viewer or as_json):
         fail("A scenario is TOML with all cards up, so --scenario goes with neither --as nor --json.", 2)
     try:
-        data = read_source(file, Remote(server, tls, tls_ca), token)
+        data = read_source(file, Remote(server, tls, tls_ca), token, name)
         if _is_record(data):
             return replay_record(Record(text_of(data)), hand, at, viewer, as_json, as_scenario)
     except (Unreadable, Refusal) as fault:

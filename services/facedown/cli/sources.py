@@ -4,6 +4,7 @@ import os
 import sys
 
 from facedown.cli.connecting import Remote, read_token
+from facedown.cli.own_player import own_player
 from facedown.client import AsyncClient, FacedownError
 from facedown.records.json_lines import LARGEST_FILE, Unreadable, too_large
 from facedown.table.events import is_table_id
@@ -11,12 +12,16 @@ from facedown.table.events import is_table_id
 CHUNK = 1 << 20  # bytes
 
 
-def read_source(source: str, remote: Remote, token: str | None) -> bytes:
-    """Raises Unreadable. If `source` is both a table's id and a file's name, the file is read."""
+def read_source(source: str, remote: Remote, token: str | None, name: str | None = None) -> bytes:
+    """Raises Unreadable. If `source` is both a table's id and a file's name, the file is read.
+
+    With no token, it asks as this device's player of that name, if there is one.
+    """
 
     async def export(client: AsyncClient) -> bytes:
         try:
-            return (await client.export_record(source, read_token(token))).encode()
+            own = None if token else await own_player(client, name)
+            return (await client.export_record(source, own.token if own else read_token(token))).encode()
         except FacedownError as error:
             raise Unreadable(remote.explain(error)) from None
 

@@ -1,6 +1,6 @@
 """`facedown tables`: the host's view of its tables. It shows no hidden card."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 from rich.table import Table as Grid
@@ -20,6 +20,11 @@ from facedown.wire.games import read_options
 command = typer.Typer(help="List, inspect and close tables. Without a subcommand, it lists them.")
 
 TableId = Annotated[str, typer.Argument(metavar="TABLE", help="The table's id.", show_default=False)]
+Game = Annotated[str, typer.Option("--game", help="Only tables of this game.", show_default=False)]
+State = Annotated[
+    Literal["open", "revealing", "playing"] | None,
+    typer.Option("--state", help="Only tables in this state.", show_default=False),
+]
 
 
 @command.callback(invoke_without_command=True)
@@ -30,9 +35,11 @@ def _tables(
     tls: connecting.Tls = False,
     tls_ca: connecting.TlsCa = None,
     as_json: Json = False,
+    game: Game = "",
+    state: State = None,
 ) -> None:
     if context.invoked_subcommand is None:
-        return list_tables(server, token, tls, tls_ca, as_json)
+        return list_tables(server, token, tls, tls_ca, as_json, game, state)
     # The options mean the same before the subcommand as after it.
     context.default_map = {context.invoked_subcommand: context.params}
     return None
@@ -45,10 +52,14 @@ def list_tables(
     tls: connecting.Tls = False,
     tls_ca: connecting.TlsCa = None,
     as_json: Json = False,
+    game: Game = "",
+    state: State = None,
 ) -> None:
     """List every table that has not ended, and every halted one. It needs the admin token."""
     admin = read_token(token)
-    listing = Remote(server, tls, tls_ca).run(lambda client: client.list_tables(all_live=True, token=admin))
+    listing = Remote(server, tls, tls_ca).run(
+        lambda client: client.list_tables(all_live=True, token=admin, game=game, state=state or "")
+    )
     if as_json:
         return print_json(
             {"tables": [*map(as_dict, listing.tables)], "halted_table_ids": [*listing.halted_table_ids]}
@@ -62,7 +73,9 @@ def list_tables(
         bots = sum(bool(player.bot) for player in table.players)
         made = f"{table.create_time.ToDatetime():%Y-%m-%d %H:%M}"
         grid.add_row(table.id, table.game, _state(table), f"{taken}/{len(table.players)}", str(bots), made)
-    return console.print(grid if grid.rows else "No table is live.")
+    return console.print(
+        grid if grid.rows else "No such table is live." if game or state else "No table is live."
+    )
 
 
 @command.command()
@@ -114,7 +127,13 @@ def _settings_grid(table: pb.Table, update: pb.Update) -> Grid:
     )
     clocks = (f"{seconds} s" if seconds else "none" for seconds in (table.turn_seconds, table.window_seconds))
     return labelled(
-        ("Table", table.id + ", listed" * table.listed + ", open record" * table.open_record),
+        (
+            "Table",
+            table.id
+            + ", rated" * table.rated
+            + ", listed" * table.listed
+            + ", open record" * table.open_record,
+        ),
         ("State", _state(table) + (f" ({table.close_reason})" if table.close_reason else "")),
         ("Made", f"{table.create_time.ToDatetime():%Y-%m-%d %H:%M:%S} UTC"),
         ("Last event", f"{update.seq}, at {update.time.ToDatetime():%Y-%m-%d %H:%M:%S} UTC"),

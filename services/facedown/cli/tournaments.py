@@ -15,8 +15,9 @@ from facedown.cli import connecting
 from facedown.cli.connecting import Remote, read_token
 from facedown.cli.json_output import Json, as_dict, print_json
 from facedown.cli.output import console, fail, plain
+from facedown.cli.own_player import Name
 from facedown.cli.play import MOST, TABLE_ID, game_setting, usual_seats
-from facedown.cli.profile import Chosen, Name
+from facedown.cli.profile import Chosen
 from facedown.client import AsyncClient
 from facedown.client.rejoining import PLAYER_TOKEN_PREFIX
 from facedown.club.tournaments.check import fault_in_draws

@@ -79,15 +79,20 @@ class ResultSection(Section):
         await self._results.put(stream_id, chain.from_iterable(self._parts(stream_id, backup)))
 
     async def rebuild(self, tally: Tally) -> None:
-        """Counts the "entries" of every game."""
+        """Counts the games that have "ratings"."""
         await clear_damaged(self._results.servers, [TO_RATE, REFOLDS])
         for stream_id in await self._results.ids():
             try:
-                tally.counts["entries"] += await self._reindex(stream_id)
-                if not await self._rater.refold(stream_id):
-                    raise unavailable("it lost results while they were folded")
+                tally.counts["ratings"] += await self.rebuild_one(stream_id)
             except BrokenLog as fault:
                 tally.broken[self.name, stream_id] = fault
+
+    async def rebuild_one(self, stream_id: str) -> bool:
+        """Whether its game has any ratings."""
+        await self._reindex(stream_id)
+        if not await self._rater.refold(stream_id):
+            raise unavailable("it lost results while they were folded")
+        return await self._results.run(stream_id, ("EXISTS", self._results.key(stream_id, "ratings"))) == [1]
 
     def _length(self, stream_id: str, backup: Backup) -> int:
         return backup.parsed(f"{self.name}/{stream_id}.json", Length).entries
@@ -96,7 +101,7 @@ class ResultSection(Section):
         for first in range(1, self._length(stream_id, backup) + 1, PART):
             yield backup.entries(self.name, _part_name(stream_id, first))
 
-    async def _reindex(self, stream_id: str) -> int:
+    async def _reindex(self, stream_id: str) -> None:
         results, seq = self._results, 0
         log, tables, voids = (results.key(stream_id, part) for part in ("log", "requests", "voids"))
         await self._clear_damaged(stream_id, {tables: b"hash", voids: b"zset"})
@@ -115,7 +120,7 @@ class ResultSection(Section):
             commands += (("ZADD", key, *seqs) for key, seqs in of_players.items())
             marking = ("EVAL", _MARK_INDEXED, 2, log, tables, INDEXED, seq)
             if (await results.run(stream_id, *commands, marking))[-1] and len(page) < PAGE:
-                return seq
+                return
 
     async def _clear_damaged(self, stream_id: str, kinds: dict[str, bytes]) -> None:
         found = await self._results.run(stream_id, *(("TYPE", key) for key in kinds)) if kinds else []

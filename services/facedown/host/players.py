@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from facedown.club.personal_data import ResultsOfPlayers
 from facedown.disputes.personal_data import DisputesOfPlayers
 from facedown.moderation.personal_data import ReportsOfPlayers
 from facedown.players.device_calls import DeviceCalls
@@ -19,9 +20,9 @@ def player_parts(
     worker: WorkerContext, directory: Directory, provider: Provider | None, holders: Sequence[Holder]
 ) -> tuple[tuple[object, ...], Upkeep]:
     """The service's handlers, and the work that goes on behind them."""
-    holdings = Holdings(
-        worker, DisputesOfPlayers(worker.rooms.log), [ReportsOfPlayers(directory.streams.servers), *holders]
-    )
+    servers = directory.streams.servers
+    holders = ReportsOfPlayers(servers), ResultsOfPlayers(servers), *holders
+    holdings = Holdings(worker, DisputesOfPlayers(worker.rooms.log), holders)
     upkeep = Upkeep(directory, holdings, worker.settings.cache_seconds)
     calls = (
         SignInCalls(worker, directory, provider),

@@ -11,6 +11,7 @@ from grpc_health.v1.health import SERVICE_NAME as HEALTH_SERVICE
 from grpc_reflection.v1alpha import reflection
 
 from facedown.archive.files import open_archive
+from facedown.club.ratings.monitoring import watch_rating_lag
 from facedown.disputes.calls import DisputeCalls
 from facedown.disputes.monitoring import watch_open_disputes
 from facedown.disputes.reporter import Reporter
@@ -155,6 +156,7 @@ async def running_worker(settings: Settings) -> AsyncIterator[Worker]:
             "disputes": partial(watch_open_disputes, servers),
             "reports": partial(watch_open_reports, servers),
             "webhooks": partial(watch_webhooks, servers),
+            "ratings": partial(watch_rating_lag, servers),
             "archive": announcer.run,
             "keys": keys.watch,
             "lag": watch_loop_lag,

@@ -35,6 +35,7 @@ async def list_what_there_is(finder: SeatFinder, saved_seats: Iterable[SavedSeat
     listed = {
         table.id: f"{table.game}, {sum(each.presence == PRESENCE_FREE for each in table.players)} free"
         + f", {len(table.reserved_for)} of them kept" * bool(table.reserved_for)
+        + ", rated" * table.rated
         for table in (await client.list_tables()).tables[:LONGEST_LIST]
     }
     show("Join one with 'facedown play TABLE':", listed)

@@ -30,7 +30,7 @@ from facedown.terminal.saved_seats import SavedSeat
 from facedown.terminal.screens import on_terminal, run_session
 from facedown.terminal.session import Session
 from facedown.terminal.text import safe_message, safe_text
-from facedown.v1.table_pb2 import TABLE_STATE_FINISHED, TABLE_STATE_OPEN
+from facedown.v1.table_pb2 import TABLE_STATE_CLOSED, TABLE_STATE_FINISHED, TABLE_STATE_OPEN
 
 PATIENCE = 600  # seconds to keep trying a silent server during a game
 LOST_SEAT = {  # by whether it has a player
@@ -68,6 +68,8 @@ class Runner:
         session.ignoring.token = player
         await session.ignoring.load(self.client)
         self.say(f"You are {seat.seat} at table {seat.table.id}.")
+        if seat.table.rated and seat.table.state not in (TABLE_STATE_FINISHED, TABLE_STATE_CLOSED):
+            self.say("It is rated. Whoever has left or is away when its game ends is rated last.")
         with self._explaining(saved):
             await self._sit(session, seat, saved)
             if not seat.latest.over:
@@ -125,7 +127,8 @@ class Runner:
             return f"You have left the table, and your seat is free. Take one again with: {again}"
         if session.has_left:
             played = "a bot plays for you" if seat.table.stand_in else "your default moves are played"
-            return f"You have left, and {played}. Come back with: {again}"
+            warning = " Unless you are back by the end, you are rated last." * seat.table.rated
+            return f"You have left, and {played}.{warning} Come back with: {again}"
         return f"Your seat is kept{', and its clock runs on' * (not is_open)}. Come back with: {again}"
 
     async def _session(self, source: AsyncSeat | AsyncWatch, owner_token: str = "") -> Session:
@@ -142,6 +145,8 @@ class Runner:
         remote = shlex.join([seat.table.id, *self.flags, "--token", f"@{saved.token_file}"])
         record = _short(saved.record) if saved.record.exists() else remote
         self.say(f"Check every move: {self.program} audit {record} --receipt {_short(saved.receipt)}")
+        if seat.table.rated:
+            self.say(f"Your rating:      {self.command('ratings', seat.ticket.player_id, *self.flags)}")
         if seat.table.state != TABLE_STATE_FINISHED or seat.table.tournament_id:
             return False
         self.say(f"Play again:       {self.command('play', seat.table.id, '--rematch')}")

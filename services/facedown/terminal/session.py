@@ -182,7 +182,7 @@ class Session:
             played = "a bot plays" if scene.table.stand_in else "your moves are played"
             return Text(f"You are away, so {played} for you. Type 'back'.", "bold red")
         if free := sum(each.presence == pb.PRESENCE_FREE for each in scene.table.players):
-            fill = "'bots' fills the free seats" if self.owner_token else ""
+            fill = "'bots' fills the free seats" if self.owner_token and not scene.table.rated else ""
             return joined([Text(f"Waiting for {free} more", "yellow"), self._kept(scene.table), fill])
         if scene.table.state == pb.TABLE_STATE_REVEALING:
             return Text("Waiting for every seat's share of the shuffle.", "yellow")

@@ -1,11 +1,10 @@
 """The RPCs that list and follow results."""
 
 import asyncio
-import re
 from collections.abc import AsyncGenerator
 
 from facedown.club.lookups import known_game, profiles, reading_results
-from facedown.club.results.history import newest
+from facedown.club.results.history import newest, page_token, tops_of
 from facedown.club.results.messages import entry_message, result_message
 from facedown.club.results.stream import Results
 from facedown.engine.games import GAMES
@@ -32,22 +31,18 @@ class ResultCalls:
     async def list_results(self, request: pb.ListResultsRequest, caller: Caller) -> pb.ListResultsResponse:
         self._worker.limits.count("replays", caller)
         games = [known_game(request.game)] if request.game else list(GAMES)
-        tops, size = _tops(request.page_token, games), min(request.page_size or PAGE, LARGEST_PAGE)
+        tops, size = tops_of(request.page_token, games), min(request.page_size or PAGE, LARGEST_PAGE)
         if request.player_id:
             known(await self._directory.cache.read(request.player_id))
         with reading_results():
             page, rest = await newest(self._results, tops, request.player_id, size)
-        voided: set[str] = set()
-        for game in tops:
-            tables = [result.table for _, result in page if result.game == game]
-            voided |= await self._results.voided_among(game, tables)
-        people = await profiles(self._directory, (each for _, result in page for each in result.players))
+        people = await profiles(self._directory, (each for found in page for each in found.result.players))
         viewer = caller.identity.player_id if caller.identity else None
-        response = pb.ListResultsResponse(next_page_token=",".join(f"{g}:{seq}" for g, seq in rest.items()))
-        for seq, result in page:
+        response = pb.ListResultsResponse(next_page_token=page_token(rest))
+        for seq, result, voided in page:
             await self._worker.rooms.scheduler.pace()
             shows_table = result.listed or caller.is_admin or viewer in result.players
-            message = result_message(seq, result, shows_table, result.table in voided)
+            message = result_message(seq, result, shows_table, voided)
             for seat in message.seats:
                 if seat.player.id:
                     seat.player.CopyFrom(people[seat.player.id])
@@ -87,14 +82,3 @@ class ResultCalls:
                     await asyncio.sleep(POLL)
         except Exception as error:
             outbox.close(as_refusal(error))
-
-
-def _tops(page_token: str, games: list[str]) -> dict[str, int | None]:
-    if not page_token:
-        return dict.fromkeys(games)
-    tops: dict[str, int | None] = {}
-    for part in page_token.split(","):
-        if not (found := re.fullmatch(r"(.+):([1-9][0-9]{0,14})", part)) or found[1] not in games:
-            raise Refusal("BAD_REQUEST", "That page token is not one that ListResults gave.")
-        tops[found[1]] = int(found[2])
-    return tops

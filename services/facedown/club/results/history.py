@@ -2,17 +2,20 @@
 
 import asyncio
 import heapq
+import re
 from collections.abc import Mapping
 from itertools import islice
 from typing import NamedTuple
 
 from facedown.club.results.entries import Result
 from facedown.club.results.stream import Results, stream_of
+from facedown.table.refusals import Refusal
 
 
 class Found(NamedTuple):
     seq: int
     result: Result
+    voided: bool = False
 
 
 async def newest(
@@ -21,8 +24,29 @@ async def newest(
     """A page, and the `tops` of the next: for each game with more, the number of its newest result."""
     lists = [await _of_game(results, game, top, player_id, most + 1) for game, top in tops.items()]
     merged = heapq.merge(*lists, key=lambda found: found.result.at, reverse=True)
-    page = list(islice(merged, most))
-    return page, {found.result.game: found.seq for found in reversed(list(merged))}
+    page, voided = list(islice(merged, most)), set[str]()
+    for game in tops:
+        voided |= await results.voided_among(
+            game, [each.result.table for each in page if each.result.game == game]
+        )
+    rest = {found.result.game: found.seq for found in reversed(list(merged))}
+    return [found._replace(voided=found.result.table in voided) for found in page], rest
+
+
+def page_token(tops: Mapping[str, int]) -> str:
+    return ",".join(f"{game}:{seq}" for game, seq in tops.items())
+
+
+def tops_of(token: str, games: list[str]) -> dict[str, int | None]:
+    """With no token, each game's newest."""
+    if not token:
+        return dict.fromkeys(games)
+    tops: dict[str, int | None] = {}
+    for part in token.split(","):
+        if not (found := re.fullmatch(r"(.+):([1-9][0-9]{0,14})", part)) or found[1] not in games:
+            raise Refusal("BAD_REQUEST", "That page token is not one that this list gave.")
+        tops[found[1]] = int(found[2])
+    return tops
 
 
 async def _of_game(results: Results, game: str, top: int | None, player_id: str, most: int) -> list[Found]:

@@ -7,6 +7,8 @@ import { watchPlayer } from "./client/storage.js";
 import { adminPage } from "./pages/admin.js";
 import { findPage } from "./pages/find.js";
 import { errorPage, waitingPage } from "./pages/frame.js";
+import { historyPage } from "./pages/history.js";
+import { leaderboardPage } from "./pages/leaderboard.js";
 import { lobbyPage } from "./pages/lobby.js";
 import { moderationPage } from "./pages/moderation.js";
 import { playPage } from "./pages/play.js";
@@ -24,7 +26,8 @@ const PAGES = new Map([
   ["", lobbyPage],
   ["table", playPage],
   ["replay", replayPage],
-  ["player", playerPage],
+  ["player", (page) => (page.id ? historyPage : playerPage)(page)],
+  ["leaderboard", leaderboardPage],
   ["find", findPage],
   ["tournaments", tournamentsPage],
   ["tournament", tournamentPage],

@@ -6,11 +6,11 @@ export const host = { games: null, signIn: {}, publicUrl: "", createNeedsAdmin: 
 
 export async function loadHost() {
   if (host.games) return;
-  const [{ games }, signIn] = await Promise.all([
+  const [{ games, ratedTables = {} }, signIn] = await Promise.all([
     call("TableService/DescribeGames", {}),
     call("PlayerService/DescribeSignIn", {}),
   ]);
-  Object.assign(host, await (await fetch("config.json")).json(), { games, signIn });
+  Object.assign(host, await (await fetch("config.json")).json(), { games, ratedTables, signIn });
   if (!/^https?:\/\//.test(signIn.outsideLogin?.issuer)) delete signIn.outsideLogin; // no OpenID provider
 }
 

@@ -8,6 +8,7 @@ import { button, link } from "../ui/widgets.js";
 import { listed } from "../ui/words.js";
 import { sentence } from "../table/story.js";
 import { onwardLink, tournamentNews } from "./moving-on.js";
+import { ratingNews } from "./rating-news.js";
 import { downloadReceipt, downloadRecord } from "./records.js";
 import { rematchButton, rematchNews } from "./rematch.js";
 
@@ -31,6 +32,7 @@ export function ending(scene, page) {
   return [
     outcome(scene),
     checked(scene, session),
+    ratingNews(page),
     rematchNews(page),
     tournamentNews(page),
     h(

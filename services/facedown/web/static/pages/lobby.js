@@ -51,6 +51,7 @@ export function lobbyPage({ signal, show }) {
           ".lists",
           listed.map((each) => each.draw()),
         ),
+        currentPlayer() && h(".row", link("Your games and ratings", `#/player/${currentPlayer().id}`)),
         mine.list("earlier", "Your earlier tables"),
         h("section.stacked", h("h2", "Step through a game"), recordPicker()),
       ),
@@ -76,7 +77,11 @@ function gameCard(game, starting) {
     ),
     h("h2", game.title),
     h("p", game.summary),
-    h("small", `${[...new Set([game.minSeats, game.maxSeats])].join(" to ")} players`),
+    h(
+      "small",
+      `${[...new Set([game.minSeats, game.maxSeats])].join(" to ")} players · `,
+      link("Leaderboard", `#/leaderboard/${game.name}`, ".text"),
+    ),
     h(
       ".row",
       mustSignIn()

@@ -33,7 +33,7 @@ export function openMenu(scene, page) {
     h("section", h("h3", "Its link"), invitation(session.tableId)),
     session.seating && isOn && tableSettings(scene, page, dialog),
     session.seating ? seatTools(page, isOn) : tokenForm(page),
-    session.owner && isOn && ownerTools(scene, session, dialog),
+    session.owner && isOn && !(scene.table.rated && scene.view) && ownerTools(scene, session, dialog),
     peopleAtTable(scene, page, dialog),
   ]);
 }

@@ -36,6 +36,13 @@ function presetsOf({ defaultOptions, presets = [] }) {
   return [...all.filter(({ name }) => name === "even"), ...all.filter(({ name }) => name !== "even")];
 }
 
+/** The clocks that the host allows at a rated table. */
+function ratedClocks() {
+  const { minSeconds, maxSeconds } = host.ratedTables;
+  const allowed = CLOCKS.filter(([seconds]) => seconds >= minSeconds && seconds <= maxSeconds);
+  return allowed.length ? allowed : [[maxSeconds, `${maxSeconds} seconds`]];
+}
+
 async function start(game, request, name) {
   const table = await createTable({ ...request, bot: chosenBot(game) }, name);
   try {
@@ -67,6 +74,7 @@ export function openNewTable(game, name, initial = {}) {
     bots: 0,
     botMillis: naturalPace(game),
     turnSeconds: 60,
+    rated: false,
     listed: false,
     openRecord: false,
     standIn: true,
@@ -93,6 +101,15 @@ export function openNewTable(game, name, initial = {}) {
       options = structuredClone(preset.options[own]);
       draw();
     };
+    const setRated = (rated) => {
+      const clocks = ratedClocks().map(([seconds]) => seconds);
+      Object.assign(request, { rated, standIn: !rated, strictDeal: rated });
+      if (!rated) return draw();
+      request.bots = 0;
+      if (!clocks.includes(request.turnSeconds)) request.turnSeconds = clocks.at(-1);
+      usePreset(preset.name);
+    };
+    const { rated } = request;
     const submit = ({ admin }) => {
       if (admin) keepAdminToken(admin.trim());
       starting(async () => {
@@ -108,7 +125,11 @@ export function openNewTable(game, name, initial = {}) {
       h(
         ".fields",
         field("Seats", choose("seats", numbers(game.minSeats, game.maxSeats))),
-        field("Bots", choose("bots", numbers(0, request.seats)), friends ? company : "You against the bots."),
+        field(
+          "Bots",
+          choose("bots", numbers(0, rated ? 0 : request.seats)),
+          friends ? company : "You against the bots.",
+        ),
         field(
           "Rules",
           select(
@@ -118,28 +139,39 @@ export function openNewTable(game, name, initial = {}) {
           ),
           preset.description,
         ),
-        field("Time for a turn", choose("turnSeconds", CLOCKS)),
+        field("Time for a turn", choose("turnSeconds", rated ? ratedClocks() : CLOCKS)),
       ),
-      checkbox("Let a bot stand in for anyone who is away", request.standIn, set("standIn")),
-      checkbox(
-        ["Strict deal", h("small", "The table closes unless everyone is there to shuffle when it fills.")],
-        request.strictDeal,
-        set("strictDeal"),
-      ),
+      host.ratedTables.canCreate &&
+        checkbox(
+          [
+            "Rated",
+            h("small", "No bots, a preset's rules and a strict deal. Whoever is gone at the end is last."),
+          ],
+          rated,
+          setRated,
+        ),
+      !rated && checkbox("Let a bot stand in for anyone who is away", request.standIn, set("standIn")),
+      !rated &&
+        checkbox(
+          ["Strict deal", h("small", "The table closes unless everyone is there to shuffle when it fills.")],
+          request.strictDeal,
+          set("strictDeal"),
+        ),
       checkbox("List the table in the lobby, where anyone may join", request.listed, set("listed")),
       checkbox("Let anyone with the link replay the game afterwards", request.openRecord, set("openRecord")),
       friends > 0 && kept.draw(),
-      h(
-        "details",
-        h("summary", "More options"),
+      !rated &&
         h(
-          ".fields",
-          field("Kind of bot", botSelect(game)),
-          field("Pace of bots", choose("botMillis", pacesOf(game))),
+          "details",
+          h("summary", "More options"),
+          h(
+            ".fields",
+            field("Kind of bot", botSelect(game)),
+            field("Pace of bots", choose("botMillis", pacesOf(game))),
+          ),
+          !request.strictDeal && missingRevealCheckbox(),
+          (own === "other" ? anyOptionFields : optionFields)(game, options, draw),
         ),
-        !request.strictDeal && missingRevealCheckbox(),
-        (own === "other" ? anyOptionFields : optionFields)(game, options, draw),
-      ),
       host.createNeedsAdmin &&
         field(
           "Admin token",

@@ -27,6 +27,7 @@ import { waitingRoom } from "./waiting-room.js";
 import { openGuide, openMenu } from "./menu.js";
 import { moveOn } from "./moving-on.js";
 import { notices } from "./notices.js";
+import { watchRating } from "./rating-news.js";
 import { RecoveryOffer } from "./recovery.js";
 import { watchRematch } from "./rematch.js";
 
@@ -66,7 +67,7 @@ export async function playPage({ id, query, signal, show, reopen }) {
 
   function tools(scene) {
     return bar(
-      gameTitle(scene.table.game),
+      `${gameTitle(scene.table.game)}${scene.table.rated ? ", rated" : ""}`,
       room.storyButton(scene, mayChat(session) ? "Chat" : "Story"),
       button("Rules", () => openGuide(scene), ".quiet"),
       session.recordToken && scene.view && button("Dispute", () => openDisputes(session, scene), ".quiet"),
@@ -102,6 +103,7 @@ export async function playPage({ id, query, signal, show, reopen }) {
     await session.follow(signal);
     if (!session.update?.over) return;
     if (savedTable(id).game) saveTable(id, { over: true });
+    watchRating(page, signal);
     if (!session.table.tournamentId) watchRematch(page, signal);
     moveOn(page, signal);
     page.recovery = new RecoveryOffer(draw);

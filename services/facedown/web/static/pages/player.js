@@ -14,7 +14,7 @@ import {
 } from "../client/player.js";
 import { confirmed, oneAtATime, toast } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
-import { button, copyable, download, field, form } from "../ui/widgets.js";
+import { button, copyable, download, field, form, link } from "../ui/widgets.js";
 import { when } from "../ui/words.js";
 import { bannedPage, ownModeration } from "./other-people.js";
 import { plainPage } from "./frame.js";
@@ -49,6 +49,7 @@ export async function playerPage(given) {
       plainPage(
         h("h1", h("bdi", player.name)),
         h("small", `${details.linked ? "Player" : "Guest"} since ${when(player.createTime)}`),
+        link("Your games and ratings", `#/player/${player.id}`),
         isSwitching && switching(details, page),
         nameForm(player, page),
         identity(player),

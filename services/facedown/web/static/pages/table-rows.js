@@ -22,4 +22,4 @@ export function row({ id, game }, facts, ...tools) {
 }
 
 export const tableRow = (table, ...tools) =>
-  row(table, [companyAt(table), progressOf(table), when(table.createTime)], tools);
+  row(table, [table.rated && "Rated", companyAt(table), progressOf(table), when(table.createTime)], tools);

@@ -41,6 +41,8 @@ export function waitingRoom(scene, page) {
   const content = [
     session.refusal && h("p.notice.bad", { role: "alert" }, session.refusal),
     !free.length ? shuffling(scene) : me ? inviting(table) : joining(table, free.length, kept, page),
+    table.rated &&
+      h("small", "This table is rated. Whoever has left or is away when its game ends is rated last."),
     kept.length > 0 &&
       h(
         "small",
@@ -53,10 +55,11 @@ export function waitingRoom(scene, page) {
       (session.owner || me) &&
       h(
         ".actions",
-        session.owner && [
-          button("Fill the free seats with bots", fill, ".action"),
-          botSelect(game, { "aria-label": "Kind of bot" }),
-        ],
+        session.owner &&
+          !table.rated && [
+            button("Fill the free seats with bots", fill, ".action"),
+            botSelect(game, { "aria-label": "Kind of bot" }),
+          ],
         me && button("Leave the table", () => attempt(() => leave(session)), ".quiet"),
       ),
   ];
