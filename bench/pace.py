@@ -10,7 +10,7 @@ import sys
 
 from playwright.sync_api import sync_playwright
 
-# Plays until the game ends or `wanted` hands have, and gives the seconds of each hand that it was dealt in.
+# Plays `wanted` hands, or as many as the game and its chips last, and gives the seconds of each.
 PLAYER = """(wanted) => new Promise((resolve) => {
     const ANSWERS = ["[data-verb=check]", "[data-verb=call]", "[data-verb=pass]", "[data-confirm]"];
     const seconds = [];
@@ -22,7 +22,11 @@ PLAYER = """(wanted) => new Promise((resolve) => {
             if (isIn) seconds.push((performance.now() - since) / 1000);
             [hand, since, isIn] = [now, performance.now(), false];
         }
-        if (isOver || seconds.length === wanted) return clearInterval(playing), resolve(seconds);
+        const isOut = [...document.querySelectorAll(".mine .badge")].some((it) => it.textContent === "out");
+        if (isOver || isOut || seconds.length === wanted) {
+            clearInterval(playing);
+            return resolve(seconds);
+        }
         const answer = ANSWERS.map((each) => document.querySelector(`.dock ${each}`)).find(Boolean);
         isIn ||= Boolean(answer);
         if (answer && answer.ariaDisabled !== "true") answer.click();
@@ -33,15 +37,15 @@ PLAYER = """(wanted) => new Promise((resolve) => {
 def waits(url: str, hands: int) -> list[float]:
     seconds: list[float] = []
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(reduced_motion="reduce")  # with no GPU, animations would slow the host
         while len(seconds) < hands:
             page.goto(url)
             cosmic = page.get_by_role("region", name="Cosmic Poker")
             cosmic.get_by_role("button", name="Play against bots").click()
             page.wait_for_selector(".banner .aside")
-            seconds += page.evaluate(
-                PLAYER, min(3, hands - len(seconds))
-            )  # before a caller runs out of chips
+            seconds += page.evaluate(PLAYER, hands - len(seconds))
+            print(f"{len(seconds)} of {hands} hands", file=sys.stderr)
     return seconds
 
 

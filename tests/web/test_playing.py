@@ -85,9 +85,7 @@ def test_friends_play_cockroach_poker_from_a_link(visitor, host, hosting, tmp_pa
             request.url.startswith(person.url) and "fd_" not in request.url for request in person.requests
         )
         assert {socket.url.rpartition("/")[2] for socket in person.sockets} == {"Play"}
-        calls = [
-            request for request in person.requests if request.url.endswith(("/Act", "/Watch", "/GetTable"))
-        ]
+        calls = [request for request in person.requests if request.url.endswith(("/GetTable", "/SignHead"))]
         assert {request.headers["facedown-table"] for request in calls} == {head["table"]}
         person.click("Rematch")
     expect(ann.dock).to_contain_text("Your turn")

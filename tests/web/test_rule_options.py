@@ -68,7 +68,7 @@ def test_seeker_asks_each_wider_question(staged):
         ),
     ]
     for other, (form, picks, numbers, question, answer) in zip(game.others, questions, strict=True):
-        game.begin().ann.click(form)
+        game.begin().ann.dock.get_by_role("combobox", name="Which way").select_option(label=form)
         for field, number in zip(game.ann.dock.get_by_role("spinbutton").all(), numbers, strict=True):
             field.fill(str(number))
         game.finish(target=[] if other == game.others[-1] else other, **picks)  # the last is picked for us

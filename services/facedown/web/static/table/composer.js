@@ -7,7 +7,7 @@ import { handSlot } from "./hand.js";
 import { PHONE } from "./screen.js";
 import { slotControl } from "./slots.js";
 
-const MOST_TABS = 2; // on a phone; more are a menu
+const mostTabs = () => (PHONE.matches ? 2 : 6); // more are a menu
 
 /** `send` gets the move. The `buttons` stand beside the one that confirms it. */
 export function composer(scene, draft, { changed, send, buttons }) {
@@ -44,7 +44,7 @@ function formTabs(scene, draft, changed) {
   return h(
     ".slot.forms",
     { role: "group", "aria-label": "Which way" },
-    PHONE.matches && labels.length > MOST_TABS
+    labels.length > mostTabs()
       ? select([...labels.entries()], chosen, use, { "aria-label": "Which way" })
       : h(".options", labels.map(tab)),
   );

@@ -14,8 +14,9 @@ export const handSlot = (scene, draft) =>
 export function hand(scene, draft, changed, opener) {
   const { held, caption } = scene.display.hand(scene, draft);
   const slot = handSlot(scene, draft);
-  // On a phone, cards that are only for reference make room for the form.
-  const isAside = PHONE.matches && !slot && Boolean(draft || !scene.isLive);
+  // Cards that are only for reference make room: on a phone always, and elsewhere for a large form.
+  const isLarge = draft?.forms.length > 1 || draft?.slots.some(({ kind }) => kind === "split");
+  const isAside = !slot && Boolean(PHONE.matches ? draft || !scene.isLive : isLarge);
   const items = itemsOf(held.map(({ face }) => face));
   const one = ({ face, count, isBest, verb }, at) => {
     const content = [

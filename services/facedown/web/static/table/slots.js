@@ -7,7 +7,7 @@ import { itemsOf, optionOf } from "./draft.js";
 import { card } from "./pieces.js";
 import { PHONE } from "./screen.js";
 
-const MOST_BUTTONS = 7; // for picking one, on a phone; more are a menu
+const mostButtons = () => (PHONE.matches ? 7 : 16); // for picking one; more are a menu
 
 const labelOf = (scene, draft, { name, label }) => scene.display.slotLabel(draft.verb, name) ?? label ?? name;
 
@@ -36,10 +36,7 @@ export function slotControl(scene, draft, slot, changed) {
     return slotGroup(scene, draft, slot, null, picked);
   }
   const isMenu =
-    PHONE.matches &&
-    slot.most === 1 &&
-    !scene.display.isMainChoice?.(slot.name) &&
-    slot.items?.length > MOST_BUTTONS;
+    slot.most === 1 && slot.items?.length > mostButtons() && !scene.display.isMainChoice?.(slot.name);
   const draw =
     { range: amount, split: shares }[slot.kind] ?? (isRepeated ? repeatedSeats : isMenu ? menu : picks);
   return slotGroup(scene, draft, slot, draw(scene, draft, slot, changed));
@@ -125,7 +122,7 @@ function amount(scene, draft, slot, changed) {
     ".options",
     stepper(label, value, least, most, set),
     least < most &&
-      (!PHONE.matches || draft.slots.length === 1) &&
+      draft.slots.length <= (PHONE.matches ? 1 : 2) &&
       h("input", { type: "range", min: least, max: most, value, oninput, "aria-label": `${label}: slider` }),
     marks.map(([text, to]) => button(text, () => set(to), ".pill")),
   );
