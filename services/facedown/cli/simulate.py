@@ -27,11 +27,10 @@ BOTS_HELP = "A bot for each seat, with commas between; the last fills the rest. 
 
 
 def command(
+    context: typer.Context,
     game: Annotated[str, typer.Argument(help="cockroach, cosmic or an installed game.", show_default=False)],
     games: Annotated[int, typer.Option(min=1, help="How many games to play.")] = 1000,
-    seats: Annotated[
-        int | None, typer.Option(help="Seats at each table.", show_default="4, if the game allows")
-    ] = None,
+    seats: Annotated[int, typer.Option(help="Seats at each table.", show_default="4, or the nearest")] = 4,
     seed: Annotated[str, typer.Option(help="Any text. The same seed gives the same result.")] = "0",
     bots: Annotated[str, typer.Option(help=BOTS_HELP, show_default="the game's first")] = "",
     preset: Annotated[str, typer.Option(help="A preset of the game's options.")] = "",
@@ -53,8 +52,8 @@ def command(
     """
     sys.path.append(os.getcwd())  # where the user's own bot is
     try:
-        if seats is None:
-            seats = min(game_named(game.lower()).seat_counts, key=lambda count: abs(count - 4))
+        if (source := context.get_parameter_source("seats")) and source.name == "DEFAULT":
+            seats = min(game_named(game.lower()).seat_counts, key=lambda count: abs(count - seats))
         match = _match(game.lower(), seats, bots, preset, option or [], seed)
     except BadSetup as error:
         fail(str(error), 2)
