@@ -44,7 +44,7 @@ def test_the_page_finds_a_game_and_goes_back_to_the_queue_after_a_no_show(visito
     assert ann.fits_the_screen()
     table_id = match_for(host, bob := guest(host, "Bob"))
     host.call("JoinTable", bob, table_id=table_id)
-    expect(ann.story).to_contain_text("The game starts")
+    expect(ann.page.locator("body")).to_contain_text("Hand 1 of 12")
     assert ann.table_id() == table_id
 
 
@@ -71,7 +71,7 @@ def test_a_tournament_takes_its_players_from_table_to_table(visitor, host):
         played.append(table_id := host.call("ClubService/GetTournament", bob, **cup)["tableId"])
         seat = host.call("JoinTable", bob, table_id=table_id)["token"]
         ann.page.wait_for_url(re.compile(table_id))
-        expect(ann.story).to_contain_text("The game starts")
+        expect(ann.page.locator("body")).to_contain_text("Hand 1 of 12")
         for token in seat, ann.stored(f"facedown:table:{table_id}")["seating"]["token"]:
             host.call("LeaveTable", token, table_id=table_id)
     expect(ann.dock).to_contain_text("Finished. You are number 1.")

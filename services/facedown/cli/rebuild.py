@@ -22,8 +22,9 @@ def command(
     tables = ", ".join(f"{rebuilt.counts[kind]:,} {kind}" for kind in ("live", "ended", "archived"))
     players = f" {counted(count, 'player')}." if (count := rebuilt.counts["players"]) else ""
     ratings = f" The ratings of {counted(count, 'game')}." if (count := rebuilt.counts["ratings"]) else ""
+    cups = f" {counted(count, 'tournament')}." if (count := rebuilt.counts["tournaments"]) else ""
     disputes = counted(rebuilt.counts["disputes"], "dispute")
-    print(f"Rebuilt. Tables: {tables}. {disputes}.{players}{ratings}", flush=True)
+    print(f"Rebuilt. Tables: {tables}. {disputes}.{players}{cups}{ratings}", flush=True)
     fail_if_halted(rebuilt)
 
 

@@ -75,6 +75,6 @@ def _private_redis_url(data: Path, may_create: bool, stack: ExitStack) -> str:
 
 def backup_summary(copied: Tally) -> str:
     """What a backup holds, in words."""
-    kinds = ["table", "dispute"] + ["player"] * bool(copied.counts["players"])
+    kinds = ["table", "dispute"] + [kind for kind in ("player", "tournament") if copied.counts[f"{kind}s"]]
     things = (counted(copied.counts[f"{kind}s"], kind) for kind in kinds)
     return f"{', '.join(things)} and the keys"

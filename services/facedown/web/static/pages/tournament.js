@@ -2,17 +2,18 @@
 
 import { call } from "../client/api.js";
 import { hexOf, newId } from "../client/bytes.js";
-import { gameTitle, publicLink } from "../client/host.js";
+import { gameTitle } from "../client/host.js";
 import { takeSeat, wasTakenTo, watchTournament } from "../client/matches.js";
 import { callAsPlayer, currentPlayer, mustSignIn, playerNamed } from "../client/player.js";
 import { adminToken } from "../client/storage.js";
 import { runClocks, showClocks } from "../table/pieces.js";
-import { attempt, confirmed, oneAtATime, toast } from "../ui/dialogs.js";
+import { attempt, confirmed, oneAtATime } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
-import { button, copyable, form, link } from "../ui/widgets.js";
+import { button, form, link } from "../ui/widgets.js";
 import { counted } from "../ui/words.js";
 import { myName, nameField } from "./choices.js";
 import { bar } from "./frame.js";
+import { copyableLink, loopbackWarning } from "./links.js";
 import { signInRoute } from "./sign-in.js";
 import { hasEnded, isOpen, nameOf, progress, standingsTable, titleOf } from "./standings.js";
 
@@ -81,8 +82,7 @@ function content({ tournament, standings = [], own, tableId }, page) {
       h("h2", progress(tournament)),
       ownPart(tournament, own, tableId, page),
       mayDirect && directing(tournament, page),
-      isOpen(tournament) &&
-        copyable("Invite link", publicLink(`#/tournament/${page.id}`), () => toast("The link is copied.")),
+      isOpen(tournament) && [copyableLink("Invite link", `#/tournament/${page.id}`), loopbackWarning()],
     ),
     h(
       "section.stacked",

@@ -1,9 +1,10 @@
 // The list of tournaments, and setting one up.
 
-import { call, pause } from "../client/api.js";
+import { call } from "../client/api.js";
 import { newId } from "../client/bytes.js";
 import { gameTitle, host } from "../client/host.js";
 import { callAsPlayer, currentPlayer, mustSignIn, playerNamed } from "../client/player.js";
+import { poll } from "../client/polling.js";
 import { adminToken, keepAdminToken } from "../client/storage.js";
 import { displayOf } from "../table/scene.js";
 import { attempt, oneAtATime, openDialog } from "../ui/dialogs.js";
@@ -29,7 +30,7 @@ const PAUSES = [
   [600, "10 minutes"],
 ];
 
-export async function tournamentsPage({ signal, show }) {
+export function tournamentsPage({ signal, show }) {
   const lists = { mine: undefined, listed: undefined };
   const draw = () =>
     show(
@@ -54,8 +55,7 @@ export async function tournamentsPage({ signal, show }) {
   };
   document.title = "Tournaments · Facedown";
   draw();
-  for (; !signal.aborted; await pause(REFRESH_MILLIS, signal))
-    if (!document.hidden) await attempt(refresh).then(draw);
+  poll(() => attempt(refresh).then(draw), REFRESH_MILLIS, signal);
 }
 
 function rows(tournaments) {
