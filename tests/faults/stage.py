@@ -64,7 +64,7 @@ class Stage:
             await stage.players.play_on()
             yield stage
 
-    async def start_worker(self, number, install=TODAY):
+    async def start_worker(self, number, install=TODAY, tries=3):
         rates = {f"{name}_per_minute": 100_000 for name in ("chats", "player_writes", "disputes", "replays")}
         ports = {port: proxy.port for port, proxy in self.links[number].items()}
         self.workers[number] = self.processes.start(
@@ -77,7 +77,10 @@ class Stage:
             bot_millis=20,
             **self.shared | rates,
         )
-        await asyncio.to_thread(self.workers[number].listening)
+        found = await asyncio.to_thread(self.workers[number].wait_for, "listening|(Cannot use Redis)")
+        if found[1]:  # a busy machine may not connect in time, and a supervisor would start it again
+            assert tries > 1, self.workers[number].output
+            await self.start_worker(number, install, tries - 1)
 
     def logs(self):
         in_redis = checker.read_logs(self.redis.primaries())  # first, since logs move from there
