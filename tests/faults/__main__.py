@@ -6,8 +6,10 @@ import logging
 import shutil
 import statistics
 import tempfile
+import time
 from collections import Counter
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from random import Random
 
@@ -17,19 +19,18 @@ from tests.faults.stage import Stage
 from tests.release.installs import installed_release
 
 
-async def run(kinds, count, seed, **pace):
+async def run(kinds, count, seed, minutes, **pace):
     tally, inflicted, recoveries, findings = Counter(), Counter(), [], []
     folder = Path(tempfile.mkdtemp(prefix="facedown-faults-"))
     print(f"The data and the logs are in {folder}, and stay there if anything fails.")
     for kind in kinds:
         random = Random(f"{seed} {kind}")
-        faults = [upgrade_workers, *schedule(kind, count - 1, random)]
+        faults = _in_time([upgrade_workers, *schedule(kind, count - 1, random)], minutes, inflicted)
         how = {"with_jobs": True, "release": installed_release()} | pace
         async with Stage.set(kind, folder / kind, seed, **how) as stage:
             findings += await inflict(stage, faults, random, partial(print, kind, flush=True))
             events = [entry.event for log in stage.logs().values() for entry in log.values()]
         diaries = [diary for seats in stage.players.diaries.values() for diary in seats]
-        inflicted.update(fault.__name__ for fault in faults)
         recoveries += stage.recoveries
         tally.update(
             {
@@ -57,6 +58,14 @@ async def run(kinds, count, seed, **pace):
     return bool(findings)
 
 
+def _in_time(faults, minutes, inflicted):
+    """Those that can begin within the time, each counted as it does."""
+    end = time.monotonic() + 60 * minutes
+    for fault in takewhile(lambda _: time.monotonic() < end, faults):
+        inflicted[fault.__name__] += 1
+        yield fault
+
+
 def _listed(counts):
     return ", ".join(f"{count:,} {name}" for name, count in counts.items())
 
@@ -64,6 +73,7 @@ def _listed(counts):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--faults", type=int, default=70, help="how many on each kind of Redis")
+    parser.add_argument("--minutes", type=float, default=60, help="after which a kind gets no more")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--kind", action="append", choices=DECKS, help="only this kind; may be repeated")
     parser.add_argument("--thinking", type=float, default=THINKING, help="a bot's longest, in seconds")
@@ -72,4 +82,4 @@ if __name__ == "__main__":
     logging.getLogger("facedown").setLevel(logging.ERROR)  # the client remarks on every sign-out
     kinds = arguments.kind or DECKS
     pace = {"thinking": arguments.thinking, "turn_seconds": arguments.turn_seconds}
-    raise SystemExit(asyncio.run(run(kinds, arguments.faults, arguments.seed, **pace)))
+    raise SystemExit(asyncio.run(run(kinds, arguments.faults, arguments.seed, arguments.minutes, **pace)))
