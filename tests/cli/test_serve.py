@@ -14,8 +14,9 @@ import redis
 
 from facedown.cli import variables
 from facedown.settings import Settings
-from facedown.store import private_server
+from facedown.store import node, private_server
 from tests.support.api import Api, eventually, kinds, outcome
+from tests.support.commands import facedown
 from tests.support.health import get
 from tests.support.processes import FACEDOWN, is_running, wait_until
 from tests.support.redis_servers import lasting_port
@@ -177,6 +178,13 @@ async def test_under_nohup_it_outlasts_a_hang_up_and_the_death_of_its_children(p
     children = psutil.Process(served.pid).children()
     served.terminate()
     assert served.wait(60) == 0 and not any(map(is_running, children))
+
+
+def test_a_redis_that_is_silent_at_the_start_is_named(monkeypatch):
+    monkeypatch.setattr(node.exchange, "__defaults__", (0.1,))
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        done = facedown("keys", "--redis", f"redis://127.0.0.1:{silent.getsockname()[1]}")
+    assert done.exit_code == 1 and "Cannot use Redis: it does not answer" in done.output
 
 
 def test_every_variable_that_a_command_reads_is_known():

@@ -63,7 +63,12 @@ def run(work: Coroutine[Any, Any, T]) -> T:
     except BadArchive as fault:
         fail(str(fault), 2)
     except Refusal as refusal:
-        fail(f"Cannot use Redis: {refusal.__cause__ or refusal}")
+        fail(no_redis(refusal))
+
+
+def no_redis(refusal: Refusal) -> str:
+    cause = "it does not answer" if isinstance(refusal.__cause__, TimeoutError) else refusal.__cause__
+    return f"Cannot use Redis: {cause or refusal}"
 
 
 def catch_stop_signals() -> Callable[[], Coroutine[Any, Any, object]]:

@@ -33,4 +33,4 @@ def command(
     except (BadUrl, BadArchive, BadReceivers) as fault:
         fail(str(fault), 2)
     except Refusal as refusal:
-        fail(f"Cannot use Redis: {refusal.__cause__ or refusal}")
+        fail(hosting.no_redis(refusal))
