@@ -84,7 +84,7 @@ class Players:
                     clients = [await stack.enter_async_context(self._client()) for _ in range(3)]
                     await self._play_table(chair, clients)
             except* FacedownError as failures:
-                self.errors += [f"{chair.table_id}: {each.reason}: {each}" for each in failures.exceptions]
+                self.errors += [f"{chair.table_id}: {each.reason}: {each}" for each in _leaves(failures)]
 
     def _client(self):
         addresses = self._random.sample(self._addresses, len(self._addresses))
@@ -180,6 +180,13 @@ class Players:
             _note_result(diary, await chat(line), line)
         asked = read_prompt(prompt, diary.seat)
         return asked.check(random_move(asked.choices, self._random.randrange)).text
+
+
+def _leaves(error):
+    """Task groups are nested, and so are their errors."""
+    if not isinstance(error, ExceptionGroup):
+        return [error]
+    return [leaf for each in error.exceptions for leaf in _leaves(each)]
 
 
 def _note(chair, diary, update):
