@@ -35,6 +35,7 @@ def update(seq: int, seat: str) -> Update:
     ParseDict({"seats": [{"seat": each} for each in SEATS], "token": "p1"}, canned.view.cockroach)
     if seat == SEATS[seq % len(SEATS)] and not canned.over:
         ParseDict({"id": str(seq), "choices": [{"verb": "accept"}]}, canned.prompt)
+        canned.waiting.add(seat=seat)
     return canned
 
 

@@ -7,7 +7,7 @@ from bench.loads import Workload
 from bench.sides import Hosting, boardgame, empty, facedown
 from bench.turns import Entrant
 
-BUSY = Workload(lifetime=7200)
+BUSY = Workload(turn_seconds=600, lifetime=7200)  # a clock that outlasts the turns of the other sides
 ONE_TABLE = replace(BUSY, tables=1)
 CROWD = replace(ONE_TABLE, spectators=1000)
 
