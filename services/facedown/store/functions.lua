@@ -10,13 +10,14 @@ local function head(log)
   return last and last[2][2] or ''
 end
 
-local function is(key, kind)
-  local found = redis.call('TYPE', key).ok
-  return found == kind or found == 'none'
+-- `types` remembers the answers of one call, since many of its streams share an index.
+local function is(key, kind, types)
+  types[key] = types[key] or redis.call('TYPE', key).ok
+  return types[key] == kind or types[key] == 'none'
 end
 
 -- Scripts do not roll back, so nothing is written until all is checked.
-local function append(item, keys, at, now, hints)
+local function append(item, keys, at, now, hints, types)
   local key_count, id, seq, before, hash, event, signature, request, text, clock = unpack(item)
   local log, requests, followers = keys[at + 1], keys[at + 2], keys[at + 3]
   local indexes = #item - FIXED_FIELDS
@@ -29,9 +30,9 @@ local function append(item, keys, at, now, hints)
     return CONFLICT
   end
   local workers, texts = redis.call('SMEMBERS', followers), keys[at + OWN_KEYS + indexes + 1]
-  if text ~= '' and not is(texts, 'hash') then return DAMAGED end
+  if text ~= '' and not is(texts, 'hash', types) then return DAMAGED end
   for i = 1, indexes do
-    if not is(keys[at + OWN_KEYS + i], 'zset') then return DAMAGED end
+    if not is(keys[at + OWN_KEYS + i], 'zset', types) then return DAMAGED end
   end
 
   if signature == '' then
@@ -69,7 +70,7 @@ end
 
 redis.register_function(library .. '_append', function(keys, args)
   local time, hints = redis.call('TIME'), {}
-  local replies = each(keys, args[1], append, time[1] * 1000 + math.floor(time[2] / 1000), hints)
+  local replies = each(keys, args[1], append, time[1] * 1000 + math.floor(time[2] / 1000), hints, {})
   for worker, ids in pairs(hints) do
     if worker ~= args[2] then redis.pcall('PUBLISH', worker, table.concat(ids, ' ')) end
   end
