@@ -46,7 +46,8 @@ def set_up_logging(settings: Settings) -> None:
 def log_loop_fault(_: object, context: dict[str, Any]) -> None:
     """For what asyncio would print by itself. A connection that broke is no fault of ours."""
     error = context.get("exception")
-    say = logger.warning if isinstance(error, OSError) else logger.error
+    is_late_write = isinstance(error, RuntimeError) and "the handler is closed" in str(error)  # uvloop's TLS
+    say = logger.warning if isinstance(error, OSError) or is_late_write else logger.error
     say(context["message"], exc_info=error)
 
 
