@@ -2,7 +2,20 @@
 
 from typing import Literal
 
-from facedown.engine import Choice, Game, Happening, Label, Lexicon, Move, Options, Place, Setup, Step, Turn
+from facedown.engine import (
+    Choice,
+    Game,
+    Happening,
+    Label,
+    Lexicon,
+    Move,
+    Options,
+    Pick,
+    Place,
+    Setup,
+    Step,
+    Turn,
+)
 
 
 class HighCard(Game):
@@ -82,6 +95,15 @@ HOSTILE = "<img src=x onerror=alert(1)>[red]\x1b[2J"
 
 # Its name is also a class of the page's style sheets.
 variant("seat", title="Seat", options_type=RichOptions, verb_labels={"show": Label(HOSTILE, HOSTILE)})
+
+
+SWAP = Choice("show", (Pick("take", "card", ("7", "9")), Pick("give", "card", ("7", "8"))))
+
+variant(
+    "swap",
+    private_view=lambda self, seat: {"hand": ["6", "7", "8"]},
+    _offer=lambda self, seat: ((SWAP,), Move("show", {"take": ("7",), "give": ("7",)})),
+)
 
 
 class Unfinished(Game):

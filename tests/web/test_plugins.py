@@ -10,7 +10,7 @@ from tests.plugins.games import HOSTILE
 from tests.support.plugins import LIARS_DICE, Site
 from tests.support.processes import free_port
 from tests.web import dice_game
-from tests.web.hosts import Host
+from tests.web.hosts import Host, Table
 from tests.web.people import PHONE
 
 
@@ -19,7 +19,7 @@ def host(hosting, shared_redis, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         site = Site(tmp_path_factory.mktemp("plugins") / "site", patch)
         (site.folder / "some_games.py").symlink_to(games.__file__)
-        site.install("some-games", LIARS_DICE | {"seat": "some_games:seat"})
+        site.install("some-games", LIARS_DICE | {"seat": "some_games:seat", "swap": "some_games:swap"})
         hosting.worker(shared_redis, http_port=(port := free_port()))
         yield Host(port)
 
@@ -66,3 +66,15 @@ def test_a_game_with_no_board_is_drawn_from_its_view_with_any_options_as_text(vi
     options = host.call("GetTable", table_id=ann.table_id())["table"]["options"]["other"]
     typed = {"stakes": "high", "motto": HOSTILE[:28], "rake": 0.25, "jokers": ["red", "black"]}
     assert options == typed | {"limit": None, "open_hands": True}
+
+
+def test_cards_of_the_hand_are_picked_in_the_hand_and_others_beside_it(visitor, host):
+    made = host.call("CreateTable", game="swap", seats=2, turn_seconds=0)
+    table = Table(host, made["table"]["id"], made["ownerToken"], "swap")
+    ann_s_seat, _ = table.join("Ann"), table.join("Bob")
+    ann = visitor().resume(table, ann_s_seat)
+    expect(ann.dock.locator(".card")).to_have_text(["6", "7", "8", "7", "9"])
+    expect(ann.dock.locator('[data-slot="give"] .hand button:enabled')).to_have_text(["7", "8"])
+    ann.pick("give", "8")
+    ann.pick("take", "9")
+    ann.send(ann.confirm)

@@ -1,6 +1,7 @@
 // How any other game is drawn and worded: from its board, and from the labels on its choices.
 
 import { isWindow } from "../client/passing.js";
+import { itemsOf } from "../table/draft.js";
 import { backs, badge, card, cardBack } from "../table/pieces.js";
 import { PHONE } from "../table/screen.js";
 import { h } from "../ui/dom.js";
@@ -64,10 +65,22 @@ function seat(scene, name) {
 }
 
 /** A phone has no room to repeat a hand that is on the board. */
-function hand({ view }) {
+function shownHand({ view }) {
   const isOnBoard = view.items.some((each) => String(each.pile?.cards) === String(view.hand));
-  const held = PHONE.matches && isOnBoard ? [] : view.hand.map((each) => ({ face: each, count: 1 }));
-  return { held, caption: held.length > 0 && "In hand" };
+  return PHONE.matches && isOnBoard ? [] : view.hand;
+}
+
+/** A slot does not say where its cards lie, so it is the hand's if the hand has them all. */
+function isFromHand(verb, { kind, items }, scene) {
+  const own = itemsOf(shownHand(scene));
+  return kind === "PICK_KIND_CARD" && items.length > 0 && items.every((each) => own.includes(each));
+}
+
+/** While the hand is picked from, the slot's help takes the caption's place. */
+function hand(scene, draft) {
+  const held = shownHand(scene).map((each) => ({ face: each, count: 1 }));
+  const isPicker = draft?.slots.some((slot) => isFromHand(draft.verb, slot, scene));
+  return { held, caption: isPicker ? null : held.length > 0 && "In hand" };
 }
 
 const choiceOf = (scene, verb) => scene.update.prompt?.choices.find((choice) => choice.verb === verb);
@@ -93,7 +106,7 @@ export const anyGame = ({ title = "?", summary = "", minSeats = 4, maxSeats = 4 
   emblem: [...title.replace(/\s/g, "").toUpperCase()].slice(0, 3),
   seats: Math.min(maxSeats, Math.max(minSeats, 4)),
   guide: [summary],
-  ...{ read, face, seat, hand, result },
+  ...{ read, face, seat, hand, isFromHand, result },
   centre: (scene) => h(".board", itemsAt(scene, scene.view, "").map(item("small"))),
   handNumber: ({ story }) => story.findLast(({ kind }) => kind === "hand-began")?.amount ?? 1,
   question: (scene, prompt) => (isWindow(prompt) ? "You may step in." : "Your turn."),
@@ -104,7 +117,6 @@ export const anyGame = ({ title = "?", summary = "", minSeats = 4, maxSeats = 4 
   slotNoun: plain,
   reworded: ({ rule }) => rule,
   slotLabel: () => null,
-  isFromHand: () => false,
   banner: () => null,
   decorate: () => null,
   ledger: () => null,

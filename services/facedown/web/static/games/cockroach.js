@@ -218,7 +218,7 @@ export const cockroach = {
   amounts: () => [],
   suggestion: () => [],
   hasWindows: () => false,
-  isFromHand: (verb, slot) => slot === "card",
+  isFromHand: (verb, { name }) => name === "card",
   slotLabel: (verb, slot) => SLOTS[slot] ?? capital(slot),
   slotNoun: (slot) => slot,
 };

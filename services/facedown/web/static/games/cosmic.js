@@ -267,7 +267,7 @@ export const cosmic = {
   handNumber: ({ view }) => view.handNumber,
   word: (word) => capital(plain(word)),
   hasWindows: () => true,
-  isFromHand: (verb, slot) => slot === "cards" && !["power clone", "power filch"].includes(verb),
+  isFromHand: (verb, { name }) => name === "cards" && !["power clone", "power filch"].includes(verb),
   slotLabel: (verb, slot) => SLOTS[`${verb} ${slot}`] ?? SLOTS[slot] ?? capital(slot),
   slotNoun: (slot) => NOUNS[slot] ?? slot,
 };

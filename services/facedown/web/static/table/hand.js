@@ -8,7 +8,7 @@ import { PHONE } from "./screen.js";
 import { pickButton, slotGroup } from "./slots.js";
 
 export const handSlot = (scene, draft) =>
-  draft?.slots.find((slot) => scene.display.isFromHand(draft.verb, slot.name));
+  draft?.slots.find((slot) => scene.display.isFromHand(draft.verb, slot, scene));
 
 /** `opener(verb)` gives what a click on a card does, as `{ open, isPlayable }`, if the card has such a verb. */
 export function hand(scene, draft, changed, opener) {
