@@ -6,7 +6,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-WINDOW, REACTION, TARGET, GUARD, READING = 2500, 4000, 8000, 500, 5000  # ms
+WINDOW, REACTION, TARGET, GUARD, READING, RETRY = 2500, 4000, 8000, 500, 5000, 200  # ms
 
 
 @pytest.fixture
@@ -117,6 +117,22 @@ def test_hold_outlasts_a_reload_a_reaction_and_a_second_tab(ann, dealt):
     ann.send(passing(ann).click)
     for each in (ann, tab):
         expect(hold(each)).to_have_attribute("aria-pressed", "false")
+
+
+def test_a_window_is_still_passed_if_its_fuse_ends_while_the_page_catches_up(ann, dealt):
+    ann.context.route_web_socket("**/Play", lambda socket: socket.close())
+    ann.page.reload()
+    table, delayed = dealt("6"), []
+    ann.page.route("**/Watch", lambda route: delayed.append(route))
+    ann.page.evaluate("dispatchEvent(new Event('offline'))")
+    expect(ann.notices).to_contain_text("The connection is lost")
+    table.act("p2")
+    with ann.page.expect_request("**/Watch"):
+        ann.page.clock.run_for(RETRY)
+    ann.page.clock.run_for(WINDOW)
+    assert not passing(ann).count(), "a button is shown that would do nothing"
+    delayed[0].continue_()
+    is_passed_after(ann, WINDOW)
 
 
 def test_nothing_is_passed_once_a_turn_has_been_taken_on_another_device(ann, dealt):

@@ -82,7 +82,8 @@ export class Passing {
 
   /** A page that is left open must not pass what its player is holding on another device. */
   #noteWhoMoved() {
-    const { prompt, update, player } = this.#session;
+    const { prompt, update, player, isBehind } = this.#session;
+    if (isBehind) return;
     const isTaken = this.#turn && update.prompt?.id !== this.#turn;
     this.#isElsewhere ||= Boolean(isTaken && update.happenings?.some(({ seat }) => seat === player.seat));
     this.#turn = isWindow(prompt) ? undefined : prompt?.id;

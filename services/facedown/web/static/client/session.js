@@ -60,6 +60,11 @@ export class Session {
     return undefined;
   }
 
+  /** The log has later updates than `update`. */
+  get isBehind() {
+    return this.#behind;
+  }
+
   /** What this seat is asked and has not yet answered. */
   get prompt() {
     const prompt = this.update?.prompt;
@@ -219,8 +224,9 @@ export class Session {
   }
 
   #setBehind(behind) {
+    if (behind && this.#behind) return;
     this.#behind = behind;
-    if (behind) return;
+    if (behind) return this.#changed(); // the prompt is withdrawn, and with it the controls and any fuse
     this.connected = true;
     if (this.seating && !this.#hasHead && !this.update.over) this.#keepHead();
     this.#reveal();
