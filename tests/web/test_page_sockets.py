@@ -146,3 +146,10 @@ def test_a_page_older_than_its_host_goes_back_to_json_rather_than_drop_a_field(v
     ann = meddle(visitor(), with_response=lambda data, _: data + field_99).resume(table, "p1")
     ann.offer("p2")
     assert {"Act", "Watch"} <= {request.url.rpartition("/")[2] for request in ann.requests}
+
+
+def test_a_socket_that_opens_and_carries_nothing_is_given_up_for_connect(visitor, host):
+    table = host.table("cockroach", 3, NAMES)
+    ann = meddle(visitor(), with_response=lambda *_: None).resume(table, "p1")
+    ann.offer("p2")
+    assert {"Act", "Watch"} <= {request.url.rpartition("/")[2] for request in ann.requests}
