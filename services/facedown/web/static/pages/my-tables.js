@@ -1,7 +1,7 @@
 // The lobby's lists of one's own tables, and what the host has to say about them.
 
 import { liveTableIds, lookAt } from "../client/own-tables.js";
-import { SignedOut, currentPlayer, ownTables, recordToken } from "../client/player.js";
+import { currentPlayer, ownTables, recordToken } from "../client/player.js";
 import { forgetReceipts } from "../client/receipt.js";
 import { isUnread, unreadRulings } from "../client/rulings.js";
 import { forgetTable } from "../client/storage.js";
@@ -19,6 +19,7 @@ const PAGE = 5; // rows of each list, and so tables to look at
 export class MyTables {
   #changed;
   #offer;
+  #refusal; // the last, which is told only once
   #liveIds; // of the player, as the host last listed them
   #looks = new Map(); // by table id
   #shown = { live: PAGE, earlier: PAGE };
@@ -39,7 +40,8 @@ export class MyTables {
       await this.#findRulings();
       if (ownTables().some(({ hasPlayed }) => hasPlayed)) await this.#offer.check();
     } catch (error) {
-      if (error instanceof SignedOut) toast(error.message, true);
+      if (!error.retryable && error.message !== this.#refusal) toast(error.message, true);
+      this.#refusal = error.message;
     }
     this.#changed();
   }
