@@ -2,6 +2,8 @@
 
 import asyncio
 import gc
+import subprocess
+import sys
 from random import Random
 
 import pytest
@@ -115,3 +117,36 @@ async def test_a_client_that_hangs_up_in_a_write_leaves_nothing_in_the_log():
     del outbox, stream
     gc.collect()
     assert not complaints
+
+
+BURST = """
+import asyncio, grpc
+from facedown.worker import event_loop
+
+skip, turns = event_loop._skip_to_last_byte, []
+event_loop._skip_to_last_byte = lambda *arguments: turns.append(skip(*arguments))
+
+async def echo(request, context):
+    return request
+
+async def burst():
+    server, handlers = grpc.aio.server(), {"Echo": grpc.unary_unary_rpc_method_handler(echo)}
+    server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler("test", handlers)])
+    port = server.add_insecure_port("127.0.0.1:0")
+    await server.start()
+    async with grpc.aio.insecure_channel(f"127.0.0.1:{port}") as channel:
+        sent = [str(number).encode() for number in range(500)]
+        call = channel.unary_unary("/test/Echo")
+        answers = await asyncio.gather(*(call(each, timeout=60) for each in sent))
+    await server.stop(None)
+    print("answered" if answers == sent else "garbled", "skipping" if turns else "unknown reader")
+
+with asyncio.Runner(loop_factory=event_loop.EventLoop) as runner:
+    runner.run(burst())
+"""
+
+
+def test_the_event_loop_knows_grpc_s_reader_and_loses_none_of_a_burst():
+    """In a process of its own, since gRPC shares one queue among all the loops of a process."""
+    done = subprocess.run([sys.executable, "-c", BURST], capture_output=True, text=True, timeout=120)
+    assert done.stdout == "answered skipping\n", done.stderr

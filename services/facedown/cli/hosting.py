@@ -16,6 +16,7 @@ from facedown.host.signals import stop_signals
 from facedown.settings import Settings
 from facedown.store.urls import BadUrl
 from facedown.table.refusals import Refusal
+from facedown.worker.event_loop import EventLoop
 
 T = TypeVar("T")
 
@@ -57,7 +58,7 @@ def require_redis(settings: Settings) -> None:
 
 def run(work: Coroutine[Any, Any, T]) -> T:
     try:
-        return uvloop.run(work)
+        return uvloop.run(work, loop_factory=EventLoop)
     except BadUrl as fault:
         fail(f"Cannot use the Redis URL. {fault}", 2)
     except BadArchive as fault:
