@@ -20,6 +20,7 @@ from tests.support.api import ADMIN_TOKEN, Api
 from tests.support.plugins import LIARS_DICE, Site
 from tests.support.processes import Processes
 from tests.support.provider import Provider
+from tests.support.receivers import listen, send_to  # noqa: F401
 from tests.support.relay import Relay
 from tests.support.stores import any_redis
 

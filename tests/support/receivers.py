@@ -1,3 +1,5 @@
+"""Receivers of webhooks, and the jobs' part in sending to them."""
+
 import asyncio
 import base64
 from contextlib import AsyncExitStack
