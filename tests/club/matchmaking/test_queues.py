@@ -9,6 +9,7 @@ from facedown.club.matchmaking import store as queue_store
 from facedown.club.matchmaking.places import Match, Place, Queue
 from facedown.club.matchmaking.store import Queues
 from facedown.table.fairness import commitment
+from tests.support import audit_calls
 from tests.support.api import ADMIN_TOKEN, eventually, refused
 from tests.support.club_calls import leave, rated_game
 from tests.support.matches import closed, found, players, search, sit, table_shown, waits
@@ -96,6 +97,18 @@ async def test_nobody_is_put_into_two_games_at_once(api):
         table = await sit(api, table_id, ann, bob)
     await leave(api, table, "p1")
     assert await found(search(api, ann.token, preset="plain")) == await found(waiting) != table_id
+
+
+async def test_a_last_match_in_an_archive_that_cannot_be_read_keeps_nobody_from_the_next(
+    start_worker, store, jobs, tmp_path
+):
+    api = await audit_calls.announced_worker(start_worker, store, tmp_path)
+    people = await players(api, 2)
+    await leave(api, table := await sit(api, await matched(api, *people), *people), "p1", "p2")
+    await jobs(tmp_path)
+    assert audit_calls.stages(store, table) == ["dropped"]
+    without_archive = await start_worker()
+    assert await matched(without_archive, *people, preset="plain") != table.id
 
 
 async def test_of_two_claims_on_one_place_only_one_succeeds(api):

@@ -35,7 +35,9 @@ class Engagements:
 
     async def holds(self, engagement: Engagement | None, player_id: str) -> bool:
         if isinstance(engagement, Match):
-            return (await self.attendance(engagement)).holds(player_id)
+            # The indexes are asked first: an ended table may be long, or in an archive that is out of reach.
+            has_ended = await self._worker.rooms.log.life_of(self.table_id(engagement)) == "ended"
+            return not has_ended and (await self.attendance(engagement)).holds(player_id)
         return engagement is not None and await self._tournament_holds(engagement.tournament, player_id)
 
     async def engage(self, player_ids: Sequence[str], wanted: InTournament) -> list[str]:
