@@ -100,6 +100,8 @@ async def test_a_tournament_goes_on_from_a_backup(api, start_worker, jobs, store
 
     cup.api = await start_worker()
     assert await cup.call("Get") == before
+    with refused("FAILED_PRECONDITION", "WRONG_STATE", "in a tournament"):
+        await search(cup.api, cup.people[1].token).read()
     assert (await club_call(cup.api, "ListTournaments", cup.people[1].token, mine=True)).tournaments[
         0
     ].title == "Kept"

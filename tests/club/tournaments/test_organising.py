@@ -8,7 +8,9 @@ from facedown.club.tournaments import calls
 from facedown.host.sections import all_sections
 from facedown.store.backup import rebuild_all
 from facedown.store.names import stream_key
-from tests.support.api import ADMIN_TOKEN, new_id, refused
+from facedown.v1 import club_service_pb2 as pb
+from facedown.v1.club_service_pb2_grpc import ClubServiceStub
+from tests.support.api import ADMIN_TOKEN, bearer, new_id, refused
 from tests.support.club_calls import club_call
 from tests.support.matches import Cup, players
 
@@ -101,6 +103,30 @@ async def test_a_full_tournament_takes_nobody_else(api, monkeypatch):
     cup = await Cup.opened(api, 2)
     with refused("RESOURCE_EXHAUSTED", "LIMIT_REACHED", "full"):
         await cup.call("Join", *await players(api, 1))
+
+
+async def test_one_player_cannot_use_up_the_sign_ups(api, monkeypatch):
+    monkeypatch.setattr(calls, "MOST_JOINS_EACH", 2)
+    monkeypatch.setattr(calls, "MOST_JOINS", 3)
+    cup, (bob, cy) = await Cup.opened(api, 1), await players(api, 2)
+    for verb in "Leave", "Join", "Leave":
+        await cup.call(verb, cup.people[0])
+    with refused("RESOURCE_EXHAUSTED", "LIMIT_REACHED", "2 times"):
+        await cup.call("Join", cup.people[0])
+    await cup.call("Join", bob)
+    with refused("RESOURCE_EXHAUSTED", "LIMIT_REACHED", "3 sign-ups"):
+        await cup.call("Join", cy)
+
+
+async def test_a_device_has_one_rate_whatever_other_token_it_sends(start_worker):
+    api = await start_worker(player_writes_per_minute=1)
+    cup, other = [await Cup.opened(api, 1) for _ in range(2)]
+    [ann] = cup.people
+    for verb in "Join", "Leave", "Start", "Cancel":
+        request = getattr(pb, f"{verb}TournamentRequest")(tournament_id=other.id)
+        headers = [*bearer(new_id()), ("facedown-player", ann.token)]
+        with refused("RESOURCE_EXHAUSTED", "RATE_LIMITED"):
+            await getattr(ClubServiceStub(api.channel), f"{verb}Tournament")(request, metadata=headers)
 
 
 async def test_the_lists_show_what_each_may_see_and_a_rebuild_recreates_them(api, store):

@@ -84,7 +84,7 @@ class Tournaments:
         """Whether the player is at one of its tables, or may be drawn for one at any moment."""
         if (state := await self.find(tournament_id)) is None:
             return False
-        if state.has_rounds_left and state.is_in(player_id):
+        if state.awaits_draw(player_id):
             return True
         if not (table_id := state.table_of(player_id)):
             return False

@@ -8,6 +8,7 @@ from facedown.club.tournaments.creating import check_start, first_event
 from facedown.club.tournaments.fold import Tournament
 from facedown.club.tournaments.personal_data import TournamentsOfPlayers
 from facedown.club.tournaments.views import Views
+from facedown.players.device_writes import DeviceWrites
 from facedown.players.directory import Directory, claimed_id
 from facedown.store.requests import Request
 from facedown.table.refusals import Refusal
@@ -17,6 +18,7 @@ from facedown.worker.context import WorkerContext
 from facedown.worker.credentials import Caller, secret_id
 
 MOST_PLAYERS, MOST_JOINS = 500, 5000
+MOST_JOINS_EACH = 50  # so that no player can use up the others' sign-ups
 
 Write = (
     pb.JoinTournamentRequest
@@ -31,6 +33,7 @@ class TournamentCalls:
         self, worker: WorkerContext, directory: Directory, tournaments: Tournaments, views: Views
     ) -> None:
         self._worker, self._directory, self._tournaments, self._views = worker, directory, tournaments, views
+        self._writes = DeviceWrites(worker, directory)
 
     async def create_tournament(
         self, request: pb.CreateTournamentRequest, caller: Caller
@@ -53,6 +56,7 @@ class TournamentCalls:
         self, request: pb.JoinTournamentRequest, caller: Caller
     ) -> pb.JoinTournamentResponse:
         player_id, tournament_id = claimed_id(caller), request.tournament_id
+        self._writes.count(caller)
         seen = await self._tournaments.read(tournament_id)
         is_blocked = player_id in (await self._directory.conduct(seen.created.organiser)).blocked
 
@@ -65,7 +69,9 @@ class TournamentCalls:
                 raise Refusal("NOT_ALLOWED", "The organiser does not admit you to this tournament.")
             if player_id not in state.players and len(state.players) >= MOST_PLAYERS:
                 raise Refusal("LIMIT_REACHED", f"This tournament is full, with {MOST_PLAYERS} players.")
-            if state.joins >= MOST_JOINS:
+            if state.joins[player_id] >= MOST_JOINS_EACH:
+                raise Refusal("LIMIT_REACHED", f"You have signed up for it {MOST_JOINS_EACH} times already.")
+            if state.joins.total() >= MOST_JOINS:
                 raise Refusal("LIMIT_REACHED", f"A tournament takes at most {MOST_JOINS:,} sign-ups.")
             return events.Joined(player=player_id)
 
@@ -75,6 +81,7 @@ class TournamentCalls:
     async def leave_tournament(
         self, request: pb.LeaveTournamentRequest, caller: Caller
     ) -> pb.LeaveTournamentResponse:
+        self._writes.count(caller)
         player_id = request.player_id or claimed_id(caller)
         is_own = caller.identity is not None and caller.identity.player_id == player_id
 
@@ -92,6 +99,8 @@ class TournamentCalls:
     async def start_tournament(
         self, request: pb.StartTournamentRequest, caller: Caller
     ) -> pb.StartTournamentResponse:
+        self._writes.count(caller)
+
         def decide(state: Tournament, _: int) -> events.Started | None:
             _require_organiser(state, caller)
             _require_live(state)
@@ -106,6 +115,8 @@ class TournamentCalls:
     async def cancel_tournament(
         self, request: pb.CancelTournamentRequest, caller: Caller
     ) -> pb.CancelTournamentResponse:
+        self._writes.count(caller)
+
         def decide(state: Tournament, _: int) -> events.Ended:
             _require_organiser(state, caller)
             _require_live(state)
@@ -128,7 +139,6 @@ class TournamentCalls:
             await TournamentsOfPlayers(self._tournaments).erase_in(tournament_id, organiser)
 
     async def _write(self, request: Write, caller: Caller, decide: Decide) -> tournament_pb2.Tournament:
-        self._worker.limits.count("player_writes", caller)
         retry = self._worker.request(caller.scope, request.request_id, request)
         state = await self._tournaments.write(request.tournament_id, decide, retry)
         return await self._views.tournament(request.tournament_id, state)

@@ -1,5 +1,6 @@
 """What a tournament is at one point of its stream."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -23,7 +24,7 @@ class Tournament:
     players: Mapping[str, events.Withdrawal | None] = field(default_factory=dict)
     rounds: tuple[Round, ...] = ()
     next_round_at: int = 0  # counts only while no table is pending
-    joins: int = 0
+    joins: Counter[str] = field(default_factory=Counter)  # by player
     seq: int = 1
 
     @property
@@ -50,6 +51,9 @@ class Tournament:
     def is_in(self, player: str) -> bool:
         return self.players.get(player, "left") is None
 
+    def awaits_draw(self, player: str) -> bool:
+        return self.has_rounds_left and self.is_in(player)
+
     def involves(self, player: str) -> bool:
         return player in self.players or player == self.created.organiser
 
@@ -73,7 +77,9 @@ def apply(state: Tournament | None, action: events.Action, at: int) -> Tournamen
 def _changed(state: Tournament, action: events.Action, at: int) -> Tournament | None:
     match action:
         case events.Joined(player=player):
-            return replace(state, players={**state.players, player: None}, joins=state.joins + 1)
+            joins = state.joins.copy()
+            joins[player] += 1
+            return replace(state, players={**state.players, player: None}, joins=joins)
         case events.Withdrew(player=player, why=why) if player in state.players:
             players = {**state.players, player: why}
             if state.phase == "open" and why != "removed":
