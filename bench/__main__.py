@@ -38,7 +38,9 @@ Rounds = Annotated[int, typer.Option(min=1, max=25, help="Repeat in alternation,
 @app.callback(invoke_without_command=True)
 def compare(
     context: typer.Context,
-    quick: Annotated[bool, typer.Option("--quick", help="Warm up less, and play three short rounds.")] = False,
+    quick: Annotated[
+        bool, typer.Option("--quick", help="Warm up less, and play three short rounds.")
+    ] = False,
     rounds: Annotated[
         int | None, typer.Option(min=1, max=25, help="By default 5, or 3 with --quick.")
     ] = None,
