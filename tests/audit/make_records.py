@@ -60,6 +60,13 @@ def every_event_of_format_2():
     return scribe
 
 
+def banned():
+    scribe = Signers().stop_waiting()
+    scribe.write(NewEvent("admin", events.Banned(player_id=PLAYER_IDS["p1"])))
+    scribe.write(NewEvent("admin", events.Closed(reason="admin")))
+    return scribe
+
+
 def closed():
     scribe = Scribe("cosmic", seed="closed")
     scribe.write(NewEvent("owner", events.Closed(reason="owner")))
@@ -92,6 +99,7 @@ def main():
     games |= {
         "cockroach-every-event.jsonl": every_event(),
         "cockroach-players.jsonl": every_event_of_format_2(),
+        "cockroach-banned.jsonl": banned(),
         "cosmic-closed.jsonl": closed(),
         **dict(every_effect()),
     }

@@ -3,6 +3,7 @@
 import os
 import pty
 import re
+import signal
 import subprocess
 import termios
 import threading
@@ -26,7 +27,12 @@ class Terminal(subprocess.Popen):
         termios.tcsetwinsize(its_end, (40, 100))
         environment |= {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
         super().__init__(
-            [*FACEDOWN, *line.split()], stdin=its_end, stdout=its_end, stderr=its_end, env=environment
+            [*FACEDOWN, *line.split()],
+            stdin=its_end,
+            stdout=its_end,
+            stderr=its_end,
+            env=environment,
+            preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),  # even under nohup
         )
         os.close(its_end)
         self.written = b""

@@ -99,7 +99,7 @@ async def test_a_terminal_hears_of_a_ruling_and_a_rematch_and_takes_its_seat(api
         while not seat.latest.over:
             ann.type("default\r")
             await asyncio.sleep(0.1)
-    await ann.shows(r"is\s+dismissed")
+    await ann.shows(r"is\s+(│\s+)?dismissed")
     await ann.shows("Type 'rematch'")
     rematch = (await seat.rematch()).table
     await ann.shows("A seat is kept for you")
