@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 
 from facedown.bots.cosmic.payouts import Pots, payouts
+from facedown.bots.match import Match
 from facedown.bots.network import load_strategy
+from facedown.bots.simulation import simulate
 from training.cockroach.model import GAME as COCKROACH
 from training.cosmic import model
 from training.cosmic.deals import deals
@@ -84,3 +86,16 @@ def test_self_play_finds_the_equilibrium_of_a_small_game():
         run_stage(learner, stage, 1200, lambda: tables)
     odds = [np.exp(network.forward(np.ones((1, 1)))[-1][0]) for network in networks.named.values()]
     assert [each[0] / each.sum() for each in odds] == pytest.approx([1 / 3, 2 / 9], abs=0.06)
+
+
+RIVALS = {
+    "cockroach": ("contrarian", "false_saint", "false_liar", "best_simple", "learner"),
+    "cosmic": ("bluffer", "tight", "refunder", "best_simple", "learner"),
+}
+
+
+@pytest.mark.parametrize("game", RIVALS)
+def test_the_rivals_play_legally_on_the_real_engine(game):
+    bots = tuple(f"training.{game}.rivals:{name}" for name in RIVALS[game])
+    for outcome in simulate(Match(game, bots, {}, "test"), 2):
+        assert sum(finish.score for finish in outcome.finishes) == pytest.approx(1)
