@@ -8,6 +8,7 @@ import tomli_w
 
 from facedown.bots.cosmic.hands import discards, standing
 from facedown.bots.cosmic.moves import TACTICS
+from facedown.bots.cosmic.outlook import MOST_RAISES
 from facedown.bots.match import Match
 from facedown.bots.simulation import simulate
 from facedown.bots.standings import standings
@@ -43,6 +44,17 @@ def test_it_finishes_first_among_three_of_a_rival(rival, least):
     result = standings(simulate(Match("cosmic", ("strong", rival, rival, rival), {}, "test"), 25))
     assert result.bots[0].name == "strong"
     assert result.bots[0].rate.low > least
+
+
+def test_it_ends_a_war_of_small_raises_by_calling():
+    raises = [f"p{1 + turn % 2} raise {2 * turn + 2}" for turn in range(1, 2 * MOST_RAISES)]
+    replay = table("6 6 6 6 C C C C", "goto bet2", "p1 bet 2", *raises, chips=1_000_000, max_bet=2)
+    assert verbs(replay).keys() == {"call"}
+
+
+def test_no_power_is_credited_with_a_game_in_which_powers_are_dealt_each_hand():
+    match = Match("cosmic", ("caller", "caller"), {"redeal_powers": True, "hands": 2})
+    assert standings(simulate(match, 1)).powers == []
 
 
 def test_every_play_has_a_tactic():

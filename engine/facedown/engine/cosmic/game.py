@@ -111,8 +111,8 @@ class Cosmic(Game[CosmicOptions, CosmicSetup]):
         """The same as `scenario_keys`. Kept for programs written against version 1."""
         return self.scenario_keys()
 
-    def role_of(self, seat: Seat) -> str:
-        return name_of(self.state.seats[seat].alien.power)
+    def role_of(self, seat: Seat) -> str | None:
+        return None if self.options.redeal_powers else name_of(self.state.seats[seat].alien.power)
 
     def redeal_unseen(self, viewer: Seat | None, dice: Dice) -> bool:
         redealing.redeal(self.state, viewer, dice)

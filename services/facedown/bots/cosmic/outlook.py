@@ -14,6 +14,8 @@ from facedown.bots.situation import Situation
 from facedown.engine import Seat, View
 from facedown.engine.cosmic.cards import Cards
 
+MOST_RAISES = 5  # by one seat in a round. Under a small `max_bet`, two bots would otherwise never stop.
+
 
 class Policy(Protocol):
     """The two decisions in which bots differ most."""
@@ -74,8 +76,10 @@ class Outlook:
     def bet(self) -> float:
         """Its policy's bet. It is drawn once, so that plays which wait for a fold agree with the move."""
         prompt = self.situation.prompt
-        may_raise = prompt.offers("bet") or prompt.offers("raise")
-        return self.policy.bet(self.known, prompt.offers("fold"), may_raise, self.situation.random)
+        known = self.known
+        raises = (known.late_bets if known.has_drawn else known.early_bets)[known.me]
+        may_raise = (prompt.offers("bet") or prompt.offers("raise")) and raises < MOST_RAISES
+        return self.policy.bet(known, prompt.offers("fold"), may_raise, self.situation.random)
 
     @property
     def is_folding(self) -> bool:
