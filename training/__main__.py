@@ -6,19 +6,17 @@ from functools import cache, partial
 from pkgutil import resolve_name
 from typing import Annotated
 
-import numpy as np
 import typer
 
 from training.compiling import compiled
 from training.game import TrainedGame
-from training.networks import Networks
 from training.regimes import exploit, self_play
 from training.search import Search
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 report = partial(print, flush=True)
 
-Steps = Annotated[int, typer.Option(min=8, help="Steps of learning, each after 200 games.")]
+STEPS = typer.Option(min=8, help="Steps of learning, each after 200 games.")
 Seed = Annotated[int, typer.Option(min=0)]
 
 
@@ -33,18 +31,18 @@ def _game(name: Name) -> TrainedGame:
 
 
 @app.command()
-def train(name: Name, steps: Steps = 800, seed: Seed = 1) -> None:
+def train(name: Name, steps: Annotated[int | None, STEPS] = None, seed: Seed = 1) -> None:
     """Find the strong bot's strategy afresh by self-play, and replace its strategy.json."""
     game = _game(name)
-    networks = Networks(game.shapes)
-    networks.randomise(np.random.default_rng(seed))
-    self_play(game, networks, steps, seed, report)
-    networks.save(game.strategy_file)
+    self_play(game, steps or game.schedule.steps, seed, report).save(game.strategy_file)
 
 
 @app.command()
 def exploiters(
-    name: Name, generations: Annotated[int, typer.Option(min=1)] = 5, steps: Steps = 300, seed: Seed = 100
+    name: Name,
+    generations: Annotated[int, typer.Option(min=1)] = 5,
+    steps: Annotated[int, STEPS] = 300,
+    seed: Seed = 100,
 ) -> None:
     """Search the simple policies, and train a learner, against the strong bot. Save the best of each."""
     game = _game(name)

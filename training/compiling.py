@@ -25,7 +25,9 @@ def compiled(game: TrainedGame) -> TrainedGame:
     for module in (*game.modules, journal, luck, networks):
         for _, function in getmembers(module, isfunction):
             if function.__module__ == module.__name__:
-                compiler.extending.register_jitable(fastmath=True)(function)
+                compiler.extending.register_jitable(fastmath=True, forceinline=True, error_model="numpy")(
+                    function
+                )
     fast = replace(game, play=compiler.njit(game.play))
     np.testing.assert_allclose(_trace(fast), _trace(game), atol=1e-3, err_msg="Numba has changed the model.")
     return fast

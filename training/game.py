@@ -22,6 +22,20 @@ def load_style(file: Path) -> Style:
     return dict(json.loads(file.read_bytes()))
 
 
+class Schedule(NamedTuple):
+    """A pair is the value at the start and at the end."""
+
+    steps: int
+    rate: tuple[float, float]  # of learning
+    entropy: tuple[float, float]  # the reward for mixing its moves
+    pull: float = 0  # towards its own recent mean
+
+    def at(self, step: int) -> tuple[float, float]:
+        """The rate and the reward for entropy."""
+        rate, entropy = (a * (b / a) ** (step / self.steps) for a, b in (self.rate, self.entropy))
+        return rate, entropy
+
+
 class Tables(NamedTuple):
     """A batch of games. All but `seats` and `varied` are by game and seat."""
 
@@ -45,7 +59,8 @@ class TrainedGame:
     yardsticks: Mapping[str, Style]  # the built-in simple bots, as styles
     tricks: Mapping[str, Style]  # well-known ways to beat a bot, from which a search starts
     strategy_file: Path
-    entropy: tuple[float, float]  # the reward for mixing its moves, at the start and the end of training
+    schedule: Schedule  # of self-play
+    habit_inputs: Mapping[str, list[int]] | None = None  # by network, if habits are learnt apart, afterwards
     deals: Callable[[], Array] = lambda: np.zeros(0)  # for a model that does not deal its own cards
     batch: int = 200  # games that are played between two steps of learning
 

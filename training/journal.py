@@ -4,6 +4,7 @@ A game is a series of rounds: in Cosmic Poker, of hands. A decision has one or m
 row has a score for each output of its network. An option is one output of one row.
 """
 
+from collections.abc import Sequence
 from math import exp
 from typing import NamedTuple
 
@@ -53,7 +54,7 @@ def begin_round(journal: Journal, game: int) -> Array:
     return position
 
 
-def put_row(journal: Journal, place: int, features: list[float]) -> None:
+def put_row(journal: Journal, place: int, features: Sequence[float]) -> None:
     """Sets a row of the coming decision."""
     row = journal.rows[journal.used[ROWS] + place]
     for column in range(len(features)):

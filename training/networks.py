@@ -19,6 +19,7 @@ class Trainable:
     def __init__(self, shape: Shape, weights: Array) -> None:
         self.shape, self.weights = shape, weights
         self.layers = self._views(weights)
+        self.learns = np.ones_like(weights)  # 0 for a weight that is to stay as it is
         self._momentum, self._square, self._steps = np.zeros_like(weights), np.zeros_like(weights), 0
 
     def _views(self, flat: Array) -> list[Array]:
@@ -27,6 +28,12 @@ class Trainable:
             layers.append(flat[start : start + (inputs + 1) * outputs].reshape(inputs + 1, outputs))
             start += (inputs + 1) * outputs
         return layers
+
+    def weights_of(self, inputs: list[int]) -> Array:
+        """1 for each weight of these inputs, and 0 for all others."""
+        marks = np.zeros_like(self.weights)
+        self._views(marks)[0][inputs] = 1
+        return marks
 
     def randomise(self, random: np.random.Generator) -> None:
         for layer in self.layers:
@@ -55,7 +62,7 @@ class Trainable:
         self._momentum += 0.2 * (gradient - self._momentum)
         self._square += 0.01 * (gradient * gradient - self._square)
         spread = np.sqrt(self._square / (1 - 0.99**self._steps))
-        self.weights += rate * self._momentum / (spread + 1e-8)
+        self.weights += rate * self.learns * self._momentum / (spread + 1e-8)
 
 
 class Networks:
@@ -69,6 +76,11 @@ class Networks:
             name: Trainable(shape, row)
             for (name, shape), row in zip(shapes.items(), self.weights, strict=True)
         }
+
+    def copy(self) -> "Networks":
+        twin = Networks({name: network.shape for name, network in self.named.items()})
+        twin.weights[:] = self.weights
+        return twin
 
     def randomise(self, random: np.random.Generator) -> None:
         for network in self.named.values():

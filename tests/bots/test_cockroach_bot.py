@@ -58,11 +58,12 @@ def test_a_call_shows_which_claims_in_the_chain_were_lies():
 
 @pytest.mark.parametrize(("claims", "answer"), [("2345678", "accept"), ("9999999", "reject")])
 def test_it_believes_an_honest_seat_and_not_a_liar(claims, answer):
+    """Seven claims alike make a habit two chances in three, and the next the same four times in five."""
     moves = []
     for card, claim in zip("2345678", claims, strict=True):
         moves += [f"p1 offer p3 {card} as {claim}", "p3 accept"]
     moves += ["p1 offer p3 A as A", "p3 peek", "p3 pass p2 as A"]
-    assert answers(table(*moves, hands=["2 3 4 5 6 7 8 A", "", ""]), "p2").keys() == {answer}
+    assert answers(table(*moves, hands=["2 3 4 5 6 7 8 A", "", ""]), "p2")[answer] > 75
 
 
 def test_a_habit_is_believed_only_once_luck_is_a_poor_explanation():

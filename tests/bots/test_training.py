@@ -13,6 +13,7 @@ from facedown.bots.simulation import simulate
 from training.cockroach.model import GAME as COCKROACH
 from training.cosmic import model
 from training.cosmic.deals import deals
+from training.game import Schedule
 from training.journal import LEARNING, ROUNDS, begin_round, decide, put_row
 from training.learning import Learner
 from training.networks import Networks, score_one
@@ -78,12 +79,12 @@ def test_self_play_finds_the_equilibrium_of_a_small_game():
 
     shapes = dict.fromkeys(("first", "second"), (1, 1, 1, 2))
     game = replace(COCKROACH, play=play, sign=1, shapes=shapes, position_features=2, batch=20)
-    game = replace(game, entropy=(0.05, 0.02))
+    schedule = Schedule(1200, rate=(0.008, 0.001), entropy=(0.05, 0.02))
     networks, tables = Networks(shapes), game.tables()
     tables.seats[:] = 2
     learner = Learner(game, networks, networks, seed=0)
     for stage in range(STAGES):
-        run_stage(learner, stage, 1200, lambda: tables)
+        run_stage(networks, schedule, stage, partial(learner.learn, tables))
     odds = [np.exp(network.forward(np.ones((1, 1)))[-1][0]) for network in networks.named.values()]
     assert [each[0] / each.sum() for each in odds] == pytest.approx([1 / 3, 2 / 9], abs=0.06)
 

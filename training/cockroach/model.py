@@ -14,17 +14,24 @@ from facedown.bots.cockroach.trained import STRATEGY_FILE, TRUTH
 from facedown.bots.evidence import habit
 from training.cockroach import styles
 from training.cockroach.styles import ACCEPT, PEEK, REJECT
-from training.game import Tables, TrainedGame
-from training.journal import SIMPLE, Journal, begin_round, decide, put_row
+from training.game import Schedule, Tables, TrainedGame
+from training.journal import FIXED, SIMPLE, Journal, begin_round, decide, put_row
 from training.luck import Luck, below
 from training.networks import Array, ListLike
 
 SHAPES = {
-    "target": (21, 12, 8, 1),
-    "card": (21, 12, 8, 1),
-    "honesty": (21, 16, 8, 2),
+    "target": (20, 12, 8, 1),
+    "card": (20, 12, 8, 1),
+    "honesty": (20, 16, 8, 2),
     "lie": (14, 12, 8, 1),
-    "answer": (32, 32, 16, 3),
+    "answer": (31, 32, 16, 3),
+}
+HABIT_INPUTS = {
+    "target": [9, 10, 11],
+    "card": [9, 10, 11],
+    "honesty": [9, 10, 11],
+    "lie": [5],
+    "answer": [9, 10, 11, 28, 29, 30],
 }
 TARGET, CARD, HONESTY, LIE, ANSWER = range(5)
 TRUTHS, LIES, ACCEPTS, REJECTS = range(4)
@@ -186,6 +193,7 @@ def _describe(table: Table, leader: int, players: Array, position: Array) -> Non
         row[12], row[13] = seat == leader, (seat - leader) % seats / seats
         row[14], row[15] = table.running_out[seat], players[seat] == SIMPLE
         row[16], row[17] = 3 * table.honesty[seat], 3 * table.trust[seat]
+        row[18] = players[seat] == FIXED
 
 
 def _send(known: Knowledge, card: int, player: int, journal: Journal, luck: Luck) -> tuple[int, int, int]:
@@ -222,10 +230,11 @@ GAME = TrainedGame(
     sign=-1,
     least_seats=3,
     shapes=SHAPES,
-    position_features=18,
+    position_features=19,
     traits=styles.TRAITS,
     yardsticks={"random": styles.RANDOM},
     tricks=styles.TRICKS,
     strategy_file=STRATEGY_FILE,
-    entropy=(0.004, 0.0006),
+    schedule=Schedule(5000, rate=(0.006, 0.0003), entropy=(0.003, 0.0002), pull=0.015),
+    habit_inputs=HABIT_INPUTS,
 )

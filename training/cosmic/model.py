@@ -39,7 +39,7 @@ from training.cosmic.table import (
     new_table,
     owed,
 )
-from training.game import Tables, TrainedGame
+from training.game import Schedule, Tables, TrainedGame
 from training.journal import MOST_SEATS, SIMPLE, Journal, begin_round, decide, put_row
 from training.luck import Luck, below
 from training.networks import Array
@@ -264,5 +264,5 @@ GAME = TrainedGame(
     yardsticks=styles.YARDSTICKS,
     tricks=styles.TRICKS,
     strategy_file=STRATEGY_FILE,
-    entropy=(0.008, 0.0012),
+    schedule=Schedule(800, rate=(0.008, 0.001), entropy=(0.008, 0.0012)),
 )

@@ -1,6 +1,6 @@
 """The numbers by which the strong bot's networks judge each decision.
 
-Training compiles these very functions with Numba, so they keep to numbers, lists and loops. After any change
+Training compiles these very functions with Numba, so they keep to numbers, tuples and loops. After any change
 here, train again.
 """
 
@@ -46,7 +46,7 @@ def running_out_of(hand_size: int, empty_hand_loses: bool) -> float:
     return 0.7 ** float(hand_size) if empty_hand_loses else 0.0
 
 
-def target_features(known: Knowledge, target: int, card: int) -> list[float]:
+def target_features(known: Knowledge, target: int, card: int) -> tuple[float, ...]:
     """For sending to this seat. A `card` of -1 is yet to be chosen, and the likeliest stands in for it."""
     if card < 0:
         best = -9.0
@@ -57,25 +57,25 @@ def target_features(known: Knowledge, target: int, card: int) -> list[float]:
     return card_features(known, target, card)
 
 
-def card_features(known: Knowledge, target: int, card: int) -> list[float]:
+def card_features(known: Knowledge, target: int, card: int) -> tuple[float, ...]:
     """For sending this card to this seat, and for telling the truth about it."""
     return _seat_features(known, target) + _rank_features(known, target, card)
 
 
-def lie_features(known: Knowledge, target: int, card: int, claim: int) -> list[float]:
+def lie_features(known: Knowledge, target: int, card: int, claim: int) -> tuple[float, ...]:
     mine, theirs = known.harm[known.me], known.harm[target]
-    stakes = [
+    stakes = (
         sqrt(mine[card]),
         sqrt(theirs[card]),
         known.danger[known.me] / 2,
         known.danger[target] / 2,
         1.0 * (len(known.senders) > 0),
         3 * known.trust[target],
-    ]
+    )
     return stakes + _rank_features(known, target, claim)
 
 
-def answer_features(known: Knowledge, sender: int, claim: int) -> list[float]:
+def answer_features(known: Knowledge, sender: int, claim: int) -> tuple[float, ...]:
     """For accepting, rejecting or peeking."""
     mine, theirs, first = known.harm[known.me], known.harm[sender], known.harm[known.senders[0]]
     risk = likely_risk = worst = gain = 0.0  # if the claim is a lie
@@ -87,8 +87,8 @@ def answer_features(known: Knowledge, sender: int, claim: int) -> list[float]:
             gain += unseen * theirs[rank] * (first[rank] < 0.05 or len(known.senders) > 1)
             worst = max(worst, mine[rank])
     earlier = known.claims[max(0, len(known.claims) - 2)]
-    lie = [risk / 2, likely_risk, worst, gain / 2]
-    chain = [
+    lie = (risk / 2, likely_risk, worst, gain / 2)
+    chain = (
         sqrt(first[claim]),
         sqrt(mine[earlier]) * (earlier != claim),
         sqrt(theirs[earlier]) * (earlier != claim),
@@ -96,11 +96,11 @@ def answer_features(known: Knowledge, sender: int, claim: int) -> list[float]:
         3 * known.honesty[sender],
         3 * known.honesty[known.senders[max(0, len(known.senders) - 2)]],
         3 * known.trust[known.me],
-    ]
+    )
     return card_features(known, sender, claim) + lie + chain
 
 
-def _seat_features(known: Knowledge, other: int) -> list[float]:
+def _seat_features(known: Knowledge, other: int) -> tuple[float, ...]:
     me = known.me
     onward, onward_danger, third_danger = 0, 0.0, 0.0
     for seat in range(len(known.danger)):
@@ -109,7 +109,7 @@ def _seat_features(known: Knowledge, other: int) -> list[float]:
             if not known.has_seen[seat]:
                 onward += 1
                 onward_danger = max(onward_danger, known.danger[seat])
-    return [
+    return (
         log(0.3 + known.danger[me]),
         log(0.3 + known.danger[other]),
         log(0.3 + third_danger),
@@ -122,11 +122,10 @@ def _seat_features(known: Knowledge, other: int) -> list[float]:
         3 * known.trust[other],
         3 * known.honesty[other],
         3 * known.honesty[me],
-        known.lately_honest[me] / 2,
-    ]
+    )
 
 
-def _rank_features(known: Knowledge, other: int, rank: int) -> list[float]:
+def _rank_features(known: Knowledge, other: int, rank: int) -> tuple[float, ...]:
     onward = 0.0
     for seat in range(len(known.danger)):
         if seat != known.me and seat != other and not known.has_seen[seat]:
@@ -135,7 +134,7 @@ def _rank_features(known: Knowledge, other: int, rank: int) -> list[float]:
     for link in range(len(known.claims) - (not known.has_seen[known.me])):
         said += known.claims[link] == rank
     mine, theirs = known.harm[known.me][rank], known.harm[other][rank]
-    return [
+    return (
         2 * sqrt(mine),
         1.0 * (mine == 1),
         2 * sqrt(theirs),
@@ -144,4 +143,4 @@ def _rank_features(known: Knowledge, other: int, rank: int) -> list[float]:
         known.hand[rank] / 3,
         (known.in_play[rank] - known.hand[rank]) / 5,
         1.0 * min(said, 2),
-    ]
+    )
