@@ -58,7 +58,7 @@ def test_a_call_shows_which_claims_in_the_chain_were_lies():
 
 @pytest.mark.parametrize(("claims", "answer"), [("2345678", "accept"), ("9999999", "reject")])
 def test_it_believes_an_honest_seat_and_not_a_liar(claims, answer):
-    """Seven claims alike make a habit two chances in three, and the next the same four times in five."""
+    """Seven claims alike make a habit two chances in three, and the next the same three times in four."""
     moves = []
     for card, claim in zip("2345678", claims, strict=True):
         moves += [f"p1 offer p3 {card} as {claim}", "p3 accept"]
