@@ -21,7 +21,9 @@ def broker_config(settings: Settings) -> dict[str, Any]:
             raise BadUrl("Celery cannot use Redis Cluster as its broker. Name a standalone Redis, or none.")
         # Celery cannot use Cluster. A broker in memory will do, as the next sweep finds any lost task again.
         return {"broker_url": "memory://localhost"}
-    options: dict[str, Any] = {"global_keyprefix": PREFIX, "socket_timeout": 10}
+    # An acknowledgement that fails to reach Redis would stop the process from taking any other task.
+    # None is needed, as the next sweep finds any lost task again.
+    options: dict[str, Any] = {"global_keyprefix": PREFIX, "socket_timeout": 10, "ack_emulation": False}
     tls = None if url.tls is None else url.tls | {"ssl_cert_reqs": _verification(url.tls)}
     if url.kind == "sentinel":
         secure = {"ssl": True, **tls} if tls else {}
