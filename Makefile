@@ -8,7 +8,7 @@ serve: .venv/runs
 	@exec $(BIN)/facedown serve $(ARGS)
 
 test: install
-	$(BIN)/pytest -n auto $(ARGS)
+	$(BIN)/pytest -n auto $(or $(ARGS),-m "not slow")
 
 lint: install
 	$(BIN)/ruff check .

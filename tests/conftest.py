@@ -24,6 +24,20 @@ from tests.support.receivers import listen, send_to  # noqa: F401
 from tests.support.relay import Relay
 from tests.support.stores import any_redis
 
+SLOW = ("tests/deploy/", "tests/examples/test_players.py", "tests/faults/", "tests/release/")
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since tests spend much of their time waiting."""
+    return os.cpu_count() + 1
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.nodeid.startswith(SLOW) or "browser" in item.fixturenames:
+            item.add_marker("slow")
+
 
 @pytest.fixture(autouse=True)
 def no_settings_from_outside(monkeypatch):

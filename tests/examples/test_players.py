@@ -21,7 +21,7 @@ from facedown.wire.moves import move_fields, read_move
 from tests.examples import drill
 from tests.support.tools import require
 
-pytestmark = [pytest.mark.xdist_group("players"), pytest.mark.timeout(900)]  # one cold build for all
+pytestmark = pytest.mark.timeout(900)  # the first test compiles the players
 
 ROOT = Path(__file__).parents[2]
 COMMANDS = dict(

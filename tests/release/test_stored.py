@@ -12,8 +12,6 @@ from tests.release.installs import TODAY
 from tests.release.steps import Player, check_both_audits_pass, run, serving
 from tests.support.processes import Processes, wait_until
 
-pytestmark = pytest.mark.xdist_group("release-stored")  # one deployment for all
-
 CHECKPOINT = 1024  # the event at which the release stores its first
 # Nobody can lose all chips, and a hand takes about 30 events, so the game ends some way past the checkpoint.
 LONG_GAME = {"hands": 38, "chips": 10_000, "max_bet": 2}
