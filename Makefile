@@ -7,7 +7,9 @@ PROTO_OUT ?= proto
 serve: .venv/runs
 	@exec $(BIN)/facedown serve $(ARGS)
 
+# Tests start hundreds of processes, each of which would compile the source if it could not save bytecode.
 test: install
+	@$(BIN)/python -m compileall -q engine services proto
 	$(BIN)/pytest -n auto $(or $(ARGS),-m "not slow")
 
 lint: install

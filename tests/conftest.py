@@ -1,5 +1,6 @@
 """A real Redis and real workers for every test that asks."""
 
+import gc
 import os
 from contextlib import AsyncExitStack
 
@@ -37,6 +38,10 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.nodeid.startswith(SLOW) or "browser" in item.fixturenames:
             item.add_marker("slow")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection would walk all the modules that the tests import
 
 
 @pytest.fixture(autouse=True)

@@ -21,9 +21,9 @@ from tests.support.player_calls import (
 )
 
 
-async def backed_up(sections):
+async def backed_up(servers):
     file = io.BytesIO()
-    assert not (await backup.back_up(sections[0].streams.servers, sections, file)).broken
+    assert not (await backup.back_up(servers, all_sections(TableLog(servers)), file)).broken
     return Backup(file)
 
 
@@ -41,7 +41,7 @@ async def test_players_go_on_after_a_restore(deployment, servers, start_worker, 
     linked = await player_call(api, "SignIn", bo.token, jwt=provider.token(), request_id=request_id)
     await erased(api, gone.player.id)
     await player_call(api, "DeletePlayer", cy.token)
-    copy = await backed_up(sections)
+    copy = await backed_up(servers)
     with pytest.raises(CannotCopy):
         await backup.restore(servers, sections, copy)
     await erased(api, cy.player.id)
@@ -69,7 +69,7 @@ async def test_players_go_on_after_a_restore(deployment, servers, start_worker, 
 @pytest.mark.parametrize("deployment", ["standalone"], indirect=True)
 async def test_a_backup_has_version_2_only_if_it_holds_something_new(deployment, servers, api):
     async def version():
-        return (await backed_up(all_sections(TableLog(servers)))).manifest.version
+        return (await backed_up(servers)).manifest.version
 
     await api.table()
     assert await version() == 1

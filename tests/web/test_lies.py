@@ -45,7 +45,7 @@ def test_the_page_catches_every_listed_lie(visitor, host):
         ann.open("#/nowhere").store(f"facedown:table:{table.id}", {"seating": ticket | {"receipt": name}})
         expect(ann.page.get_by_role("alert")).to_contain_text("no such page")
         ann.open(table.route)
-        return ann.dock.locator(".check").inner_text(), ann.notices.inner_text()
+        return ann.dock.locator(".check").text_content(), ann.notices.inner_text()
 
     verdict, notices = shown(honest, "honest")
     assert "your entropy is in the shuffle, your first cards" in verdict and not notices

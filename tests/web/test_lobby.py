@@ -66,8 +66,8 @@ def test_a_listed_game_can_be_watched_from_the_lobby_once_it_has_started(visitor
     listed.join("Cy")
     come_back(eve)
     expect(row(eve, listed.id, "Games to watch")).to_contain_text("Ann, Bob and Cy")
-    assert eve.page.locator("[data-table]").count() == 1
-    eve.page.get_by_role("link", name="Watch").click()
+    assert eve.page.locator(f'[data-table="{unlisted.id}"]').count() == 0
+    row(eve, listed.id, "Games to watch").get_by_role("link", name="Watch").click()
     expect(eve.dock).to_contain_text("You are watching")
 
 
