@@ -30,6 +30,9 @@ BY_CHANCE = re.compile(
 )
 
 
+HEARTBEAT = b"fd:{host}:readers"  # which both workers write in the background
+
+
 @pytest.fixture
 def workers(release, processes, redis_url):
     """The released worker and today's, on one Redis."""
@@ -152,7 +155,7 @@ def contents(store):
         b"set": store.scard,
         b"string": store.get,
     }
-    return {key.decode(): read[store.type(key)](key) for key in store.keys("*")}
+    return {key.decode(): read[store.type(key)](key) for key in store.keys("*") if key != HEARTBEAT}
 
 
 def stream_field(field):

@@ -19,15 +19,20 @@ async def table(api):
     assert await api.now(table, "p1") == table.before
 
 
+def shard_keys(store):
+    """The host's own keys are written in the background."""
+    return {key for key in store.keys() if not key.startswith(b"fd:{host}:")}
+
+
 @pytest.mark.parametrize("table_id", ["", "nope", "a" * 24, "{00}:live", "\n"])
 async def test_an_unknown_table(api, store, table_id):
-    keys = set(store.keys())
+    keys = shard_keys(store)
     for method in ("GetTable", "JoinTable", "Act", "GetHistory", "CloseTable"):
         with refused("NOT_FOUND", "UNKNOWN_TABLE", "no table"):
             await api.call(method, "token", table_id=table_id)
     with refused("NOT_FOUND", "UNKNOWN_TABLE"):
         await api.call("Watch", table_id=table_id).read()
-    assert set(store.keys()) == keys
+    assert shard_keys(store) == keys
 
 
 async def test_a_missing_or_wrong_token(api, table):
@@ -115,10 +120,10 @@ async def test_a_malformed_move(api, table, answer, words):
     ],
 )
 async def test_bad_options(api, store, fields, words):
-    keys = set(store.keys())
+    keys = shard_keys(store)
     with refused("INVALID_ARGUMENT", "BAD_OPTIONS", words):
         await api.call("CreateTable", **{"game": "cockroach", "seats": 3, "request_id": new_id()} | fields)
-    assert set(store.keys()) == keys
+    assert shard_keys(store) == keys
 
 
 async def test_a_move_before_the_start_or_after_the_end(api):
