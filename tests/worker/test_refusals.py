@@ -21,7 +21,7 @@ async def table(api):
 
 def shard_keys(store):
     """The host's own keys are written in the background."""
-    return {key for key in store.keys() if not key.startswith(b"fd:{host}:")}
+    return {key for key in store.keys("*") if not key.startswith(b"fd:{host}:")}
 
 
 @pytest.mark.parametrize("table_id", ["", "nope", "a" * 24, "{00}:live", "\n"])
