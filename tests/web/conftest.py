@@ -7,7 +7,7 @@ from playwright.sync_api import sync_playwright
 from tests.support.processes import Processes, free_port
 from tests.support.tools import require
 from tests.web.hosts import Host
-from tests.web.people import CHROMIUM_FLAGS, Person
+from tests.web.people import CHROMIUM_FLAGS, CHROMIUMS, Person
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +29,7 @@ def host(hosting, shared_redis):
 @pytest.fixture(scope="module")
 def browser():
     """Not for longer than a module: its event loop would be in the way of async tests."""
-    program = require("chromium", "chromium-browser", "google-chrome")
+    program = require(*CHROMIUMS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=CHROMIUM_FLAGS)
 

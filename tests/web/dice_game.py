@@ -10,7 +10,7 @@ from pathlib import Path
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.tools import require
-from tests.web.people import CHROMIUM_FLAGS, Person
+from tests.web.people import CHROMIUM_FLAGS, CHROMIUMS, Person
 
 
 def sit_down(person, seats=3, dice=2):
@@ -43,7 +43,7 @@ def play_out(person):
 
 def main(url, folder):
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=require("chromium"), args=CHROMIUM_FLAGS)
+        browser = playwright.chromium.launch(executable_path=require(*CHROMIUMS), args=CHROMIUM_FLAGS)
         person = Person(browser, url)
         sit_down(person)
         play_out(person)

@@ -20,6 +20,7 @@ PREFERENCES = "facedown:preferences"
 
 # Chromium takes this name for the loopback address, yet treats it as it would another machine's.
 LAN_NAME = "club.test"
+CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")  # lightest first
 CHROMIUM_FLAGS = [f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1", "--no-proxy-server"]
 
 expect.set_options(timeout=PATIENCE)
