@@ -12,7 +12,9 @@ export async function liveTableIds() {
   const playerId = currentPlayer()?.id;
   if (!playerId) return [];
   const { seats = [], ownedTableIds = [] } = await callAsPlayer("PlayerService/ListSeats", {});
-  const isNew = (id) => !savedTable(id).seating && !savedTable(id).playerId;
+  // A table may be saved for another player, who was signed in here before.
+  const isNew = (id) =>
+    savedTable(id).playerId ? savedTable(id).playerId !== playerId : !savedTable(id).seating;
   for (const { tableId, game, joinTime } of seats.filter((seat) => isNew(seat.tableId)))
     saveTable(tableId, { game, playerId, since: Date.parse(joinTime) });
   for (const tableId of ownedTableIds.filter(isNew)) {
