@@ -3,7 +3,6 @@
 import os
 import pty
 import re
-import signal
 import subprocess
 import termios
 import threading
@@ -27,12 +26,11 @@ class Terminal(subprocess.Popen):
         termios.tcsetwinsize(its_end, (40, 100))
         environment |= {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
         super().__init__(
-            [*FACEDOWN, *line.split()],
+            ["env", "--default-signal=HUP", *FACEDOWN, *line.split()],  # even if the tests run under nohup
             stdin=its_end,
             stdout=its_end,
             stderr=its_end,
             env=environment,
-            preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),  # even under nohup
         )
         os.close(its_end)
         self.written = b""
