@@ -1,16 +1,16 @@
-"""What clients call the choices and their slots."""
+"""What clients call the choices and their slots. Every prompt carries these, so they are kept short."""
 
 from facedown.engine.labels import Label
 
 VERBS = {
-    "offer": Label("Offer", "Slide a card face down to a seat, and say what it is."),
-    "accept": Label("Accept", "Say that the claim is true."),
-    "reject": Label("Reject", "Say that the claim is false."),
-    "peek": Label("Peek", "Look at the card, then pass it on."),
-    "pass": Label("Pass it on", "Slide the card on, with a claim of your own."),
+    "offer": Label("Offer", "Slide a card, and name it."),
+    "accept": Label("Accept", "The claim is true."),
+    "reject": Label("Reject", "The claim is false."),
+    "peek": Label("Peek", "Look, then pass it on."),
+    "pass": Label("Pass it on", "With a claim of your own."),
 }
 SLOTS = {
-    "target": Label("To", "A seat that has not seen the card."),
-    "card": Label("Card", "One from your hand."),
-    "claim": Label("Claim", "What you say it is, truly or not."),
+    "target": Label("To", "Who gets it."),
+    "card": Label("Card", "From your hand."),
+    "claim": Label("Claim", "True or not."),
 }
