@@ -1,6 +1,7 @@
 """One client's work must not hold up another's move. It is counted here, and timed in `bench`."""
 
 import asyncio
+import gc
 import gzip
 import time
 from collections import Counter
@@ -13,6 +14,7 @@ from facedown.archive.files import Archive
 from facedown.records import json_lines
 from facedown.store import servers
 from facedown.table import fold
+from facedown.table.refusals import Refusal
 from facedown.v1 import prompt_pb2
 from facedown.v1 import table_service_pb2 as pb
 from facedown.worker import audience, limits, room, rooms
@@ -104,6 +106,31 @@ async def test_moves_that_cannot_be_legal_do_not_hold_the_table(api, monkeypatch
         results += (await stream.read()).results
     assert all(result.status.reason for result in results)
     stream.cancel()
+
+
+@pytest.mark.parametrize("token", ["", "fd_nobody", "p1", "p2"])
+async def test_a_flood_of_refusals_leaves_nothing_for_the_garbage_collector(start_worker, token):
+    """Its pause stops every table. Half of these are past the rate for refusals."""
+    api = await start_worker(refusals_per_minute=100)
+    table = await api.table()
+    junk = [pb.PlayMove(subscription=1, prompt_id=(await api.now(table, "p1")).prompt.id, text="no")] * 200
+    watch = pb.Subscription(id=1, table_id=table.id, token=table.tokens.get(token, token))
+
+    def refusals_in_memory():
+        return sum(type(each) is Refusal for each in gc.get_objects())
+
+    gc.disable()
+    try:
+        before, answered = refusals_in_memory(), 0
+        stream = api.stub.Play(iter([pb.PlayRequest(subscriptions=[watch], moves=junk)]))
+        while answered < len(junk):
+            answered += len((await stream.read()).results)
+        stream.cancel()
+        await api.worker.host.rooms.tasks.finish(timeout=10)
+
+        assert refusals_in_memory() - before < 10
+    finally:
+        gc.enable()
 
 
 async def test_a_move_that_came_in_time_is_not_timed_out_by_a_stalled_loop(api):

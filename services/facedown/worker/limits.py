@@ -121,6 +121,6 @@ class Limits:
             try:
                 self.count("refusals", caller)
             except Refusal as limited:
-                refusal = limited
+                refusal = limited.with_traceback(None)  # which holds this frame, in a cycle
         metrics.REFUSALS.labels(refusal.reason).inc()
         return refusal
