@@ -3,6 +3,9 @@
 import struct
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from typing import Self
+
+from openskill.models import PlackettLuceRating
 
 from facedown.club.ratings.model import MODEL, Rating, points
 from facedown.club.results.entries import Result
@@ -10,10 +13,17 @@ from facedown.club.results.entries import Result
 POINT = struct.Struct("<QQi")  # a result's number, when its game ended, and the rating after it
 
 
+class _Teams(list[list[PlackettLuceRating]]):
+    """Lets openskill rate them in place. Its deep copy is half the cost of a game in `bench/run ratings`."""
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+
 class RatingFold:
     def __init__(self, before: Mapping[str, Rating]) -> None:
         """A player who is not in `before` is a newcomer."""
-        # openskill's own objects are kept from game to game: making them anew would double the cost.
+        # openskill's own objects are kept from game to game: each new one costs a UUID.
         self._teams = defaultdict(
             lambda: [MODEL.rating()],
             {player_id: [MODEL.rating(mu, sigma)] for player_id, (mu, sigma, _) in before.items()},
@@ -22,11 +32,14 @@ class RatingFold:
         self.points: dict[str, bytearray] = defaultdict(bytearray)  # each player's, for the results added
 
     def add(self, seq: int, result: Result) -> None:
-        players, teams = result.players, self._teams
-        rated = MODEL.rate([teams[each] for each in players], ranks=[*result.standing()])
-        for player_id, team in zip(players, rated, strict=True):
-            teams[player_id] = team
-            self.points[player_id] += POINT.pack(seq, result.ended_at, points(team[0].mu, team[0].sigma))
+        players = result.players
+        teams = _Teams(self._teams[each] for each in players)
+        sigmas = [skill.sigma for [skill] in teams]
+        rated = MODEL.rate(teams, ranks=[*result.standing()])
+        for player_id, sigma, [skill] in zip(players, sigmas, rated, strict=True):
+            skill.sigma = min(skill.sigma, sigma)  # `limit_sigma`, for which openskill needs its copy
+            self._teams[player_id] = [skill]
+            self.points[player_id] += POINT.pack(seq, result.ended_at, points(skill.mu, skill.sigma))
 
     def rating(self, player_id: str) -> Rating:
         [skill], added = self._teams[player_id], len(self.points[player_id]) // POINT.size
