@@ -33,12 +33,12 @@ class RatingFold:
 
     def add(self, seq: int, result: Result) -> None:
         players = result.players
-        teams = _Teams(self._teams[each] for each in players)
+        teams = _Teams(map(self._teams.__getitem__, players))
         sigmas = [skill.sigma for [skill] in teams]
         rated = MODEL.rate(teams, ranks=[*result.standing()])
         for player_id, sigma, [skill] in zip(players, sigmas, rated, strict=True):
             skill.sigma = min(skill.sigma, sigma)  # `limit_sigma`, for which openskill needs its copy
-            self._teams[player_id] = [skill]
+            self._teams[player_id][0] = skill
             self.points[player_id] += POINT.pack(seq, result.ended_at, points(skill.mu, skill.sigma))
 
     def rating(self, player_id: str) -> Rating:

@@ -58,7 +58,7 @@ class Rater:
         voided, fold = await self._results.voided(stream_id), RatingFold({})
         for after in range(0, length, PAGE * 5):
             page, _ = await asyncio.gather(
-                self._results.page(stream_id, after, min(PAGE * 5, length - after)),
+                self._results.lazy_page(stream_id, after, min(PAGE * 5, length - after)),
                 queues.renew(self._servers, REFOLDS, stream_id),
             )
             for last in page:

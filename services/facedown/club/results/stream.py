@@ -2,7 +2,7 @@
 
 import base64
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from facedown.club.results.entries import Item, Numbered, Result, Void, decode, encode
@@ -89,11 +89,15 @@ class Results(Streams[None]):
         return await self.page(stream_of(game), seq, most)
 
     async def page(self, stream_id: str, after: int, most: int = PAGE) -> list[Numbered]:
+        return list(await self.lazy_page(stream_id, after, most))
+
+    async def lazy_page(self, stream_id: str, after: int, most: int) -> Iterator[Numbered]:
+        """Decodes each entry as it is taken, so that a long fold gives the garbage collector no work."""
         entries = await self.read(stream_id, after + 1, most)
         for seq, entry in enumerate(entries, after + 1):
             if entry.seq != seq:
                 raise BrokenLog(seq, "It is missing.")
-        return list(map(decode, entries))
+        return map(decode, entries)
 
     async def length(self, stream_id: str) -> int:
         """The number of the last entry."""
