@@ -1,63 +1,12 @@
-"""Every page and dialog, held to axe; and those off the table, to the sizes that a phone needs."""
+"""A tour of the pages and dialogs. Those of results and moderation are toured in their own tests."""
 
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect
 
 from tests.support.api import ADMIN_TOKEN
-from tests.web.people import DESKTOP, PHONE
-
-# Text under 12 px, controls under 44 px, and anything wider than the screen. A link in a sentence is exempt.
-TOO_SMALL = """() => {
-    const root = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body;
-    const shown = [...root.querySelectorAll("*")]
-        .filter((each) => each.checkVisibility() && !each.closest(".spoken, [aria-hidden]"));
-    const hasText = (each) => [...each.childNodes].some((node) => node.data?.trim());
-    const isSmall = ({ width, height }) => Math.min(width, height) < 43.5;
-    return [
-        ...shown.filter((each) => hasText(each) && parseFloat(getComputedStyle(each).fontSize) < 12),
-        ...shown.filter((each) => each.matches("a:not(.text), button, select, summary, input")
-            && isSmall((each.closest("label.check") ?? each).getBoundingClientRect())),
-        ...shown.filter((each) => each.getBoundingClientRect().right > innerWidth + 1),
-    ].map((each) => each.outerHTML.slice(0, 120));
-}"""
-
-
-SERIOUS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
-    .filter(({ impact }) => ["serious", "critical"].includes(impact))
-    .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 120)}`))"""
-
-
-class Tour:
-    """Collects what is wrong with each thing that a person is shown on a phone."""
-
-    def __init__(self, person):
-        self.person, self.findings = person, []
-        person.open().page.evaluate(Axe().axe_script)
-
-    def check(self, name, words):
-        page = self.person.page
-        expect(page.locator("body")).to_contain_text(words)
-        expect(page.locator(".still-waiting")).to_have_count(0)
-        found = page.evaluate(SERIOUS)
-        if page.locator(".room").count() and not page.locator("dialog").count():
-            page.set_viewport_size(DESKTOP)  # where a table is laid out quite differently
-            found += page.evaluate(SERIOUS)
-            page.set_viewport_size(PHONE)
-        else:
-            found += page.evaluate(TOO_SMALL)
-        self.findings += [(name, each) for each in found]
-
-    def dialog(self, button, words):
-        self.person.click(button)
-        expect(self.person.dialog).to_contain_text(words)
-        self.person.dialog.evaluate(
-            "(dialog) => dialog.querySelectorAll('details').forEach((each) => (each.open = true))"
-        )
-        self.check(button, words)
-        self.person.page.keyboard.press("Escape")
+from tests.web.people import PHONE
+from tests.web.tours import Tour
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -66,7 +15,7 @@ def jobs(hosting, shared_redis):
 
 
 def test_nothing_serious_is_found_on_any_page(visitor, host):
-    ann = visitor(viewport=PHONE)
+    ann = visitor(viewport=PHONE).open()
     tour = Tour(ann)
     ann.open("#/player")
     tour.check("signing in", "Link code")

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from facedown.webhooks.messages import id_for, new_message
 from tests.support.api import ADMIN_TOKEN
 from tests.web.people import PHONE
+from tests.web.tours import Tour
 
 
 def as_admin(visitor, **how):
@@ -37,6 +38,7 @@ def test_a_rude_player_is_muted_reported_banned_and_deleted(visitor, host, tmp_p
     expect(chat).to_have_count(0)
     in_row(ann.dialog, "Bob", "Report")
     ann.dialog.get_by_label("What happened?").fill("So rude")
+    (tour := Tour(ann)).check("reporting", "Send the report")
     ann.click("Send the report")
     expect(ann.page.get_by_text("The host has your report.")).to_be_visible()
     ann.page.reload()
@@ -48,6 +50,7 @@ def test_a_rude_player_is_muted_reported_banned_and_deleted(visitor, host, tmp_p
     in_row(reports, "So rude", "Manage")
     admin.dialog.get_by_label("Sanction").select_option("SANCTION_KIND_BAN")
     admin.dialog.get_by_label("Reason").fill("Insults")
+    (admin_tour := Tour(admin)).check("sanctions", "Impose it")
     admin.click("Impose it")
     expect(admin.page.get_by_role("region", name="In force")).to_contain_text("Bob is banned until")
     assert admin.fits_the_screen()
@@ -55,8 +58,11 @@ def test_a_rude_player_is_muted_reported_banned_and_deleted(visitor, host, tmp_p
     expect(bob.open("#/player").page.get_by_role("heading", name="You are banned")).to_be_visible()
     in_row(reports, "So rude", "Read")
     expect(admin.dialog).to_contain_text("<b>You stink</b>")
+    admin_tour.check("a report", "Close the report")
     admin.click("Close the report")
     expect(reports).to_contain_text("No report is open.")
+    admin_tour.check("sanctions in force", "Bob is banned until")
+    assert tour.findings + admin_tour.findings == []
 
     in_row(admin.page.get_by_role("region", name="In force"), "Bob", "Manage")
     admin.click("Lift")

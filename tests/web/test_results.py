@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.web.hosts import Table
 from tests.web.people import PHONE
+from tests.web.tours import Tour
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -33,6 +34,7 @@ def test_a_rated_game_from_the_lobby_to_the_leaderboard_and_its_replay(visitor, 
     expect(ann.dock).to_contain_text("Your turn")
 
     stranger = visitor(viewport=PHONE).open()
+    tour = Tour(stranger)
     public = stranger.page.get_by_role("region", name="Games to watch")
     expect(public.locator(f'[data-table="{table.id}"]')).to_contain_text("Rated")
     public.get_by_label("Which game").select_option(label="Cosmic Poker")
@@ -50,11 +52,14 @@ def test_a_rated_game_from_the_lobby_to_the_leaderboard_and_its_replay(visitor, 
     stranger.page.get_by_role("link", name="Leaderboard").first.click()
     rows = stranger.page.get_by_role("table").locator("tbody tr")
     expect(rows).to_have_text([re.compile(f"^1Ann{rating}"), re.compile("^2<i>Bob</i>"), re.compile("^3Cy")])
+    tour.check("leaderboard", "Latest games")
     assert stranger.fits_the_screen()
     rows.get_by_role("link", name="Ann").click()
     expect(stranger.page.get_by_role("img", name=f"From 1000 to {rating} in 1 game")).to_be_visible()
     expect(stranger.page.get_by_role("link", name="Replay")).to_have_count(0)
+    tour.check("player", "Ratings")
     assert stranger.fits_the_screen()
+    assert tour.findings == []
 
     news.get_by_role("link", name="Your games").click()
     games = ann.page.get_by_role("region", name="Games")

@@ -3,7 +3,7 @@
 import { h } from "../ui/dom.js";
 import { counted, when } from "../ui/words.js";
 
-const [WIDTH, HEIGHT, LEFT, EDGE, BELOW] = [420, 170, 42, 10, 26];
+const [WIDTH, HEIGHT, LEFT, EDGE, BELOW] = [300, 140, 38, 8, 26]; // no phone has to shrink its text
 const MOST_DOTS = 60;
 
 const day = (time) => new Date(time).toLocaleDateString([], { dateStyle: "medium" });
