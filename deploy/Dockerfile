@@ -1,4 +1,4 @@
-# From the project's root: docker build -f deploy/Dockerfile -t facedown:1.0.0 .
+# From the project's root: docker build -f deploy/Dockerfile -t facedown:1.1.0 .
 FROM python:3.14-slim AS build
 WORKDIR /source
 COPY . .

@@ -12,7 +12,7 @@ resources:
 
 images:
   - name: facedown  # add newName: YOUR-REGISTRY/facedown
-    newTag: 1.0.0
+    newTag: 1.1.0
 
 configMapGenerator:
   - name: settings
