@@ -64,6 +64,9 @@ def test_a_game_is_played_signed_checked_and_replayed(firefox, host):
     table.join("Cy")
     firefox.until(table.waiting)
     move(firefox, table)
+    fetched = firefox.execute_script('return performance.getEntriesByType("resource").map((e) => e.name)')
+    called = {url.rpartition("/")[2] for url in fetched}
+    assert "JoinTable" in called and "Act" not in called  # the move went on the socket
     firefox.refresh()
     while waiting := table.waiting():
         if waiting == ["p1"]:

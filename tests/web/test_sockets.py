@@ -3,7 +3,7 @@
 import asyncio
 import socket as sockets
 import ssl
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, closing, suppress
 
 import pytest
 import trustme
@@ -12,6 +12,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from facedown.host.worker import running_worker
 from facedown.settings import Settings
 from facedown.v1 import table_service_pb2 as pb
+from facedown.web import upgrades
 from facedown.worker import limits
 from tests.support.api import Api, eventually, new_id
 from tests.support.sockets import PATH, ask, hear, play_socket
@@ -102,6 +103,17 @@ async def test_only_the_hosts_own_pages_and_listed_origins_get_in(start_worker):
     assert await status(additional_headers={"authorization": "Basic abc"}) == 401
 
 
+async def test_the_connection_header_may_be_a_list(api):
+    reader, writer = await asyncio.open_connection("127.0.0.1", api.worker.http_port)
+    with closing(writer):
+        writer.write(
+            f"GET {PATH} HTTP/1.1\r\nHost: {address_of(api)}\r\nConnection: keep-alive, Upgrade\r\n"
+            "Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
+            "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n\r\n".encode()
+        )
+        assert (await reader.readline()).startswith(b"HTTP/1.1 101 ")
+
+
 async def test_a_message_that_is_no_request_ends_the_socket_with_the_reason(api):
     too_many = pb.PlayRequest(unsubscribe=range(limits.LARGEST_BATCH + 1)).SerializeToString()
     megabyte = bytes(1 << 20)
@@ -154,6 +166,28 @@ async def test_a_socket_counts_as_a_stream_of_its_client_until_it_goes(start_wor
     assert await is_let_in("10.0.0.2")
     first.transport.abort()
     await eventually(lambda: is_let_in("10.0.0.1"))
+
+
+async def test_a_peer_that_answers_no_ping_is_hung_up_on_and_its_quotas_are_freed(start_worker, monkeypatch):
+    api = await start_worker(http_port=0, streams_per_client=1, subscriptions_per_client=1)
+    watch = [{"table_id": (await api.table()).id}]
+
+    async def can_watch():
+        with suppress(ConnectionClosed):
+            async with play_socket(address_of(api)) as socket:
+                await ask(socket, subscriptions=watch)
+                await socket.recv()  # the opening heartbeat
+                return pb.PlayResponse.FromString(await socket.recv()).updates
+
+    monkeypatch.setattr(upgrades, "PING_AFTER", 0.5)
+    monkeypatch.setattr(upgrades, "PONG_WITHIN", 0.5)
+    async with play_socket(address_of(api), ping_interval=None) as vanished:
+        await ask(vanished, subscriptions=watch)
+        await hear(vanished, "updates")
+        vanished.transport.pause_reading()
+        await eventually(can_watch)
+        vanished.transport.resume_reading()
+        assert (await ending(vanished))[0] == 1001
 
 
 async def test_a_quiet_socket_hears_heartbeats_and_outlasts_the_wait_for_a_first_request(

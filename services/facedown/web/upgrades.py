@@ -6,6 +6,7 @@ does not export. pyproject.toml holds it to the minor version that tests/web/tes
 
 import asyncio
 import logging
+import re
 from collections.abc import Callable
 from typing import Any, cast
 
@@ -19,6 +20,7 @@ Accept = Callable[[WSUpgradeRequest, str], WSUpgradeResponseWithListener]  # als
 LARGEST_READ = 16 * 1024  # bytes: their frames are all parsed before the event loop goes on
 PING_AFTER, PONG_WITHIN = 60, 20  # seconds, as for gRPC's keepalive
 
+_CONNECTION = re.compile(rb"\r\nconnection:[^\r]*", re.IGNORECASE)
 _unheard = logging.Logger("picows", logging.CRITICAL)  # it would log each client's faults as errors
 
 
@@ -38,6 +40,8 @@ def upgrading(accept: Accept) -> type[asyncio.Protocol]:
             self._transport = transport
 
         def data_received(self, data: bytes) -> None:
+            # uvicorn has found "upgrade" in it. picows refuses a list, such as "keep-alive, Upgrade".
+            data = _CONNECTION.sub(b"\r\nconnection: upgrade", data)
             peer = self._transport.get_extra_info("peername")
             if not peer or len(data) > LARGEST_READ:
                 return self._transport.close()
