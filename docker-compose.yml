@@ -32,7 +32,9 @@ x-facedown: &facedown
 services:
   redis:
     image: valkey/valkey:9
-    command: valkey-server --dir /data --appendonly yes --appendfsync always --maxmemory-policy noeviction
+    command: >-
+      valkey-server --dir /data --appendonly yes --appendfsync always --aof-load-truncated no
+      --maxmemory-policy noeviction
     volumes:
       - redis:/data
     healthcheck:

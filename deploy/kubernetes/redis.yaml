@@ -22,7 +22,8 @@ spec:
         - name: redis
           image: valkey/valkey:9
           command: [valkey-server]
-          args: [--dir, /data, --appendonly, "yes", --appendfsync, always, --maxmemory-policy, noeviction]
+          args: [--dir, /data, --appendonly, "yes", --appendfsync, always, --aof-load-truncated, "no",
+                 --maxmemory-policy, noeviction]
           ports:
             - {name: redis, containerPort: 6379}
           readinessProbe:

@@ -124,7 +124,11 @@ async def test_an_unknown_primary_and_a_replica_are_refused(deployment):
 
 @pytest.mark.parametrize(
     ("setting", "value", "warning"),
-    [("appendfsync", "everysec", "does not fsync"), ("maxmemory-policy", "allkeys-lru", "may evict")],
+    [
+        ("appendfsync", "everysec", "does not fsync"),
+        ("maxmemory-policy", "allkeys-lru", "may evict"),
+        ("aof-load-truncated", "yes", "in mid-write"),
+    ],
 )
 async def test_a_worker_warns_of_a_redis_that_can_lose_games(
     deployment, start_worker, setting, value, warning

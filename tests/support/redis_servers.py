@@ -13,6 +13,7 @@ from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 from facedown.store.private_server import DURABLE, server_program
+from facedown.store.torn_writes import cut_torn_write
 from tests.support.processes import Process, wait_until
 
 LOOPBACK = "127.0.0.1"
@@ -96,7 +97,9 @@ class Server:
         return self("ROLE")[0] == b"master"
 
     def start(self):
-        command = [os.environ.get("REDIS_SERVER") or server_program(), self.folder / "server.conf"]
+        program = os.environ.get("REDIS_SERVER") or server_program()
+        cut_torn_write(program, self.folder)  # as its operator would
+        command = [program, self.folder / "server.conf"]
         mode = ["--sentinel"] if self._sentinel else []
         self.process = Process([*command, *mode], self.folder / "server.log", cwd=self.folder)
         wait_until(self._answers, f"the server on port {self.port}")

@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 import docker
 
-from facedown.store.private_server import private_server
+from facedown.store.private_server import DURABLE, private_server
 
 
 def docker_answers():
@@ -18,7 +18,7 @@ def docker_answers():
 def container_redis():
     from testcontainers.community.redis import RedisContainer
 
-    container = RedisContainer("redis:7").with_command("redis-server --appendonly yes --appendfsync always")
+    container = RedisContainer("redis:7").with_command(["redis-server", *DURABLE])
     with container:
         yield f"redis://{container.get_container_host_ip()}:{container.get_exposed_port(6379)}"
 

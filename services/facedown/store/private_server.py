@@ -19,6 +19,7 @@ import redis
 from filelock import FileLock
 
 from facedown.store.node import OLDEST_REDIS
+from facedown.store.torn_writes import cut_torn_write
 
 Start = Callable[[], subprocess.Popen[bytes]]
 Supervise = Callable[[subprocess.Popen[bytes], Start], AbstractContextManager[object]]
@@ -27,7 +28,10 @@ PROGRAMS = ("valkey-server", "redis-server")
 LONGEST_SOCKET = 100  # bytes in a unix socket's path
 TIMEOUT = 120  # seconds, for loading or saving a large data set
 
-DURABLE = ("--appendonly", "yes", "--appendfsync", "always", "--maxmemory-policy", "noeviction", "--save", "")
+DURABLE = (
+    *("--appendonly", "yes", "--appendfsync", "always", "--aof-load-truncated", "no"),
+    *("--maxmemory-policy", "noeviction", "--save", ""),
+)
 
 HOW_TO_INSTALL = (
     "Install Valkey or Redis 7.0 or later ('apt install redis-server', 'brew install valkey' or "
@@ -101,6 +105,7 @@ def private_server(
     )
 
     def start() -> subprocess.Popen[bytes]:
+        cut_torn_write(program, folder)
         # In a session of its own, so that Ctrl-C reaches it only after the worker has drained.
         return subprocess.Popen([program, *place, *DURABLE], stdin=subprocess.DEVNULL, start_new_session=True)
 

@@ -63,14 +63,16 @@ def _place_of_error(_: object, __: str, event: EventDict) -> EventDict:
 async def warn_of_unsafe_redis(servers: Servers) -> None:
     for shard in {servers.node(shard): shard for shard in SHARDS}.values():
         try:
-            asked = ("CONFIG", "GET", "appendonly", "appendfsync", "maxmemory", "maxmemory-policy")
-            [reply] = await servers.run(shard, asked, confirm=False)
+            asked = ("appendonly", "appendfsync", "aof-load-truncated", "maxmemory-policy")
+            [reply] = await servers.run(shard, ("CONFIG", "GET", *asked), confirm=False)
         except Refusal:
             logger.warning("Redis does not show its settings: make sure that it fsyncs and never evicts")
             continue
         config = dict(zip(reply[::2], reply[1::2], strict=True))
         if (config.get(b"appendonly"), config.get(b"appendfsync")) != (b"yes", b"always"):
             logger.warning("Redis does not fsync every write: set appendonly yes and appendfsync always")
+        if config.get(b"aof-load-truncated") != b"no":
+            logger.warning("Redis may lose a move after a crash in mid-write: set aof-load-truncated no")
         if config.get(b"maxmemory-policy") != b"noeviction":
             logger.warning("Redis may evict keys, and so lose games: set maxmemory-policy noeviction")
 
