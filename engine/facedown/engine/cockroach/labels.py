@@ -3,14 +3,14 @@
 from facedown.engine.labels import Label
 
 VERBS = {
-    "offer": Label("Offer", "Slide a card, and name it."),
-    "accept": Label("Accept", "The claim is true."),
-    "reject": Label("Reject", "The claim is false."),
-    "peek": Label("Peek", "Look, then pass it on."),
-    "pass": Label("Pass it on", "With a claim of your own."),
+    "offer": Label("Offer", "Slide a card."),
+    "accept": Label("Accept", "It is true."),
+    "reject": Label("Reject", "It is false."),
+    "peek": Label("Peek", "Look, then pass."),
+    "pass": Label("Pass it on", "Make your claim."),
 }
 SLOTS = {
     "target": Label("To", "Who gets it."),
-    "card": Label("Card", "From your hand."),
+    "card": Label("Card", "One of yours."),
     "claim": Label("Claim", "True or not."),
 }
