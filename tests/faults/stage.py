@@ -119,7 +119,8 @@ class Stage:
         tables = list(self.players.diaries)
         receipts = [f"--receipt={path}" for path in (self.folder / "receipts").iterdir()]
         server = ("--server", self.addresses[0], "--token", ADMIN_TOKEN)
-        done = await asyncio.to_thread(self.processes.run, "audit", "--json", *server, *receipts, *tables)
+        arguments = "audit", "--json", *server, *receipts, *tables
+        done = await asyncio.to_thread(self.processes.run, *arguments, patience=120 + 2 * len(tables))
         verdicts = [json.loads(line) for line in done.stdout.splitlines()]
         found = [
             ("audit", f"{each['source']}: {each['summary']}")

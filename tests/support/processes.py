@@ -78,7 +78,7 @@ class Processes:
         settings = {"bot_millis": 0, "admin_token": ADMIN_TOKEN} | settings
         return self.start("worker", "--redis", redis_url, "--port", port, **settings).listening()
 
-    def run(self, *arguments, stdin="", program=FACEDOWN, **settings):
+    def run(self, *arguments, stdin="", program=FACEDOWN, patience=PATIENCE * 2, **settings):
         return subprocess.run(
             [*program, *map(str, arguments)],
             input=stdin,
@@ -86,7 +86,7 @@ class Processes:
             cwd=self.folder,
             capture_output=True,
             text=True,
-            timeout=PATIENCE * 2,
+            timeout=patience,
         )
 
     def environment(self, settings):

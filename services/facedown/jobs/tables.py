@@ -49,13 +49,14 @@ class EndedTables:
         try:
             if self._archive:
                 await self._archive.put(table_id, entries)
-                await self._log.repeat_erasures(table_id)
                 reached = "archived"
         except OtherHistory:
             await self._fail(table_id, stage, "the archive holds another history of it")
             return
         except Refusal as refusal:
             logger.error("a table cannot be archived", table=table_id, why=refusal.message)
+        if reached == "archived":
+            await self._log.repeat_erasures(table_id)
         if reached != stage:
             await self._log.move_on(table_id, stage, reached)
 
