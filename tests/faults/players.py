@@ -132,8 +132,11 @@ class Players:
                 if player and (not signing_out or self._is_due_again(signing_out)):
                     signing_out = beside.create_task(sign_in_and_out(seat))
                     await asyncio.wait([signing_out], timeout=LONGEST_ERRAND)
+                if self._random.random() < CHAT_SHARE:  # it may have to wait for its player's primary
+                    chatting = beside.create_task(self._chat(seat.chat, diary))
+                    await asyncio.wait([chatting], timeout=LONGEST_ERRAND)
                 with suppress(TooLate):
-                    move = await self._think(seat.chat, diary, prompt)
+                    move = await self._think(diary, prompt)
                     _note_result(diary, await seat.act(move), move)
         return diary
 
@@ -164,20 +167,23 @@ class Players:
                 _note(chair, diary, each.update)
                 if prompt.id and prompt.id not in answered and not each.behind:
                     answered.add(prompt.id)
-                    with suppress(TooLate):
-                        move = await self._think(partial(client.chat, chair.table_id, token), diary, prompt)
-                        sent[stream.move(each.subscription, prompt.id, move)] = move
+                    if self._random.random() < CHAT_SHARE:
+                        await self._chat(partial(client.chat, chair.table_id, token), diary)
+                    move = await self._think(diary, prompt)
+                    sent[stream.move(each.subscription, prompt.id, move)] = move
 
     def _open_diary(self, chair, seat):
         self.diaries[chair.table_id].append(diary := Diary(seat))
         return diary
 
-    async def _think(self, chat, diary, prompt):
-        """A random move, as text, and perhaps a chat line before it."""
-        await asyncio.sleep(0 if self._last_round else self._random.uniform(0, self._thinking))
-        if self._random.random() < CHAT_SHARE:
-            line = f"line {next(self._lines)}"
+    async def _chat(self, chat, diary):
+        line = f"line {next(self._lines)}"
+        with suppress(TooLate):
             _note_result(diary, await chat(line), line)
+
+    async def _think(self, diary, prompt):
+        """A random move, as text."""
+        await asyncio.sleep(0 if self._last_round else self._random.uniform(0, self._thinking))
         asked = read_prompt(prompt, diary.seat)
         return asked.check(random_move(asked.choices, self._random.randrange)).text
 
