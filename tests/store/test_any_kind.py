@@ -10,6 +10,7 @@ from facedown.store import backup, indexes
 from facedown.store.backup_file import Backup
 from facedown.store.host_keys import HostKeys
 from facedown.store.model_streams import ModelStreams
+from facedown.store.names import SHARDS, index_key, shard_of
 from facedown.store.requests import Request
 from facedown.store.sections import CannotCopy, Section
 from facedown.table.refusals import Refusal
@@ -65,6 +66,14 @@ async def test_a_deadline_moves_with_the_append(sums):
     assert await sums.due() == [ID]
     await sums.add(1)
     assert await sums.due() == []
+
+
+async def test_a_damaged_index_hides_no_deadline_in_another_shard(sums):
+    await sums.add(1)
+    for shard in SHARDS:
+        if shard != shard_of(ID):
+            await sums.servers.run(shard, ("SET", index_key(shard, "sum-deadlines"), "damaged"))
+    assert await sums.due() == [ID]
 
 
 async def test_a_fold_of_a_history_that_was_lost_is_not_built_on(sums, deployment):

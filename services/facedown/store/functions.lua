@@ -101,3 +101,18 @@ register_reader('_read', function(item, keys, at)
 end)
 
 register_reader('_head', function(_, keys, at) return head(keys[at + 1]) end)
+
+-- Takes no batch: its keys are indexes of deadlines. One that is damaged must not hide the others.
+redis.register_function({
+  function_name = library .. '_overdue',
+  callback = function(keys, args)
+    local found = {}
+    for _, key in ipairs(keys) do
+      local due = redis.pcall('ZRANGEBYSCORE', key, '-inf', args[1], 'WITHSCORES', 'LIMIT', 0, args[2])
+      if due.err and not due.err:find('WRONGTYPE') then return due end
+      for _, part in ipairs(due) do table.insert(found, part) end
+    end
+    return found
+  end,
+  flags = { 'no-writes' },
+})

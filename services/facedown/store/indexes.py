@@ -2,11 +2,13 @@
 
 import asyncio
 from collections.abc import Callable
-from itertools import starmap
+from contextlib import suppress
+from itertools import chain, starmap
 from typing import Any
 
 from redis.exceptions import ResponseError
 
+from facedown.store.functions import LIBRARY
 from facedown.store.names import SHARDS, index_key, is_stream_id
 from facedown.store.node import Command, Node
 from facedown.store.servers import Servers
@@ -62,22 +64,28 @@ def _whole(score: bytes) -> int:
 
 
 async def overdue(servers: Servers, index: str, by: int, most: int) -> list[Scored]:
-    """From an index of deadlines, up to `most` streams a shard that were due at least `by` ms ago."""
+    """From an index of deadlines, up to `most` streams a shard that were due at least `by` ms ago.
 
-    def command(shard: str) -> Command:
-        latest = servers.node(shard).clock.now() - by
-        return (
-            "ZRANGEBYSCORE",
-            index_key(shard, index),
-            "-inf",
-            latest,
-            "WITHSCORES",
-            "LIMIT",
-            0,
-            most,
+    Every worker asks several times a second, so one call covers all the shards of a Cluster slot.
+    A shard that cannot answer at once gives none.
+    """
+    slots: dict[Node, dict[str, list[str]]] = {}
+    for shard in SHARDS:
+        slots.setdefault(servers.node(shard), {}).setdefault(servers.slot(shard), []).append(
+            index_key(shard, index)
         )
 
-    return _scored(await from_every_shard(servers, command, partial=True))
+    async def ask(node: Node) -> list[Any]:
+        latest = node.clock.now() - by
+        calls: list[Command] = [
+            ("FCALL", f"{LIBRARY}_overdue", len(keys), *keys, latest, most) for keys in slots[node].values()
+        ]
+        with suppress(Refusal):
+            return await servers.attempt(node, calls, confirm=False)
+        return []
+
+    replies = chain.from_iterable(await asyncio.gather(*map(ask, slots)))
+    return _scored([reply for reply in replies if not isinstance(reply, ResponseError)])
 
 
 async def newest(servers: Servers, index: str, most: int, before: Scored | None = None) -> list[Scored]:
