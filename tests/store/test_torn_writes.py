@@ -2,6 +2,7 @@
 
 import pytest
 import redis
+from structlog.testing import capture_logs
 
 from facedown.store.private_server import NoServer, private_server, server_program
 from facedown.store.torn_writes import cut_torn_write
@@ -51,3 +52,13 @@ def test_damage_before_an_acknowledged_write_stops_the_start_and_nothing_is_cut(
     with pytest.raises(NoServer, match="check-aof"):
         run(tmp_path)
     assert file.read_bytes() == damaged
+
+
+def test_the_log_says_how_much_was_cut(tmp_path, written):
+    file, two = written
+    file.write_bytes(two + b"*1\r\n$5")
+
+    with capture_logs() as lines:
+        cut_torn_write(server_program(), tmp_path)
+
+    assert [(line["log_level"], line["bytes"]) for line in lines] == [("warning", 6)]

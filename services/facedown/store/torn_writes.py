@@ -9,7 +9,11 @@ import re
 import subprocess
 from pathlib import Path
 
+import structlog
+
 WHOLE_WRITE_END = b"\r\nEXEC\r\n"
+
+logger = structlog.get_logger()
 
 
 def cut_torn_write(server_program: str | Path, folder: Path) -> None:
@@ -26,3 +30,4 @@ def cut_torn_write(server_program: str | Path, folder: Path) -> None:
         if (rest := file.read()) and WHOLE_WRITE_END not in rest:
             file.truncate(int(sound[1]))
             os.fsync(file.fileno())
+            logger.warning("cut off a write that a crash left unfinished", file=last.name, bytes=len(rest))
