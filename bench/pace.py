@@ -37,7 +37,9 @@ PLAYER = """(wanted) => new Promise((resolve) => {
 def waits(url: str, hands: int) -> list[float]:
     seconds: list[float] = []
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium") or shutil.which("chromium-headless-shell")
+        )
         page = browser.new_page(reduced_motion="reduce")  # with no GPU, animations would slow the host
         while len(seconds) < hands:
             page.goto(url)

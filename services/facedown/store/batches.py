@@ -42,9 +42,9 @@ class Queue:
     async def wait_for_more(self) -> None:
         """A call to Redis costs more than an append, so a batch waits while this process has other work."""
         for _ in range(MOST_PAUSES):
-            worked = time.process_time()
+            worked = time.thread_time()
             await asyncio.sleep(PAUSE)
-            if time.process_time() - worked < PAUSE / 2 or len(self.items) + len(self.waiters) >= MOST_ITEMS:
+            if time.thread_time() - worked < PAUSE / 2 or len(self.items) + len(self.waiters) >= MOST_ITEMS:
                 return
 
 

@@ -1,6 +1,5 @@
 """What a table is at one point of its log."""
 
-import hmac
 from collections import deque
 from collections.abc import Mapping
 from typing import Literal, TypeAlias
@@ -68,13 +67,14 @@ class Table:
         self.end("finished")
 
     def holder(self, token_hash: str) -> str | None:
-        """The seat whose token this is, or OWNER. One ended by a reissue counts again after the end."""
+        """The seat whose token this is, or OWNER. One ended by a reissue counts again after the end.
+
+        The time that this takes can give away a part of a hash, but nothing of a token.
+        """
         for seat, player in self.seating.players.items():
-            if hmac.compare_digest(player.token_hash, token_hash):
+            if player.token_hash == token_hash or (self.over and token_hash in player.former_token_hashes):
                 return seat
-            if self.over and token_hash in player.former_token_hashes:
-                return seat
-        return OWNER if hmac.compare_digest(self.owner_token_hash, token_hash) else None
+        return OWNER if self.owner_token_hash == token_hash else None
 
     @property
     def reserved_until(self) -> int:

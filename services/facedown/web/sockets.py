@@ -58,7 +58,14 @@ class Socket(WSListener):
     async def messages(self) -> AsyncIterator[bytes]:
         """Joins fragments, and answers pings."""
         begun: bytearray | None = None
-        async for kind, is_last, payload in self._arriving():
+        in_a_row = 0
+        while True:
+            if not self._frames:
+                await self._next_frames()
+                in_a_row = 0
+            elif (in_a_row := in_a_row + 1) >= FEW_FRAMES:
+                await self._scheduler.pace()
+            kind, is_last, payload = self._frames.popleft()
             if kind == BINARY and is_last and begun is None:
                 yield payload
             elif kind == WSMsgType.PING:
@@ -107,14 +114,8 @@ class Socket(WSListener):
             self._transport.send_close(code)
             self._transport.disconnect(graceful=not self._connection.get_write_buffer_size())
 
-    async def _arriving(self) -> AsyncIterator[tuple[WSMsgType, bool, bytes]]:
-        while True:
-            for place in range(len(self._frames)):
-                if place >= FEW_FRAMES:
-                    await self._scheduler.pace()
-                yield self._frames.popleft()
-            if not self._frames:
-                self._reader = asyncio.Future()
-                self._connection.resume_reading()
-                await self._reader
-                self._reader = None
+    async def _next_frames(self) -> None:
+        self._reader = asyncio.Future()
+        self._connection.resume_reading()
+        await self._reader
+        self._reader = None

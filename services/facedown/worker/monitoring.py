@@ -18,6 +18,7 @@ from structlog.typing import EventDict
 from facedown.settings import Settings
 from facedown.store.indexes import count
 from facedown.store.names import SHARDS
+from facedown.store.node import as_dict
 from facedown.store.servers import Servers
 from facedown.table.refusals import Refusal
 from facedown.worker import limits, metrics
@@ -68,7 +69,7 @@ async def warn_of_unsafe_redis(servers: Servers) -> None:
         except Refusal:
             logger.warning("Redis does not show its settings: make sure that it fsyncs and never evicts")
             continue
-        config = dict(zip(reply[::2], reply[1::2], strict=True))
+        config = as_dict(reply)
         if (config.get(b"appendonly"), config.get(b"appendfsync")) != (b"yes", b"always"):
             logger.warning("Redis does not fsync every write: set appendonly yes and appendfsync always")
         if config.get(b"aof-load-truncated") != b"no":
