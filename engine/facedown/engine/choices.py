@@ -32,7 +32,7 @@ class Pick:
         """The most that may be picked, given the slots before this one."""
         if not self.within:
             return self.most
-        return min(self.most, len(cast(tuple[str, ...], earlier[self.within])))
+        return min(self.most, len(cast("tuple[str, ...]", earlier[self.within])))
 
     def check(self, value: Value | None, earlier: Values) -> tuple[str, ...]:
         picks = () if value is None else value
@@ -118,13 +118,13 @@ class Move:
         return self.many(name)[0]
 
     def many(self, name: str) -> tuple[str, ...]:
-        return cast(tuple[str, ...], self.values.get(name, ()))
+        return cast("tuple[str, ...]", self.values.get(name, ()))
 
     def amount(self, name: str = "amount") -> int:
         return cast(int, self.values[name])
 
     def shares(self, name: str) -> Mapping[Seat, int]:
-        return cast(Mapping[Seat, int], self.values[name])
+        return cast("Mapping[Seat, int]", self.values[name])
 
 
 def shown(word: str, longest: int = 40) -> str:
