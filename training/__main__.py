@@ -8,7 +8,9 @@ from typing import Annotated
 
 import typer
 
-from training.compiling import compiled
+from training.cockroach.equilibrium import find_equilibrium
+from training.cockroach.model import GAME as COCKROACH
+from training.compiling import compiled, compiled_recorder
 from training.game import TrainedGame
 from training.regimes import exploit, self_play
 from training.search import Search
@@ -16,7 +18,7 @@ from training.search import Search
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 report = partial(print, flush=True)
 
-STEPS = typer.Option(min=8, help="Steps of learning, each after 200 games.")
+STEPS = typer.Option(min=8, help="Steps of learning.")
 Seed = Annotated[int, typer.Option(min=0)]
 
 
@@ -33,8 +35,11 @@ def _game(name: Name) -> TrainedGame:
 @app.command()
 def train(name: Name, steps: Annotated[int | None, STEPS] = None, seed: Seed = 1) -> None:
     """Find the strong bot's strategy afresh by self-play, and replace its strategy.json."""
+    if name == Name.cockroach:
+        strategy = find_equilibrium(steps or COCKROACH.schedule.steps, seed, report, compiled_recorder())
+        return strategy.save(COCKROACH.strategy_file)
     game = _game(name)
-    self_play(game, steps or game.schedule.steps, seed, report).save(game.strategy_file)
+    return self_play(game, steps or game.schedule.steps, seed, report).save(game.strategy_file)
 
 
 @app.command()

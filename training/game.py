@@ -27,13 +27,11 @@ class Schedule(NamedTuple):
 
     steps: int
     rate: tuple[float, float]  # of learning
-    entropy: tuple[float, float]  # the reward for mixing its moves
-    pull: float = 0  # towards its own recent mean
+    mixing: tuple[float, float]  # the reward for mixing its moves
 
     def at(self, step: int) -> tuple[float, float]:
-        """The rate and the reward for entropy."""
-        rate, entropy = (a * (b / a) ** (step / self.steps) for a, b in (self.rate, self.entropy))
-        return rate, entropy
+        rate, mixing = (a * (b / a) ** (step / self.steps) for a, b in (self.rate, self.mixing))
+        return rate, mixing
 
 
 class Tables(NamedTuple):
@@ -60,7 +58,8 @@ class TrainedGame:
     tricks: Mapping[str, Style]  # well-known ways to beat a bot, from which a search starts
     strategy_file: Path
     schedule: Schedule  # of self-play
-    habit_inputs: Mapping[str, list[int]] | None = None  # by network, if habits are learnt apart, afterwards
+    learner_mixing: tuple[float, float]  # as in a Schedule, for a seat that learns to exploit the strategy
+    rare: float = 0  # the bot never takes an option that is less likely than this, next to the likeliest
     deals: Callable[[], Array] = lambda: np.zeros(0)  # for a model that does not deal its own cards
     batch: int = 200  # games that are played between two steps of learning
 
@@ -82,7 +81,7 @@ class TrainedGame:
 
     def journal(self, learning: Networks, fixed: Networks) -> Journal:
         weights = np.stack([learning.weights, fixed.weights])
-        return new_journal(self.batch, weights, learning.shapes, self.position_features)
+        return new_journal(self.batch, weights, learning.shapes, self.position_features, self.rare)
 
     def tables(self) -> Tables:
         """Four FIXED seats at each, with default options."""

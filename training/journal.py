@@ -10,37 +10,40 @@ from typing import NamedTuple
 
 import numpy as np
 
-from facedown.bots.network import RARE
 from training.luck import Luck
 from training.networks import Array, score_one
 
 LEARNING, FIXED, SIMPLE = 0, 1, 2  # who plays a seat: one of two strategies, or a style
 MOST_SEATS = 6
 ROWS, DECISIONS, ROUNDS = 0, 1, 2  # places in `Journal.used`
-NETWORK, SIZE, ALLOWED, CHOSEN, ROUND, SEAT = range(6)  # columns of `Journal.decisions`
+NETWORK, SIZE, CHOSEN, ROUND, SEAT = range(5)  # columns of `Journal.decisions`
 
 
 class Journal(NamedTuple):
     used: Array
     rows: Array  # of features. Those of a decision follow one another.
-    decisions: Array  # only those of LEARNING seats. ALLOWED has a bit for each output.
+    allowed: Array  # by row: a bit for each output
+    decisions: Array  # only those of LEARNING seats
     positions: Array  # at the start of each round, by seat: the features from which its prospects are judged
     games: Array  # the game of each round
     weights: Array  # by LEARNING or FIXED, then by network
     shapes: Array
+    rare: float  # see `TrainedGame`
     scratch: Array
 
 
-def new_journal(games: int, weights: Array, shapes: Array, position_features: int) -> Journal:
+def new_journal(games: int, weights: Array, shapes: Array, position_features: int, rare: float) -> Journal:
     """With room for this many games of any length. Pages that are never written cost no memory."""
     return Journal(
         used=np.zeros(3, np.int64),
         rows=np.zeros((games * 8000, shapes[:, 0].max()), np.float32),
-        decisions=np.zeros((games * 3000, 6), np.int64),
+        allowed=np.zeros(games * 8000, np.int64),
+        decisions=np.zeros((games * 3000, 5), np.int64),
         positions=np.zeros((games * 110, MOST_SEATS, position_features), np.float32),
         games=np.zeros(games * 110, np.int64),
         weights=weights,
         shapes=shapes,
+        rare=rare,
         scratch=np.zeros((4, 128), np.float32),
     )
 
@@ -54,33 +57,33 @@ def begin_round(journal: Journal, game: int) -> Array:
     return position
 
 
-def put_row(journal: Journal, place: int, features: Sequence[float]) -> None:
+def put_row(journal: Journal, place: int, features: Sequence[float], allowed: int) -> None:
     """Sets a row of the coming decision."""
+    journal.allowed[journal.used[ROWS] + place] = allowed
     row = journal.rows[journal.used[ROWS] + place]
     for column in range(len(features)):
         row[column] = features[column]
 
 
-def decide(
-    journal: Journal, player: int, seat: int, network: int, size: int, allowed: int, luck: Luck
-) -> int:
+def decide(journal: Journal, player: int, seat: int, network: int, size: int, luck: Luck) -> int:
     """Draws an option from the `size` rows that were put, by the softmax of their scores."""
     shape, weights, odds = journal.shapes[network], journal.weights[player, network], journal.scratch[3]
     outputs = shape[3]
     for row in range(size):
         scores = score_one(weights, shape, journal.rows[journal.used[ROWS] + row], journal.scratch)
+        allowed = journal.allowed[journal.used[ROWS] + row]
         for output in range(outputs):
             odds[row * outputs + output] = scores[output] if allowed >> output & 1 else -1e9
     top, total, chosen = odds[: size * outputs].max(), 0.0, 0
     for option in range(size * outputs):
         weight = exp(max(-60.0, odds[option] - top))
-        weight *= odds[option] > -1e8 and (player == LEARNING or weight >= RARE)
+        weight *= odds[option] > -1e8 and (player == LEARNING or weight >= journal.rare)
         total += weight
         if luck.random() * total < weight:
             chosen = option
     if player == LEARNING:
         entry = journal.decisions[journal.used[DECISIONS]]
-        entry[NETWORK], entry[SIZE], entry[ALLOWED], entry[CHOSEN] = network, size, allowed, chosen
+        entry[NETWORK], entry[SIZE], entry[CHOSEN] = network, size, chosen
         entry[ROUND], entry[SEAT] = journal.used[ROUNDS] - 1, seat
         journal.used[DECISIONS] += 1
         journal.used[ROWS] += size

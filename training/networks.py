@@ -8,6 +8,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from training.optimisers import Adam, Optimiser
+
 Array: TypeAlias = NDArray[Any]
 ListLike: TypeAlias = Any  # an Array that a bot's functions take as a Sequence, which to mypy it is not
 Shape: TypeAlias = tuple[int, int, int, int]  # inputs, the two hidden layers, outputs
@@ -16,24 +18,14 @@ Shape: TypeAlias = tuple[int, int, int, int]  # inputs, the two hidden layers, o
 class Trainable:
     """`layers` are views of `weights`. Each has a row for each input, and then a row of biases."""
 
-    def __init__(self, shape: Shape, weights: Array) -> None:
+    def __init__(self, shape: Shape, weights: Array, optimiser: Optimiser) -> None:
         self.shape, self.weights = shape, weights
-        self.layers = self._views(weights)
-        self.learns = np.ones_like(weights)  # 0 for a weight that is to stay as it is
-        self._momentum, self._square, self._steps = np.zeros_like(weights), np.zeros_like(weights), 0
-
-    def _views(self, flat: Array) -> list[Array]:
-        layers, start = [], 0
-        for inputs, outputs in pairwise(self.shape):
-            layers.append(flat[start : start + (inputs + 1) * outputs].reshape(inputs + 1, outputs))
+        self.layers: list[Array] = []
+        start = 0
+        for inputs, outputs in pairwise(shape):
+            self.layers.append(weights[start : start + (inputs + 1) * outputs].reshape(inputs + 1, outputs))
             start += (inputs + 1) * outputs
-        return layers
-
-    def weights_of(self, inputs: list[int]) -> Array:
-        """1 for each weight of these inputs, and 0 for all others."""
-        marks = np.zeros_like(self.weights)
-        self._views(marks)[0][inputs] = 1
-        return marks
+        self._optimisers = [optimiser(layer) for layer in self.layers]
 
     def randomise(self, random: np.random.Generator) -> None:
         for layer in self.layers:
@@ -50,35 +42,30 @@ class Trainable:
         return values
 
     def climb(self, values: list[Array], slope: Array, rate: float) -> None:
-        """One step of Adam, upwards. `values` are from `forward`, and `slope` is the gain by each score."""
-        gradient = np.zeros_like(self.weights)
+        """One step upwards. `values` are from `forward`, and `slope` is the gain by each score."""
         slope = slope.astype(np.float32)
-        for depth, part in reversed(list(enumerate(self._views(gradient)))):
-            part[:-1], part[-1] = values[depth].T @ slope, np.ones(len(slope), np.float32) @ slope
+        for depth, layer in reversed(list(enumerate(self.layers))):
+            gradient = np.vstack([values[depth].T @ slope, np.ones(len(slope), np.float32) @ slope])
             if depth:
-                slope = slope @ self.layers[depth][:-1].T
+                slope = slope @ layer[:-1].T
                 slope *= values[depth] > 0
-        self._steps += 1
-        self._momentum += 0.2 * (gradient - self._momentum)
-        self._square += 0.01 * (gradient * gradient - self._square)
-        spread = np.sqrt(self._square / (1 - 0.99**self._steps))
-        self.weights += rate * self.learns * self._momentum / (spread + 1e-8)
+            layer += rate * self._optimisers[depth].step(gradient)
 
 
 class Networks:
     """A game's strategy: a network for each kind of decision, each in one row of `weights`."""
 
-    def __init__(self, shapes: dict[str, Shape]) -> None:
+    def __init__(self, shapes: dict[str, Shape], optimiser: Optimiser = Adam) -> None:
         size = max(sum((a + 1) * b for a, b in pairwise(shape)) for shape in shapes.values())
         self.shapes = np.array(list(shapes.values()))
         self.weights = np.zeros((len(shapes), size), np.float32)
         self.named = {
-            name: Trainable(shape, row)
+            name: Trainable(shape, row, optimiser)
             for (name, shape), row in zip(shapes.items(), self.weights, strict=True)
         }
 
-    def copy(self) -> "Networks":
-        twin = Networks({name: network.shape for name, network in self.named.items()})
+    def copy(self, optimiser: Optimiser = Adam) -> "Networks":
+        twin = Networks({name: network.shape for name, network in self.named.items()}, optimiser)
         twin.weights[:] = self.weights
         return twin
 
@@ -98,6 +85,13 @@ class Networks:
             for name, network in self.named.items()
         }
         file.write_text(json.dumps(rounded, separators=(",", ":")).replace("],", "],\n") + "\n")
+
+
+def softmax(scores: Array, allowed: Array, axis: int | tuple[int, int]) -> Array:
+    """Odds that add up to 1 along `axis`, or to 0 where nothing is allowed."""
+    weights: Array = np.exp(np.clip(scores, -40, 40)) * allowed
+    weights /= weights.sum(axis=axis, keepdims=True) + np.float32(1e-30)
+    return weights
 
 
 def score_one(weights: Array, shape: Array, features: Array, scratch: Array) -> Array:

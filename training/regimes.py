@@ -6,75 +6,36 @@ import numpy as np
 
 from training.exploiter import Exploiter
 from training.game import Schedule, Style, Tables, TrainedGame
-from training.journal import FIXED, LEARNING, MOST_SEATS
+from training.journal import LEARNING, MOST_SEATS
 from training.learning import Learner
 from training.networks import Networks
 from training.search import Search, random_style
 
 Report = Callable[[str], None]
 
-STAGES = 4  # each ends with a report and, among other styles, a search for new exploiters
+STAGES = 4  # each ends with a report and, in `self_play`, a search for new exploiters
 
 # The shares of tables among other styles. The rest have only the strategy itself.
 WITH_YARDSTICKS = 0.15  # it plays alone among one of the built-in simple bots
 WITH_HABITS = 0.1  # some seats have random styles
 WITH_EXPLOITER = 0.15  # one seat has a style that a search has found
-WITH_LEARNER = 0.4  # one seat is a trained exploiter, if there is one
 VARIED = 0.25  # of each kind, the share with other options and numbers of seats
 
 
 def self_play(game: TrainedGame, steps: int, seed: int, report: Report) -> Networks:
-    """Finds a strategy afresh.
-
-    A seat with a habit shows it only in time, so playing among such seats bends even the first moves away
-    from an equilibrium. A game that names its `habit_inputs` avoids this: it finds the equilibrium without
-    them, and then learns their weights alone.
-    """
+    """Finds a strategy afresh, by policy gradients."""
     networks, schedule = Networks(game.shapes), game.schedule._replace(steps=steps)
     networks.randomise(np.random.default_rng(seed))
     learner = Learner(game, networks, networks, seed)
-    if game.habit_inputs is None:
-        among_others(learner, schedule, seed, report)
-        return networks
-    habits = {networks.named[name]: inputs for name, inputs in game.habit_inputs.items()}
-    for network, inputs in habits.items():
-        network.learns = 1 - network.weights_of(inputs)
-        network.weights *= network.learns
-    among_itself(learner, schedule, report)
-    for network in habits:
-        network.learns = 1 - network.learns
-    schedule = Schedule(max(STAGES, steps // 8), rate=(0.02, 0.003), entropy=(0.001, 0.001), pull=0.005)
-    among_others(learner, schedule, seed, report, Exploiter(game, networks, seed + 1))
-    return networks
-
-
-def among_itself(learner: Learner, schedule: Schedule, report: Report) -> None:
-    def learn(rate: float, entropy: float) -> None:
-        learner.learn(_own_tables(learner.game, learner.random), rate, entropy, schedule.pull)
-
-    for stage in range(STAGES):
-        run_stage(learner.networks, schedule, stage, learn)
-        report(f"Stage {stage + 1} of {STAGES} among itself")
-
-
-def among_others(
-    learner: Learner, schedule: Schedule, seed: int, report: Report, rival: Exploiter | None = None
-) -> None:
-    """`rival` learns meanwhile, so that a habit which is only put on does not pay."""
-    game = learner.game
     habits = [random_style(game, learner.random) for _ in range(2000)]
     exploiters = list(game.tricks.values())
 
     def learn(rate: float, entropy: float) -> None:
-        if rival:
-            rival.learn(0.005, entropy)
-            learner.fixed = rival.networks
-        tables = _mixed_tables(game, learner.random, habits, exploiters, WITH_LEARNER if rival else 0)
-        learner.learn(tables, rate, entropy, schedule.pull)
+        learner.learn(_mixed_tables(game, learner.random, habits, exploiters), rate, entropy)
 
     for stage in range(STAGES):
-        run_stage(learner.networks, schedule, stage, learn)
-        search = Search(game, learner.networks, seed + stage)
+        run_stage(networks, schedule, stage, learn)
+        search = Search(game, networks, seed + stage)
         leaders = search.evolve(exploiters[-8:], generations=1, size=15)
         exploiters += [style for _, style in leaders]
         rates = {
@@ -83,13 +44,13 @@ def among_others(
         }
         among = ", ".join(f"among {name} {rate:.1%}" for name, rate in rates.items())
         report(f"Stage {stage + 1} of {STAGES}: best simple rival {leaders[0][0]:.1%}; strong {among}")
+    return networks
 
 
 def exploit(game: TrainedGame, strategy: Networks, steps: int, seed: int, report: Report) -> Networks:
     """Trains one seat against three of `strategy`."""
     exploiter = Exploiter(game, strategy, seed)
-    first, last = game.schedule.entropy
-    schedule = Schedule(steps, rate=(0.008, 0.001), entropy=(first / 2, last / 2))
+    schedule = Schedule(steps, rate=(0.008, 0.001), mixing=game.learner_mixing)
     for stage in range(STAGES):
         run_stage(exploiter.networks, schedule, stage, exploiter.learn)
         report(f"Stage {stage + 1} of {STAGES}: the learner {np.mean(exploiter.results):.1%}")
@@ -100,7 +61,7 @@ def exploit(game: TrainedGame, strategy: Networks, steps: int, seed: int, report
 def run_stage(
     networks: Networks, schedule: Schedule, stage: int, learn: Callable[[float, float], None]
 ) -> None:
-    """Calls `learn` with each step's rate and reward for entropy.
+    """Calls `learn` with each step's rate and reward for mixing.
 
     Ends with the weights at their recent mean, which is nearer to an equilibrium than the last are.
     """
@@ -111,10 +72,10 @@ def run_stage(
     networks.weights[:] = mean
 
 
-def _own_tables(game: TrainedGame, random: np.random.Generator) -> Tables:
+def own_tables(game: TrainedGame, random: np.random.Generator, varied: float) -> Tables:
     tables = game.tables()
     tables.players[:] = LEARNING
-    tables.varied[:] = random.random(game.batch) < VARIED
+    tables.varied[:] = random.random(game.batch) < varied
     tables.seats[tables.varied] = random.integers(game.least_seats, MOST_SEATS + 1, tables.varied.sum())
     return tables
 
@@ -124,15 +85,12 @@ def _mixed_tables(
     random: np.random.Generator,
     habits: Sequence[Style],
     exploiters: Sequence[Style],
-    with_learner: float,
 ) -> Tables:
     def one_of(styles: Sequence[Style]) -> Style:
         return styles[int(random.integers(len(styles)))]
 
-    tables = _own_tables(game, random)
+    tables = own_tables(game, random, VARIED)
     for table, lot in enumerate(random.random(game.batch)):
-        if lot >= 1 - with_learner:
-            tables.players[table, random.integers(tables.seats[table])] = FIXED
         if lot >= WITH_YARDSTICKS + WITH_HABITS + WITH_EXPLOITER:
             continue
         seats = random.permutation(tables.seats[table])

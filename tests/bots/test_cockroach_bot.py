@@ -1,16 +1,21 @@
 """The built-in bots of Cockroach Poker."""
 
+from collections import Counter
+from random import Random
+
 import pytest
 import tomli_w
 
-from facedown.bots.cockroach.knowledge import Record, read_records
-from facedown.bots.evidence import habit
+from facedown.bots.cockroach.habits import FIRST_FUND, NO, YES, note, reliance
+from facedown.bots.cockroach.knowledge import read_knowledge
 from facedown.bots.match import Match
 from facedown.bots.simulation import simulate
 from facedown.bots.standings import standings
-from facedown.engine.happenings import seen_by
 from facedown.engine.scenario import Replay, play_scenario
-from tests.bots.situations import answers
+from tests.bots.situations import answers, situation
+
+HAND = "2 3 4 5 6 7 8 9 10 J Q K A"
+KING = 11  # its place among the ranks, from 2 to A
 
 
 def table(*moves: str, hands: list[str], face_up=(), **options) -> Replay:
@@ -30,47 +35,72 @@ def test_it_never_accepts_a_rank_whose_every_copy_it_can_see():
 
 
 @pytest.mark.parametrize(("claim", "safe"), [("K", "accept"), ("7", "reject")])
-def test_with_three_kings_it_makes_the_call_that_cannot_bring_a_fourth(claim, safe):
-    moves = "p1 offer p2 2 as 2", "p2 peek", f"p2 pass p3 as {claim}"
-    assert answers(table(*moves, hands=["2", "3", "4"], face_up=["", "", "K K K"]), "p3").keys() == {safe}
+def test_with_three_kings_it_prefers_the_call_that_cannot_bring_a_fourth(claim, safe):
+    """Not always: a sender who could count on that call would land every other card on it."""
+    moves = "p1 offer p2 2 as K", "p2 peek", "p2 pass p3 as K", "p3 peek", f"p3 pass p4 as {claim}"
+    replay = table(*moves, hands=[HAND] * 4, face_up=["", "", "", "K K K"])
+    assert answers(replay, "p4")[safe] > 60
 
 
 def test_it_favours_the_rank_that_would_finish_a_seat_and_varies_its_claim():
-    offers = answers(table(hands=["2 5 9 K", "3", "4"], face_up=["", "", "9 9 9"]), "p1")
+    offers = answers(table(hands=[HAND] * 4, face_up=["", "", "9 9 9"]), "p1")
     claims = [offer.split()[-1] for offer in offers.elements() if offer.split()[2] == "9"]
-    assert len(claims) > 60
-    assert 0.2 < claims.count("9") / len(claims) < 0.8
+    assert Counter(offer.split()[2] for offer in offers.elements()).most_common(1)[0][0] == "9"
+    assert max(map(claims.count, claims)) < 0.8 * len(claims)
 
 
-def test_it_keeps_the_card_that_could_finish_itself():
-    offers = answers(table(hands=["2 K", "3", "4"], face_up=["K K K", "K K K"]), "p1")
-    assert {offer.split()[2] for offer in offers} == {"2"}
+def test_it_keeps_the_card_that_could_finish_only_itself():
+    offers = answers(table(hands=[HAND] * 4, face_up=["K K K"]), "p1")
+    assert "K" not in {offer.split()[2] for offer in offers}
+
+
+def knowledge(replay, seat):
+    return read_knowledge(situation(replay.game, seat, replay.happenings, Random(0)))
 
 
 def test_a_call_shows_which_claims_in_the_chain_were_lies():
     replay = table("p1 offer p2 K as 7", "p2 peek", "p2 pass p3 as K", "p3 reject", hands=["K", "2", "3"])
-    assert read_records(replay.game.seats, seen_by("p3", replay.happenings)) == {
-        "p1": Record(lies=1, lately_honest=-0.5),
-        "p2": Record(truths=1, lately_honest=0.5),
-        "p3": Record(rejects=1),
-    }
+    known = knowledge(replay, "p2")
+    assert [(each[YES], each[NO]) for each in known.honesty] == [(0, 1), (1, 0), (0, 0)]
+    assert [(each[YES], each[NO]) for each in known.trust] == [(0, 0), (0, 0), (0, 1)]
 
 
-@pytest.mark.parametrize(("claims", "answer"), [("2345678", "accept"), ("9999999", "reject")])
+def test_it_counts_the_cards_rightly_when_it_remembers_only_the_end_of_a_round():
+    replay = table("p1 offer p2 K as 7", "p2 accept", hands=["K", "2", "3"], face_up=["", "K K"])
+    for forgotten in range(len(replay.happenings) + 1):
+        known = read_knowledge(situation(replay.game, "p2", replay.happenings[forgotten:], Random(0)))
+        assert (known.in_play[KING], known.harm[1][KING]) == (5, 1)
+
+
+@pytest.mark.parametrize(("claims", "answer"), [("23456789JQ", "accept"), ("KKKKKKKKKK", "reject")])
 def test_it_believes_an_honest_seat_and_not_a_liar(claims, answer):
-    """Seven claims alike make a habit two chances in three, and the next the same three times in four."""
     moves = []
-    for card, claim in zip("2345678", claims, strict=True):
+    for card, claim in zip("23456789JQ", claims, strict=True):
         moves += [f"p1 offer p3 {card} as {claim}", "p3 accept"]
-    moves += ["p1 offer p3 A as A", "p3 peek", "p3 pass p2 as A"]
-    assert answers(table(*moves, hands=["2 3 4 5 6 7 8 A", "", ""]), "p2")[answer] > 75
+    replay = table(*moves, "p1 offer p2 A as A", hands=["2 3 4 5 6 7 8 9 J Q A", "", ""])
+    assert answers(replay, "p2")[answer] > 75
 
 
-def test_a_habit_is_believed_only_once_luck_is_a_poor_explanation():
-    assert habit(0, 0, 0.5) == habit(9, 9, 0.5) == 0
-    assert 0 < habit(3, 0, 0.5) < 0.06  # a fair coin does this one time in eight
-    assert habit(20, 0, 0.5) == pytest.approx(21 / 22 - 0.5, abs=0.001)
-    assert habit(0, 20, 0.5) == pytest.approx(-habit(20, 0, 0.5))
+@pytest.mark.parametrize(("answer", "is_honest"), [("accept", False), ("reject", True)])
+def test_it_lies_to_a_seat_that_always_accepts_and_not_to_one_that_always_rejects(answer, is_honest):
+    moves = []
+    for card in "23456789":
+        moves += [f"p1 offer p3 {card} as {card}", f"p3 {answer}"]
+    hands = ["2 3 4 5 6 7 8 9 A", "", ""]
+    passes = answers(table(*moves, "p1 offer p2 A as K", "p2 peek", hands=hands), "p2")
+    assert {move == "pass p3 as A" for move in passes} == {is_honest}
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_habit_that_is_put_on_wins_back_no_more_than_the_first_fund(seed):
+    """The rival keeps to its habit with cheap cards, and breaks it with dear ones."""
+    random, shown, won = Random(seed), [0.0] * 3, 0.0
+    for _ in range(100):
+        stake = random.choice([0.03, 0.03, 0.03, 0.1, 0.3, 1.2])
+        relied, did = reliance(shown, stake), stake < 0.3
+        won += (relied if did else -relied) * stake / 2
+        note(shown, did, relied, stake)
+        assert won >= -FIRST_FUND
 
 
 def test_easy_avoids_the_plain_blunders_and_mostly_tells_the_truth():

@@ -6,6 +6,7 @@ from random import Random
 import pytest
 import tomli_w
 
+from facedown.bots.cosmic.evidence import habit
 from facedown.bots.cosmic.hands import discards, standing
 from facedown.bots.cosmic.moves import TACTICS
 from facedown.bots.cosmic.outlook import MOST_RAISES
@@ -239,3 +240,10 @@ def test_the_yardsticks_do_as_they_are_named():
     assert answers(facing, "p1", "caller").keys() == {"call"}
     assert answers(facing, "p1", "all-in").keys() == {"raise 99"}
     assert verbs(table(f"{SIXES} 20", "goto bet1"), "caller").keys() == {"check"}
+
+
+def test_a_habit_is_believed_only_once_luck_is_a_poor_explanation():
+    assert habit(0, 0, 0.5) == habit(9, 9, 0.5) == 0
+    assert 0 < habit(3, 0, 0.5) < 0.06  # a fair coin does this one time in eight
+    assert habit(20, 0, 0.5) == pytest.approx(21 / 22 - 0.5, abs=0.001)
+    assert habit(0, 20, 0.5) == pytest.approx(-habit(20, 0, 0.5))

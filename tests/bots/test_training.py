@@ -72,14 +72,14 @@ def test_self_play_finds_the_equilibrium_of_a_small_game():
             begin_round(journal, game)[:2] = np.eye(2)
             moves = []
             for seat in range(2):
-                put_row(journal, 0, [1.0])
-                moves.append(decide(journal, LEARNING, seat, seat, 1, 0b11, luck))
+                put_row(journal, 0, [1.0], 0b11)
+                moves.append(decide(journal, LEARNING, seat, seat, 1, luck))
             share = first_seat_wins[moves[0]][moves[1]]
             tables.results[game, :2] = share, 1 - share
 
     shapes = dict.fromkeys(("first", "second"), (1, 1, 1, 2))
     game = replace(COCKROACH, play=play, sign=1, shapes=shapes, position_features=2, batch=20)
-    schedule = Schedule(1200, rate=(0.008, 0.001), entropy=(0.05, 0.02))
+    schedule = Schedule(1200, rate=(0.008, 0.001), mixing=(0.05, 0.02))
     networks, tables = Networks(shapes), game.tables()
     tables.seats[:] = 2
     learner = Learner(game, networks, networks, seed=0)

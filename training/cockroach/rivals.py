@@ -15,9 +15,23 @@ from training.game import Style, load_style
 
 def play_style(style: Style, situation: Situation) -> Move:
     traits, known, random = defaultdict(float, style), read_knowledge(situation), situation.random
+    lately = _lately_honest(situation)
     if situation.prompt.offers("accept"):
-        return Move(ANSWERS[styles.answer(traits, known, situation.prompt.offers("peek"), random)])
-    return sending(situation, *styles.send(traits, known, peeked_rank(situation), random))
+        return Move(ANSWERS[styles.answer(traits, known, lately, situation.prompt.offers("peek"), random)])
+    return sending(situation, *styles.send(traits, known, lately, peeked_rank(situation), random))
+
+
+def _lately_honest(situation: Situation) -> list[float]:
+    seats = [seat["seat"] for seat in situation.view["seats"]]
+    lately, claims = [0.0] * len(seats), []
+    for each in situation.happenings:
+        if each.kind in ("offered", "passed"):
+            claims.append(each)
+        elif each.kind == "took":
+            for claim in claims:
+                styles.note_claim(lately, seats.index(claim.seat), claim.word in each.cards)
+            claims.clear()
+    return lately
 
 
 contrarian = partial(play_style, styles.TRICKS["contrarian"])
@@ -30,4 +44,4 @@ def best_simple(situation: Situation) -> Move:
 
 
 def learner(situation: Situation) -> Move:
-    return trained.play(load_strategy(GAME.learner_file), situation)
+    return trained.play(load_strategy(GAME.learner_file), situation, uses_habits=False)

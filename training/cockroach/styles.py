@@ -1,9 +1,12 @@
 """A family of simple policies for Cockroach Poker, with and without memory."""
 
+from collections.abc import MutableSequence, Sequence
 from math import sqrt
 from typing import Any
 
-from facedown.bots.cockroach.features import Knowledge
+from facedown.bots.cockroach.features import Knowledge, targets
+from facedown.bots.cockroach.habits import leaning
+from facedown.bots.cockroach.knowledge import is_surely_a_lie
 from training.game import Style
 from training.luck import Luck
 
@@ -53,13 +56,19 @@ TRICKS: dict[str, Style] = {
 }
 
 
-def send(style: Any, known: Knowledge, peeked: int, luck: Luck) -> tuple[int, int, int]:
+def note_claim(lately_honest: MutableSequence[float], seat: int, was_true: bool) -> None:
+    """A seat's number runs from -1 to 1, and each claim counts as much as all before it."""
+    lately_honest[seat] = lately_honest[seat] / 2 + was_true - 0.5
+
+
+def send(
+    style: Any, known: Knowledge, lately_honest: Sequence[float], peeked: int, luck: Luck
+) -> tuple[int, int, int]:
     """The target, the card and the claim."""
     mine, best, target, card = known.harm[known.me], -99.0, 0, 0
-    for seat in range(len(known.danger)):
+    for seat in targets(known):
         for rank in range(len(mine)):
-            can_send = rank == peeked if peeked >= 0 else known.hand[rank] > 0
-            if can_send and seat != known.me and not known.has_seen[seat]:
+            if rank == peeked if peeked >= 0 else known.hand[rank] > 0:
                 appeal = (
                     style["hurts_target"] * sqrt(known.harm[seat][rank])
                     - style["spares_itself"] * sqrt(mine[rank])
@@ -71,9 +80,11 @@ def send(style: Any, known: Knowledge, peeked: int, luck: Luck) -> tuple[int, in
                     best, target, card = appeal, seat, rank
     honesty = style["honesty"]
     if max(known.harm[target][card], mine[card]) > SERIOUS:
-        honesty = style["honesty_if_serious"] - style["cashes_reputation"] * known.honesty[known.me]
-    honesty -= style["contrariness"] * known.lately_honest[known.me]
-    honesty -= style["reads_trust"] * known.trust[target]
+        honesty = (
+            style["honesty_if_serious"] - style["cashes_reputation"] * leaning(known.honesty[known.me]) / 2
+        )
+    honesty -= style["contrariness"] * lately_honest[known.me]
+    honesty -= style["reads_trust"] * leaning(known.trust[target]) / 2
     if luck.random() < honesty:
         return target, card, card
     best, claim = -99.0, card
@@ -85,9 +96,9 @@ def send(style: Any, known: Knowledge, peeked: int, luck: Luck) -> tuple[int, in
     return target, card, claim
 
 
-def answer(style: Any, known: Knowledge, may_peek: bool, luck: Luck) -> int:
+def answer(style: Any, known: Knowledge, lately_honest: Sequence[float], may_peek: bool, luck: Luck) -> int:
     sender, claim, mine = known.senders[-1], known.claims[-1], known.harm[known.me]
-    if known.in_play[claim] == known.hand[claim] and luck.random() < style["counts_cards"]:
+    if is_surely_a_lie(known, claim) and luck.random() < style["counts_cards"]:
         return REJECT
     worst = max(mine)
     if may_peek and luck.random() < (style["peeking_if_serious"] if worst == 1 else style["peeking"]):
@@ -96,8 +107,8 @@ def answer(style: Any, known: Knowledge, may_peek: bool, luck: Luck) -> int:
         style["trust"]
         + style["fear"] * (1 if mine[claim] == worst else -1)
         - style["doubts_self_harm"] * 2 * sqrt(known.harm[sender][claim])
-        + style["reads_honesty"] * known.honesty[sender]
-        + style["reads_last_claims"] * known.lately_honest[sender]
+        + style["reads_honesty"] * leaning(known.honesty[sender]) / 2
+        + style["reads_last_claims"] * lately_honest[sender]
     )
     if len(known.claims) > 1:
         trust += style["believes_echo"] * (1 if known.claims[-2] == claim else -1)

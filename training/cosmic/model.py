@@ -4,8 +4,7 @@ import sys
 from math import log, tanh
 from typing import Any
 
-from facedown.bots import evidence
-from facedown.bots.cosmic import features, payouts
+from facedown.bots.cosmic import evidence, features, payouts
 from facedown.bots.cosmic.features import (
     BETS,
     CALLS,
@@ -20,7 +19,7 @@ from facedown.bots.cosmic.features import (
     UNKNOWN,
     Knowledge,
 )
-from facedown.bots.cosmic.trained import HUNT, SPREAD, STRATEGY_FILE
+from facedown.bots.cosmic.trained import HUNT, RARE, SPREAD, STRATEGY_FILE
 from facedown.engine.cosmic.powers import POWERS
 from training.cosmic import plays, styles
 from training.cosmic import table as seating
@@ -157,8 +156,8 @@ def _draw(hand: Hand, stages: list[Array], players: Array, style: Any, journal: 
             if players[seat] == SIMPLE:
                 hunts = styles.hunts(style[seat], known)
             else:
-                put_row(journal, 0, features.features(known))
-                hunts = decide(journal, players[seat], seat, DRAW, 1, 0b11, luck) == HUNT
+                put_row(journal, 0, features.features(known), 0b11)
+                hunts = decide(journal, players[seat], seat, DRAW, 1, luck) == HUNT
             stage = stages[seat][HUNTED if hunts else DRAWN]
             _hold(table, seat, stage)
             table.drew[seat] = int(stage[DREW])
@@ -211,8 +210,8 @@ def _choose(
     """As a bot's `Policy.bet`."""
     if player == SIMPLE:
         return styles.bet(style[known.me], known, luck)
-    put_row(journal, 0, features.features(known))
-    output = decide(journal, player, known.me, BET, 1, features.allowed_outputs(known, True, may_raise), luck)
+    put_row(journal, 0, features.features(known), features.allowed_outputs(known, True, may_raise))
+    output = decide(journal, player, known.me, BET, 1, luck)
     if output in (FOLD, STAY):
         return output - 1.0
     return features.bet_size(known, output, 1 + SPREAD * (2 * luck.random() - 1))
@@ -256,6 +255,7 @@ GAME = TrainedGame(
     play=play,
     modules=(sys.modules[__name__], plays, styles, seating, evidence, features, payouts),
     deals=deals,
+    rare=RARE,
     sign=1,
     least_seats=2,
     shapes=SHAPES,
@@ -264,5 +264,6 @@ GAME = TrainedGame(
     yardsticks=styles.YARDSTICKS,
     tricks=styles.TRICKS,
     strategy_file=STRATEGY_FILE,
-    schedule=Schedule(800, rate=(0.008, 0.001), entropy=(0.008, 0.0012)),
+    schedule=Schedule(800, rate=(0.008, 0.001), mixing=(0.008, 0.0012)),
+    learner_mixing=(0.004, 0.0006),
 )

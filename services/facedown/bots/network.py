@@ -1,41 +1,36 @@
 """The small neural networks that hold the strong bots' strategies. `python -m training` makes them."""
 
 import json
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from functools import cache
-from math import exp
-from operator import mul
+from math import dist, exp, hypot
 from pathlib import Path
 from random import Random
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
-RARE = 0.03  # an option that is less likely than this, next to the likeliest, is never taken
+Option = TypeVar("Option")
 
 
-@dataclass(frozen=True, slots=True)
 class Network:
     """Each layer is a list of neurons: a weight for each input, and then a bias. Hidden layers use ReLU."""
 
-    layers: Sequence[Sequence[Sequence[float]]]
+    def __init__(self, layers: Sequence[Sequence[Sequence[float]]]) -> None:
+        self._layers = [[(tuple(neuron), hypot(*neuron) ** 2) for neuron in layer] for layer in layers]
 
     def scores(self, features: Sequence[float]) -> list[float]:
-        values = [*features, 1.0]
-        for layer in self.layers[:-1]:
-            values = [total if (total := sum(map(mul, neuron, values))) > 0 else 0.0 for neuron in layer]
-            values.append(1.0)
-        return [sum(map(mul, neuron, values)) for neuron in self.layers[-1]]
+        """Dot products come from the law of cosines: `dist` is four times as quick as a sum of products."""
+        values = tuple(features)
+        for layer in self._layers:
+            values += (1.0,)
+            square = hypot(*values) ** 2
+            totals = [(square + own - dist(values, neuron) ** 2) / 2 for neuron, own in layer]
+            values = tuple([total if total > 0 else 0.0 for total in totals])
+        return totals
 
-    def pick_output(self, features: Sequence[float], allowed: Collection[int], random: Random) -> int:
-        """One of the allowed outputs, at random by the softmax of their scores."""
-        scores = self.scores(features)
-        return _softmax_pick({output: scores[output] for output in allowed}, random)
-
-    def pick_candidate(self, candidates: Mapping[int, Sequence[float]], random: Random) -> int:
-        """For a network with one output: one of the candidates, each scored by its own features."""
-        rows = {candidate: tuple(features) for candidate, features in candidates.items()}
-        scores = {row: self.scores(row)[0] for row in set(rows.values())}
-        return _softmax_pick({candidate: scores[row] for candidate, row in rows.items()}, random)
+    def score_each(self, rows: Mapping[Option, tuple[float, ...]]) -> dict[Option, list[float]]:
+        """Options with equal features are scored once."""
+        scores = {row: self.scores(row) for row in set(rows.values())}
+        return {option: scores[row] for option, row in rows.items()}
 
 
 # A network for each kind of decision in a game.
@@ -47,7 +42,8 @@ def load_strategy(file: Path) -> Strategy:
     return {decision: Network(layers) for decision, layers in json.loads(file.read_bytes()).items()}
 
 
-def _softmax_pick(scores: Mapping[int, float], random: Random) -> int:
+def softmax_pick(scores: Mapping[Option, float], random: Random, rare: float = 0) -> Option:
+    """An option that is less likely than `rare`, next to the likeliest, is never taken."""
     top = max(scores.values())
     weights = [exp(score - top) for score in scores.values()]
-    return random.choices(list(scores), [weight * (weight >= RARE) for weight in weights])[0]
+    return random.choices(list(scores), [weight * (weight >= rare) for weight in weights])[0]

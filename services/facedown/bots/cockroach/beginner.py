@@ -1,6 +1,7 @@
 """The easy bot of Cockroach Poker: it looks after its own cards, aims at nobody, and remembers nothing."""
 
-from facedown.bots.cockroach.knowledge import is_surely_a_lie, peeked_rank, read_knowledge, sending, targets
+from facedown.bots.cockroach.features import targets
+from facedown.bots.cockroach.knowledge import is_surely_a_lie, peeked_rank, read_knowledge, sending
 from facedown.bots.situation import Situation
 from facedown.engine import Move
 
@@ -14,7 +15,7 @@ def easy(situation: Situation) -> Move:
     known, random = read_knowledge(situation), situation.random
     harm = known.harm[known.me]
     if situation.prompt.offers("accept"):
-        if is_surely_a_lie(known):
+        if is_surely_a_lie(known, known.claims[-1]):
             return Move("reject")
         if harm[known.claims[-1]] == 1:  # accepting cannot bring it the rank that is claimed
             return Move("accept")

@@ -8,7 +8,12 @@ from collections.abc import Sequence
 from math import log, sqrt
 from typing import NamedTuple
 
+from facedown.bots.cockroach.habits import Habit, leaning, reliance, stake_of
+
 STEP = 0.3  # the harm of a card, as a share of the harm of the next one of its rank
+STAGES = ("first", "middle", "last")  # each has its own networks. At the last, the receiver cannot peek.
+# A row begins with how far rivals rely on this seat's habits. Only a bot that would exploit that reads them.
+HABIT_FEATURES = 2
 
 
 class Knowledge(NamedTuple):
@@ -19,18 +24,16 @@ class Knowledge(NamedTuple):
     in_play: Sequence[int]  # copies that are not face up, by rank
     harm: Sequence[Sequence[float]]  # by seat and rank: see `harm_of`
     danger: Sequence[float]  # by seat: see `danger_of`
-    running_out: Sequence[float]  # by seat: see `running_out_of`
-    has_seen: Sequence[bool]  # the travelling card, by seat
+    running_out: Sequence[float]  # by seat, as the round began: see `running_out_of`
     senders: Sequence[int]  # of the travelling card, in order
     claims: Sequence[int]  # what each sender said
-    honesty: Sequence[float]  # by seat: its `habit` of telling the truth
-    trust: Sequence[float]  # by seat: its `habit` of accepting
-    lately_honest: Sequence[float]  # by seat, from -1 to 1: each claim counts as much as all before it
+    honesty: Sequence[Habit]  # by seat: of telling the truth
+    trust: Sequence[Habit]  # by seat: of accepting
 
 
 def harm_of(short: int, in_play: int) -> float:
     """Of taking a card, to a seat that is `short` cards of its rank from losing: 1 if it loses by it."""
-    return STEP ** (short - 1.0) if short <= in_play else 0.0
+    return STEP ** (short - 1) if short <= in_play else 0.0
 
 
 def danger_of(harms: Sequence[float], in_play: Sequence[int]) -> float:
@@ -43,104 +46,117 @@ def danger_of(harms: Sequence[float], in_play: Sequence[int]) -> float:
 
 def running_out_of(hand_size: int, empty_hand_loses: bool) -> float:
     """How near a seat is to losing by an empty hand."""
-    return 0.7 ** float(hand_size) if empty_hand_loses else 0.0
+    return 0.7**hand_size if empty_hand_loses else 0.0
 
 
-def target_features(known: Knowledge, target: int, card: int) -> tuple[float, ...]:
-    """For sending to this seat. A `card` of -1 is yet to be chosen, and the likeliest stands in for it."""
-    if card < 0:
-        best = -9.0
-        for rank in range(len(known.hand)):
-            promise = known.harm[target][rank] - 3 * known.harm[known.me][rank]
-            if known.hand[rank] and promise > best:
-                card, best = rank, promise
-    return card_features(known, target, card)
+def targets(known: Knowledge) -> list[int]:
+    """The seats to which this one can send the card."""
+    return [seat for seat in range(len(known.danger)) if seat != known.me and seat not in known.senders]
 
 
-def card_features(known: Knowledge, target: int, card: int) -> tuple[float, ...]:
-    """For sending this card to this seat, and for telling the truth about it."""
-    return _seat_features(known, target) + _rank_features(known, target, card)
+def stage_of(earlier_claims: int, seats: int) -> int:
+    """Of a card's path, as a place in STAGES."""
+    return 0 if not earlier_claims else 2 if earlier_claims + 2 == seats else 1
 
 
-def lie_features(known: Knowledge, target: int, card: int, claim: int) -> tuple[float, ...]:
-    mine, theirs = known.harm[known.me], known.harm[target]
-    stakes = (
-        sqrt(mine[card]),
-        sqrt(theirs[card]),
-        known.danger[known.me] / 2,
-        known.danger[target] / 2,
-        1.0 * (len(known.senders) > 0),
-        3 * known.trust[target],
+def rank_features(known: Knowledge, sender: int, receiver: int) -> list[tuple[float, ...]]:
+    """A row for each rank, as the card or the claim that goes between two seats, of which this is one.
+
+    Both seats get the same public facts, so that neither can act on one that the other overlooks.
+    """
+    sends = known.me == sender
+    earlier = known.claims if sends else known.claims[:-1]
+    leader, before = (known.senders[0], known.senders[len(earlier) - 1]) if len(earlier) else (sender, sender)
+    onward = [seat for seat in targets(known) if seat != receiver]
+    threats = _threats(known, sender, receiver, leader, earlier)
+    total, first, second = 1e-6, 0.0, 0.0
+    for threat in threats:
+        total, first, second = total + threat, max(first, threat), max(second, min(first, threat))
+    shared = _seat_features(known, sender, receiver, onward) + _chain_features(
+        known, sender, receiver, earlier
     )
-    return stakes + _rank_features(known, target, claim)
+    own_habit, other = (known.honesty[sender], receiver) if sends else (known.trust[receiver], sender)
+    rows: list[tuple[float, ...]] = []
+    for rank in range(len(threats)):
+        to_sender, to_receiver, to_next = known.harm[sender][rank], known.harm[receiver][rank], 0.0
+        for seat in onward:
+            to_next = max(to_next, known.harm[seat][rank])
+        said = 0
+        for claim in earlier:
+            said += claim == rank
+        row = (
+            reliance(own_habit, stake_of(known.harm, known.me, other, rank)),
+            leaning(own_habit),
+            3 * sqrt(to_sender) - 0.8,
+            1.0 * (to_sender == 1),
+            3 * sqrt(to_receiver) - 0.8,
+            1.0 * (to_receiver == 1),
+            3 * sqrt(to_next) - 0.5,
+            3 * sqrt(known.harm[leader][rank]) - 0.8,
+            3 * sqrt(known.harm[before][rank]) - 0.8,
+            sqrt(known.hand[rank]) - 1,
+            1.5 * sqrt(known.in_play[rank] - known.hand[rank]) - 3,
+            1.0 * (said > 0 and earlier[-1] == rank),
+            1.0 * min(said, 2),
+            4 * sqrt(threats[rank] / total) - 1,
+            4 * (second if threats[rank] == first else first) / total - 1,
+            log(0.1 + total),
+        )
+        rows.append(row + shared)
+    return rows
 
 
-def answer_features(known: Knowledge, sender: int, claim: int) -> tuple[float, ...]:
-    """For accepting, rejecting or peeking."""
-    mine, theirs, first = known.harm[known.me], known.harm[sender], known.harm[known.senders[0]]
-    risk = likely_risk = worst = gain = 0.0  # if the claim is a lie
+def _threats(
+    known: Knowledge, sender: int, receiver: int, leader: int, earlier: Sequence[int]
+) -> list[float]:
+    """By rank: roughly how likely it is to be the card, times what hangs on it for the receiver."""
+    threats = []
     for rank in range(len(known.hand)):
-        unseen = min(known.in_play[rank] - known.hand[rank], 4) / 4
-        if rank != claim and unseen:
-            risk += unseen * mine[rank]
-            likely_risk += unseen * mine[rank] * (first[rank] < 0.05)
-            gain += unseen * theirs[rank] * (first[rank] < 0.05 or len(known.senders) > 1)
-            worst = max(worst, mine[rank])
-    earlier = known.claims[max(0, len(known.claims) - 2)]
-    lie = (risk / 2, likely_risk, worst, gain / 2)
-    chain = (
-        sqrt(first[claim]),
-        sqrt(mine[earlier]) * (earlier != claim),
-        sqrt(theirs[earlier]) * (earlier != claim),
-        1.0 * (len(known.senders) > 1),
-        3 * known.honesty[sender],
-        3 * known.honesty[known.senders[max(0, len(known.senders) - 2)]],
-        3 * known.trust[known.me],
-    )
-    return card_features(known, sender, claim) + lie + chain
+        copies = known.in_play[rank] - known.hand[rank] * (known.me == receiver)
+        odds = min(copies, 4) / 4 / max(1.0, known.harm[leader][rank] / STEP**3)
+        threats.append(odds * (known.harm[receiver][rank] + known.harm[sender][rank] / 3))
+    for claim in earlier:
+        threats[claim] *= 5
+    return threats
 
 
-def _seat_features(known: Knowledge, other: int) -> tuple[float, ...]:
-    me = known.me
-    onward, onward_danger, third_danger = 0, 0.0, 0.0
+def _seat_features(known: Knowledge, sender: int, receiver: int, onward: Sequence[int]) -> tuple[float, ...]:
+    worst = others = worst_onward = in_play = 0.0
     for seat in range(len(known.danger)):
-        if seat != me and seat != other:
-            third_danger = max(third_danger, known.danger[seat])
-            if not known.has_seen[seat]:
-                onward += 1
-                onward_danger = max(onward_danger, known.danger[seat])
+        if seat != sender and seat != receiver:
+            worst, others = max(worst, known.danger[seat]), others + known.danger[seat]
+    for seat in onward:
+        worst_onward = max(worst_onward, known.danger[seat])
+    for copies in known.in_play:
+        in_play += copies
     return (
-        log(0.3 + known.danger[me]),
-        log(0.3 + known.danger[other]),
-        log(0.3 + third_danger),
-        log(0.3 + onward_danger),
-        1.0 * (onward == 0),
-        min(onward, 4) / 2,
-        1.0 * (len(known.senders) > 0),
-        known.running_out[me],
-        known.running_out[other],
-        3 * known.trust[other],
-        3 * known.honesty[other],
-        3 * known.honesty[me],
+        log(0.3 + known.danger[sender]),
+        log(0.3 + known.danger[receiver]),
+        log(0.3 + worst),
+        log(0.3 + others) - 0.5,
+        log(0.3 + worst_onward),
+        1.0 * (len(onward) == 0),
+        min(len(onward), 4) / 2 - 0.5,
+        known.running_out[sender],
+        known.running_out[receiver],
+        in_play / 25 - 3,
     )
 
 
-def _rank_features(known: Knowledge, other: int, rank: int) -> tuple[float, ...]:
-    onward = 0.0
-    for seat in range(len(known.danger)):
-        if seat != known.me and seat != other and not known.has_seen[seat]:
-            onward = max(onward, known.harm[seat][rank])
-    said = 0  # before the claim that is being made or answered
-    for link in range(len(known.claims) - (not known.has_seen[known.me])):
-        said += known.claims[link] == rank
-    mine, theirs = known.harm[known.me][rank], known.harm[other][rank]
+def _chain_features(
+    known: Knowledge, sender: int, receiver: int, earlier: Sequence[int]
+) -> tuple[float, ...]:
+    if not len(earlier):
+        return (0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
+    chain = 1.0 * (earlier[0] == earlier[-1]), log(0.3 + known.danger[known.senders[0]])
+    first = _claim_features(known, sender, receiver, earlier[0])
+    return chain + first + _claim_features(known, sender, receiver, earlier[-1])
+
+
+def _claim_features(known: Knowledge, sender: int, receiver: int, claim: int) -> tuple[float, ...]:
     return (
-        2 * sqrt(mine),
-        1.0 * (mine == 1),
-        2 * sqrt(theirs),
-        1.0 * (theirs == 1),
-        2 * sqrt(onward),
-        known.hand[rank] / 3,
-        (known.in_play[rank] - known.hand[rank]) / 5,
-        1.0 * min(said, 2),
+        3 * sqrt(known.harm[sender][claim]) - 0.8,
+        3 * sqrt(known.harm[receiver][claim]) - 0.8,
+        3 * sqrt(known.harm[known.senders[0]][claim]) - 0.8,
+        1.5 * sqrt(known.in_play[claim] - known.hand[claim]) - 3,
     )

@@ -1,11 +1,9 @@
 """From a Situation to numbers, and from numbers back to a move."""
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
 
 from facedown.bots.cockroach.features import Knowledge, danger_of, harm_of, running_out_of
-from facedown.bots.evidence import habit
+from facedown.bots.cockroach.habits import note_round
 from facedown.bots.situation import Situation
 from facedown.engine import Happening, Move, Seat
 from facedown.engine.cockroach.cards import DECKS
@@ -13,79 +11,73 @@ from facedown.engine.cockroach.cards import DECKS
 ANSWERS = ("accept", "reject", "peek")
 
 
-@dataclass(slots=True)
-class Record:
-    """What one seat has been seen to do."""
+class Memory:
+    """Goes through the rounds that a seat remembers, since a habit is judged by what was then at stake."""
 
-    truths: int = 0
-    lies: int = 0
-    accepts: int = 0
-    rejects: int = 0
-    lately_honest: float = 0
+    def __init__(self, deck: Mapping[str, int], losing_count: int, piles: Sequence[Sequence[str]]) -> None:
+        """`piles` are the face-up cards before those rounds."""
+        everyone = [card for pile in piles for card in pile]
+        self.in_play = [copies - everyone.count(rank) for rank, copies in deck.items()]
+        self._short = [[losing_count - pile.count(rank) for rank in deck] for pile in piles]
+        self.harm = [list(map(harm_of, short, self.in_play)) for short in self._short]
+        self.honesty, self.trust = [[0.0] * 3 for _ in piles], [[0.0] * 3 for _ in piles]
 
+    def follow(self, happenings: Iterable[Happening], seats: list[Seat], ranks: list[str]) -> None:
+        path: list[int] = []
+        claims: list[int] = []
+        for each in happenings:
+            match each.kind:
+                case "offered" | "passed":
+                    path.append(seats.index(each.seat))
+                    claims.append(ranks.index(each.word))
+                case "accepted" | "rejected" as call:
+                    path.append(seats.index(each.seat))
+                case "took":
+                    card = ranks.index(each.cards[0])
+                    if claims:
+                        note_round(
+                            self.honesty, self.trust, self.harm, path, claims, card, call == "accepted"
+                        )
+                    self._take(seats.index(each.seat), card)
+                    path, claims = [], []
 
-def read_records(seats: Sequence[Seat], happenings: Sequence[Happening]) -> dict[Seat, Record]:
-    """Every call shows the card, and so which of the claims made for it were lies."""
-    records = {seat: Record() for seat in seats}
-    claims: list[Happening] = []
-    for each in happenings:
-        match each.kind:
-            case "offered" | "passed":
-                claims.append(each)
-            case "accepted":
-                records[each.seat].accepts += 1
-            case "rejected":
-                records[each.seat].rejects += 1
-            case "took":
-                for claim in claims:
-                    record, is_true = records[claim.seat], claim.word in each.cards
-                    record.truths += is_true
-                    record.lies += not is_true
-                    record.lately_honest = record.lately_honest / 2 + is_true - 0.5
-                claims.clear()
-    return records
+    def _take(self, seat: int, card: int) -> None:
+        self._short[seat][card] -= 1
+        self.in_play[card] -= 1
+        for harms, short in zip(self.harm, self._short, strict=True):
+            harms[card] = harm_of(short[card], self.in_play[card])
 
 
 def read_knowledge(situation: Situation) -> Knowledge:
     view, options = situation.view, situation.options
-    deck = DECKS[options["deck"]]
-    ranks, seats = list(deck), [seat["seat"] for seat in view["seats"]]
-    face_up = Counter(card for seat in view["seats"] for card in seat["face_up"])
-    in_play = [deck[rank] - face_up[rank] for rank in ranks]
-    harm = [
-        [
-            harm_of(options["losing_count"] - seat["face_up"].count(rank), copies)
-            for rank, copies in zip(ranks, in_play, strict=True)
-        ]
-        for seat in view["seats"]
-    ]
-    records = read_records(seats, situation.happenings).values()
+    deck, piles = DECKS[options["deck"]], {seat["seat"]: list(seat["face_up"]) for seat in view["seats"]}
+    ranks, seats = list(deck), list(piles)
+    for each in situation.happenings:
+        if each.kind == "took":
+            piles[each.seat].remove(each.cards[0])
+    memory = Memory(deck, options["losing_count"], list(piles.values()))
+    memory.follow(situation.happenings, seats, ranks)
+    senders = [seats.index(link["seat"]) for link in view["chain"]]
     return Knowledge(
         me=seats.index(situation.seat),
         hand=[view["hand"].count(rank) for rank in ranks],
-        in_play=in_play,
-        harm=harm,
-        danger=[danger_of(harms, in_play) for harms in harm],
+        in_play=memory.in_play,
+        harm=memory.harm,
+        danger=[danger_of(harms, memory.in_play) for harms in memory.harm],
         running_out=[
-            running_out_of(seat["hand_size"], options["empty_hand"] == "lose") for seat in view["seats"]
+            running_out_of(seat["hand_size"] + (place in senders[:1]), options["empty_hand"] == "lose")
+            for place, seat in enumerate(view["seats"])
         ],
-        has_seen=[seat in view["seen"] for seat in seats],
-        senders=[seats.index(link["seat"]) for link in view["chain"]],
+        senders=senders,
         claims=[ranks.index(link["claim"]) for link in view["chain"]],
-        honesty=[habit(each.truths, each.lies, 0.5) for each in records],
-        trust=[habit(each.accepts, each.rejects, 0.5) for each in records],
-        lately_honest=[each.lately_honest for each in records],
+        honesty=memory.honesty,
+        trust=memory.trust,
     )
 
 
-def targets(known: Knowledge) -> list[int]:
-    """The seats to which the card can go."""
-    return [seat for seat in range(len(known.has_seen)) if seat != known.me and not known.has_seen[seat]]
-
-
-def is_surely_a_lie(known: Knowledge) -> bool:
-    """Whether the seat can see every copy of the rank that is claimed."""
-    return known.in_play[known.claims[-1]] == known.hand[known.claims[-1]]
+def is_surely_a_lie(known: Knowledge, claim: int) -> bool:
+    """Whether the seat can see every copy of that rank."""
+    return known.in_play[claim] == known.hand[claim]
 
 
 def peeked_rank(situation: Situation) -> int:

@@ -1,51 +1,56 @@
-"""The strong bot of Cockroach Poker: every decision is drawn from a strategy that was found by self-play."""
+"""The strong bot of Cockroach Poker: a strategy found by self-play, and bets on its rivals' habits."""
 
 from pathlib import Path
 
-from facedown.bots.cockroach.features import answer_features, card_features, lie_features, target_features
-from facedown.bots.cockroach.knowledge import (
-    ANSWERS,
-    is_surely_a_lie,
-    peeked_rank,
-    read_knowledge,
-    sending,
-    targets,
-)
-from facedown.bots.network import Strategy, load_strategy
+from facedown.bots.cockroach.features import STAGES, Knowledge, rank_features, stage_of, targets
+from facedown.bots.cockroach.habits import on_honesty, overrules, reliance, stake_of
+from facedown.bots.cockroach.knowledge import ANSWERS, is_surely_a_lie, peeked_rank, read_knowledge, sending
+from facedown.bots.network import Strategy, load_strategy, softmax_pick
 from facedown.bots.situation import Situation
 from facedown.engine import Move
 
 STRATEGY_FILE = Path(__file__).with_name("strategy.json")
-TRUTH, LIE = 0, 1  # the outputs of the network "honesty"
+TRUTH, LIE = 0, 1  # the outputs of the network "claim"
 
 
 def strong(situation: Situation) -> Move:
-    return play(load_strategy(STRATEGY_FILE), situation)
+    return play(load_strategy(STRATEGY_FILE), situation, uses_habits=True)
 
 
-def play(strategy: Strategy, situation: Situation) -> Move:
-    return _answer(strategy, situation) if situation.prompt.offers("accept") else _send(strategy, situation)
+def play(strategy: Strategy, situation: Situation, uses_habits: bool) -> Move:
+    decide = _answer if situation.prompt.offers("accept") else _send
+    return decide(strategy, situation, read_knowledge(situation), uses_habits)
 
 
-def _answer(strategy: Strategy, situation: Situation) -> Move:
-    known = read_knowledge(situation)
-    if is_surely_a_lie(known):
+def _answer(strategy: Strategy, situation: Situation, known: Knowledge, uses_habits: bool) -> Move:
+    sender, claim, random = known.senders[-1], known.claims[-1], situation.random
+    if is_surely_a_lie(known, claim):
         return Move("reject")
-    allowed = [place for place, verb in enumerate(ANSWERS) if situation.prompt.offers(verb)]
-    features = answer_features(known, known.senders[-1], known.claims[-1])
-    return Move(ANSWERS[strategy["answer"].pick_output(features, allowed, situation.random)])
+    stage = STAGES[stage_of(len(known.claims) - 1, len(known.danger))]
+    scores = strategy[f"{stage} answer"].scores(rank_features(known, sender, known.me)[claim])
+    offered = {
+        verb: score for verb, score in zip(ANSWERS, scores, strict=True) if situation.prompt.offers(verb)
+    }
+    answer = softmax_pick(offered, random)
+    relied = on_honesty(known.honesty[sender], known.harm, sender, known.me, claim)
+    if uses_habits and overrules(relied, answer == "peek", random.random()):
+        return Move("accept" if relied > 0 else "reject")
+    return Move(answer)
 
 
-def _send(strategy: Strategy, situation: Situation) -> Move:
-    known, card, random = read_knowledge(situation), peeked_rank(situation), situation.random
-    seats = {seat: target_features(known, seat, card) for seat in targets(known)}
-    target = strategy["target"].pick_candidate(seats, random)
-    if card < 0:
-        held = {rank: card_features(known, target, rank) for rank, copies in enumerate(known.hand) if copies}
-        card = strategy["card"].pick_candidate(held, random)
-    ranks = [rank for rank, copies in enumerate(known.in_play) if copies and rank != card]
-    honesty = strategy["honesty"].pick_output(card_features(known, target, card), (TRUTH, LIE), random)
-    if honesty == TRUTH or not ranks:
-        return sending(situation, target, card, card)
-    lies = {rank: lie_features(known, target, card, rank) for rank in ranks}
-    return sending(situation, target, card, strategy["lie"].pick_candidate(lies, random))
+def _send(strategy: Strategy, situation: Situation, known: Knowledge, uses_habits: bool) -> Move:
+    peeked, random = peeked_rank(situation), situation.random
+    cards = [peeked] if peeked >= 0 else [rank for rank, copies in enumerate(known.hand) if copies]
+    rows = {seat: rank_features(known, known.me, seat) for seat in targets(known)}
+    stage = STAGES[stage_of(len(known.claims), len(known.danger))]
+    aims = strategy[f"{stage} aim"].score_each(
+        {(seat, card): rows[seat][card] for seat in rows for card in cards}
+    )
+    target, card = softmax_pick({aim: score for aim, (score,) in aims.items()}, random)
+    ranks = [rank for rank, copies in enumerate(known.in_play) if copies]
+    relied = reliance(known.trust[target], stake_of(known.harm, target, known.me, card))
+    if uses_habits and random.random() < abs(relied):
+        ranks = [rank for rank in ranks if (rank == card) == (relied < 0)] or ranks
+    claims = strategy[f"{stage} claim"].score_each({rank: rows[target][rank] for rank in ranks})
+    claim = softmax_pick({rank: claims[rank][TRUTH if rank == card else LIE] for rank in ranks}, random)
+    return sending(situation, target, card, claim)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from math import log, tanh
 from typing import NamedTuple
 
-from facedown.bots.evidence import habit
+from facedown.bots.cosmic.evidence import habit
 
 # Bits for the Edicts and the unspent powers that bear on betting. ROBBERY is Finder or Plague.
 MOBIUS_TUBES, EMOTION_CONTROL, REBIRTH, WARP_BREAK, STELLAR_GAS, COSMIC_ZAP, SANITY, ROBBERY = (

@@ -1,5 +1,6 @@
 """The strong bot of Cosmic Poker: it bets and draws by a strategy that was found by self-play."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -9,13 +10,14 @@ from facedown.bots.cosmic.knowledge import compromise_odds
 from facedown.bots.cosmic.moves import play
 from facedown.bots.cosmic.open_cards import sees_all, sure_gain
 from facedown.bots.cosmic.pot_odds import PotOdds
-from facedown.bots.network import Strategy, load_strategy
+from facedown.bots.network import Strategy, load_strategy, softmax_pick
 from facedown.bots.situation import Situation
 from facedown.engine import Move
 
 STRATEGY_FILE = Path(__file__).with_name("strategy.json")
 KEEP, HUNT = 0, 1  # the outputs of the network "draw"
 FEW_COMPROMISES = 0.07  # as a share of the deck: below it, the trained strategy undervalues its five
+RARE = 0.03  # an option that is less likely than this, next to the likeliest, is never taken
 SPREAD = 0.3  # a bet's size varies by up to this share
 
 
@@ -30,13 +32,17 @@ class Trained:
             bets = [output for output in allowed if output not in (FOLD, STAY)]
             allowed = [each for each in bets if sure_gain(known, bet_size(known, each, 1)) > by_calling + 1]
             allowed = allowed or [STAY]
-        output = self.strategy["bet"].pick_output(features(known), allowed, random)
+        output = self._pick("bet", known, allowed, random)
         if output in (FOLD, STAY):
             return -1 if output == FOLD else 0
         return bet_size(known, output, random.uniform(1 - SPREAD, 1 + SPREAD))
 
     def hunts(self, known: Knowledge, random: Random) -> bool:
-        return self.strategy["draw"].pick_output(features(known), (KEEP, HUNT), random) == HUNT
+        return self._pick("draw", known, (KEEP, HUNT), random) == HUNT
+
+    def _pick(self, network: str, known: Knowledge, allowed: Iterable[int], random: Random) -> int:
+        scores = self.strategy[network].scores(features(known))
+        return softmax_pick({output: scores[output] for output in allowed}, random, RARE)
 
 
 def strong(situation: Situation) -> Move:

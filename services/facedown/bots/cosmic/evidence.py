@@ -1,4 +1,4 @@
-"""How far to believe that a rival has a habit. The strong bots know of a rival's past only through this."""
+"""How far to believe that a rival has a habit. The strong bot knows of a rival's past only through this."""
 
 from math import exp, lgamma, log
 
