@@ -8,9 +8,10 @@ from typing import Annotated
 
 import typer
 
-from training.cockroach.equilibrium import find_equilibrium
+from training.cockroach.equilibrium import find_equilibrium, find_reply
 from training.cockroach.model import GAME as COCKROACH
 from training.compiling import compiled, compiled_recorder
+from training.exploiter import rate_of
 from training.game import TrainedGame
 from training.regimes import exploit, self_play
 from training.search import Search
@@ -58,7 +59,12 @@ def exploiters(
     rate, style = search.best([style for _, style in leaders], keep=1, games=4000)[0]
     report(f"The best simple policy: {rate:.1%}")
     game.best_simple_file.write_text(json.dumps(style, indent=2) + "\n")
-    exploit(game, game.strategy(), steps, seed, report).save(game.learner_file)
+    learner = exploit(game, game.strategy(), steps, seed, report)
+    learner.save(game.learner_file)
+    report(f"The learner: {rate_of(game, learner, game.strategy(), 10_000, seed + 1):.1%}")
+    if name == Name.cockroach:
+        reply = find_reply(game.strategy(), steps, seed, compiled_recorder())
+        report(f"The learner by sums: {rate_of(game, reply, game.strategy(), 10_000, seed + 1):.1%}")
 
 
 if __name__ == "__main__":

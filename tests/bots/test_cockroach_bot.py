@@ -103,6 +103,12 @@ def test_a_habit_that_is_put_on_wins_back_no_more_than_the_first_fund(seed):
         assert won >= -FIRST_FUND
 
 
+def test_easy_loses_less_often_than_the_random_seats_around_it():
+    match = Match("cockroach", ("easy", "random", "random", "random"), {}, "test")
+    rows = {row.name: row for row in standings(simulate(match, 300)).bots}
+    assert rows["easy"].rate.mean < 0.25
+
+
 def test_easy_avoids_the_plain_blunders_and_mostly_tells_the_truth():
     impossible = table("p1 offer p2 2 as K", hands=["2", "K K K K K", "3"], face_up=["K", "", "K K"])
     assert answers(impossible, "p2", "easy").keys() == {"reject"}

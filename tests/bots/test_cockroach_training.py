@@ -1,16 +1,27 @@
-"""The sums from which Cockroach Poker's strategy learns."""
+"""Self-play at Cockroach Poker: its sums, and its model of the bot."""
 
+from dataclasses import replace
 from itertools import product
+from random import Random
 
 import numpy as np
 import pytest
 
+from facedown.bots.cockroach import easy, trained
+from facedown.bots.cockroach.features import rank_features
+from facedown.bots.cockroach.knowledge import ANSWERS, peeked_rank, read_knowledge
+from facedown.bots.network import load_strategy
+from facedown.engine.cockroach.cards import DECKS
+from tests.bots.situations import situation
+from tests.engine.tables import Table
 from training.cockroach.decisions import Decisions
 from training.cockroach.equilibrium import SelfPlay
 from training.cockroach.gains import Choices, gains
 from training.cockroach.model import GAME
+from training.cockroach.players import answer_claim, send
 from training.cockroach.record import Links
 from training.cockroach.styles import ACCEPT, PEEK, REJECT
+from training.journal import LEARNING
 from training.networks import Networks
 from training.optimisers import Soap
 
@@ -118,3 +129,31 @@ def test_a_step_of_learning_favours_the_options_that_are_worth_more(monkeypatch)
         reach, worth, before.odds, Decisions(strategy, links).odds, strict=True
     ):
         assert (chance * gain * (new - old)).sum() > 0
+
+
+@pytest.mark.parametrize("seats", [3, 4, 6])
+def test_the_model_decides_as_the_bot_does(seats, tmp_path):
+    """The scores are so far apart that the best is always taken. Options with equal features count as one."""
+    sharp, random = Networks(GAME.shapes), Random(seats)
+    sharp.randomise(np.random.default_rng(seats))
+    for network in sharp.named.values():
+        network.layers[-1] *= 1e7
+    sharp.save(file := tmp_path / "sharp.json")
+    sharp.load(file)
+    journal, game = replace(GAME, batch=1).journal(sharp, sharp), Table("cockroach", seats).new(seats)
+    story, ranks = game.start().happenings, list(DECKS["standard"])
+    while not game.over:
+        [seat] = game.waiting
+        asked = situation(game, seat, story, random)
+        known, move = read_knowledge(asked), trained.play(load_strategy(file), asked, uses_habits=False)
+        if asked.prompt.offers("accept"):
+            assert (
+                ANSWERS[answer_claim(known, asked.prompt.offers("peek"), LEARNING, journal, random)]
+                == move.verb
+            )
+        else:
+            target, card, claim = send(known, peeked_rank(asked), LEARNING, journal, random)
+            bots = ranks.index(asked.view["card"] or move.one("card")), ranks.index(move.one("claim"))
+            expected = rank_features(known, known.me, game.seats.index(move.one("target")), bots)
+            assert rank_features(known, known.me, target, (card, claim)) == expected
+        story += game.apply(seat, easy(asked)).happenings

@@ -91,7 +91,7 @@ def find_reply(strategy: Networks, steps: int, seed: int, recorder: Recorder) ->
     """A rival that learns, by the same sums, which options are worth most at a table of `strategy`."""
     play, reply = SelfPlay(strategy, seed, recorder), strategy.copy(Soap)
     for step in range(steps):
-        play.sample(Schedule(steps, (0.01, 0.0005), (1, 1)).at(step)[0], varied=0)  # only the critic learns
+        play.sample(0.01 * 0.05 ** (step / steps), varied=0)  # only the critic learns
 
     def learn(rate: float, _: float) -> None:
         sample = play.sample(0.0003, varied=0)

@@ -27,40 +27,40 @@ def play_round(
         if players[sender] == SIMPLE:
             target, card, claim = styles.send(style[sender], known, table.lately_honest, card, luck)
         else:
-            target, card, claim = _send(known, card, players[sender], journal, luck)
+            target, card, claim = send(known, card, players[sender], journal, luck)
         table.claims[links], table.path[links + 1] = claim, target
         links += 1
         known, may_peek = known_by(table, target, links), links + 1 < len(table.hands)
         if players[target] == SIMPLE:
             answer = styles.answer(style[target], known, table.lately_honest, may_peek, luck)
         else:
-            answer = _answer(known, may_peek, players[target], journal, luck)
+            answer = answer_claim(known, may_peek, players[target], journal, luck)
     return links, card, answer == ACCEPT
 
 
-def _send(known: Knowledge, peeked: int, player: int, journal: Journal, luck: Luck) -> tuple[int, int, int]:
+def send(known: Knowledge, peeked: int, player: int, journal: Journal, luck: Luck) -> tuple[int, int, int]:
     """As the bot does it. Only the FIXED strategy uses habits."""
     cards = [peeked] if peeked >= 0 else [rank for rank in range(len(known.hand)) if known.hand[rank]]
     seats, first = targets(known), 3 * stage_of(len(known.claims), len(known.danger))
-    rows = [rank_features(known, known.me, seat) for seat in seats]
-    for option in range(len(seats) * len(cards)):
-        put_row(journal, option, rows[option // len(cards)][cards[option % len(cards)]], 1)
+    for place, seat in enumerate(seats):
+        for option, row in enumerate(rank_features(known, known.me, seat, cards)):
+            put_row(journal, place * len(cards) + option, row, 1)
     option = decide(journal, player, known.me, first + AIM, len(seats) * len(cards), luck)
     place, card = option // len(cards), cards[option % len(cards)]
     ranks = [rank for rank in range(len(known.hand)) if known.in_play[rank]]
     relied = reliance(known.trust[seats[place]], stake_of(known.harm, seats[place], known.me, card))
     if player == FIXED and luck.random() < abs(relied) and len(ranks) > 1:
         ranks = [rank for rank in ranks if (rank == card) == (relied < 0)]
-    for option, rank in enumerate(ranks):
-        put_row(journal, option, rows[place][rank], 1 << (TRUTH if rank == card else LIE))
+    for option, row in enumerate(rank_features(known, known.me, seats[place], ranks)):
+        put_row(journal, option, row, 1 << (TRUTH if ranks[option] == card else LIE))
     return seats[place], card, ranks[decide(journal, player, known.me, first + CLAIM, len(ranks), luck) // 2]
 
 
-def _answer(known: Knowledge, may_peek: bool, player: int, journal: Journal, luck: Luck) -> int:
+def answer_claim(known: Knowledge, may_peek: bool, player: int, journal: Journal, luck: Luck) -> int:
     sender, claim = known.senders[-1], known.claims[-1]
     if is_surely_a_lie(known, claim):
         return REJECT
-    put_row(journal, 0, rank_features(known, sender, known.me)[claim], 0b111 if may_peek else 0b011)
+    put_row(journal, 0, rank_features(known, sender, known.me, [claim])[0], 0b111 if may_peek else 0b011)
     first = 3 * stage_of(len(known.claims) - 1, len(known.danger))
     answer = decide(journal, player, known.me, first + ANSWER, 1, luck)
     relied = on_honesty(known.honesty[sender], known.harm, sender, known.me, claim)

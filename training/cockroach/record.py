@@ -92,19 +92,19 @@ def play_and_record(tables: Tables, journal: Journal, links: Links, endings: End
 
 
 def record_link(table: Table, depth: int, links: Links, link: int) -> None:
-    sender, receiver, ranks = table.path[depth], table.path[depth + 1], len(table.in_play)
+    sender, receiver, ranks = table.path[depth], table.path[depth + 1], range(len(table.in_play))
     links.depth[link], links.claim[link] = depth, table.claims[depth]
     links.stage[link] = stage_of(depth, len(table.hands))
     links.sender[link], links.receiver[link] = sender, receiver
     links.may_send[link], links.may_claim[link], links.may_answer[link] = False, False, False
     known = known_by(table, sender, depth)
     for target in targets(known):
-        _copy(rank_features(known, sender, target), links.sending[link, target])
-        for card in range(ranks):
+        _copy(rank_features(known, sender, target, ranks), links.sending[link, target])
+        for card in ranks:
             links.may_send[link, target, card] = table.hands[table.path[0], card] > 0
     known = known_by(table, receiver, depth + 1)
-    _copy(rank_features(known, sender, receiver), links.answering[link])
-    for claim in range(ranks):
+    _copy(rank_features(known, sender, receiver, ranks), links.answering[link])
+    for claim in ranks:
         links.may_claim[link, claim] = table.in_play[claim] > 0
         links.may_answer[link, claim, REJECT] = True
         if not is_surely_a_lie(known, claim):

@@ -1,4 +1,4 @@
-"""The rules of Cockroach Poker over arrays, for speed. Only the deck with jokers is missing."""
+"""The rules of Cockroach Poker over arrays, for speed: by default, boxed, or with another losing count."""
 
 from typing import NamedTuple
 

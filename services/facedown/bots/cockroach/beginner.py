@@ -1,4 +1,4 @@
-"""The easy bot of Cockroach Poker: it looks after its own cards, aims at nobody, and remembers nothing."""
+"""The easy bot of Cockroach Poker: it goes by the cards on the table, and remembers nothing."""
 
 from facedown.bots.cockroach.features import targets
 from facedown.bots.cockroach.knowledge import is_surely_a_lie, peeked_rank, read_knowledge, sending
@@ -7,8 +7,8 @@ from facedown.engine import Move
 
 # The habits that a beginner can find out and use.
 HONESTY = 0.7
-TRUST = 0.65
-PEEKING = 0.25
+TRUST = 0.6
+PEEKING = 0.5
 
 
 def easy(situation: Situation) -> Move:
@@ -28,4 +28,6 @@ def easy(situation: Situation) -> Move:
         card = random.choice([rank for rank in held if harm[rank] < 1] or held)
     lies = [rank for rank, copies in enumerate(known.in_play) if copies and rank != card]
     claim = card if random.random() < HONESTY or not lies else random.choice(lies)
-    return sending(situation, random.choice(targets(known)), card, claim)
+    worst = max(known.harm[seat][card] for seat in targets(known))
+    target = random.choice([seat for seat in targets(known) if known.harm[seat][card] == worst])
+    return sending(situation, target, card, claim)

@@ -12,7 +12,8 @@ from facedown.bots.cockroach.habits import Habit, leaning, reliance, stake_of
 
 STEP = 0.3  # the harm of a card, as a share of the harm of the next one of its rank
 STAGES = ("first", "middle", "last")  # each has its own networks. At the last, the receiver cannot peek.
-# A row begins with how far rivals rely on this seat's habits. Only a bot that would exploit that reads them.
+# A row begins with how far rivals rely on this seat's habits. The strong bot's weights for these are zero:
+# they are for the learner that tries to beat it.
 HABIT_FEATURES = 2
 
 
@@ -59,8 +60,10 @@ def stage_of(earlier_claims: int, seats: int) -> int:
     return 0 if not earlier_claims else 2 if earlier_claims + 2 == seats else 1
 
 
-def rank_features(known: Knowledge, sender: int, receiver: int) -> list[tuple[float, ...]]:
-    """A row for each rank, as the card or the claim that goes between two seats, of which this is one.
+def rank_features(
+    known: Knowledge, sender: int, receiver: int, ranks: Sequence[int]
+) -> list[tuple[float, ...]]:
+    """A row for each of `ranks`, as the card or the claim that goes between two seats, of which this is one.
 
     Both seats get the same public facts, so that neither can act on one that the other overlooks.
     """
@@ -71,16 +74,18 @@ def rank_features(known: Knowledge, sender: int, receiver: int) -> list[tuple[fl
     threats = _threats(known, sender, receiver, leader, earlier)
     total, first, second = 1e-6, 0.0, 0.0
     for threat in threats:
-        total, first, second = total + threat, max(first, threat), max(second, min(first, threat))
-    shared = _seat_features(known, sender, receiver, onward) + _chain_features(
-        known, sender, receiver, earlier
-    )
+        total += threat
+        if threat > second:
+            first, second = max(first, threat), min(first, threat)
+    of_seats = _seat_features(known, sender, receiver, onward)
+    of_chain = _chain_features(known, sender, receiver, earlier)
     own_habit, other = (known.honesty[sender], receiver) if sends else (known.trust[receiver], sender)
     rows: list[tuple[float, ...]] = []
-    for rank in range(len(threats)):
+    for rank in ranks:
         to_sender, to_receiver, to_next = known.harm[sender][rank], known.harm[receiver][rank], 0.0
         for seat in onward:
-            to_next = max(to_next, known.harm[seat][rank])
+            if known.harm[seat][rank] > to_next:
+                to_next = known.harm[seat][rank]
         said = 0
         for claim in earlier:
             said += claim == rank
@@ -102,7 +107,7 @@ def rank_features(known: Knowledge, sender: int, receiver: int) -> list[tuple[fl
             4 * (second if threats[rank] == first else first) / total - 1,
             log(0.1 + total),
         )
-        rows.append(row + shared)
+        rows.append(row + of_seats + of_chain)
     return rows
 
 

@@ -21,9 +21,12 @@ def leaning(habit: Habit) -> float:
 
 
 def reliance(habit: Habit, stake: float) -> float:
-    """How often to act on the habit when being wrong costs `stake`. Its sign is that of the leaning."""
+    """How often to act on the habit with a card that is worth `stake`. Its sign is that of the leaning.
+
+    Acting on it wins or loses half the stake, next to a guess that is right half the time.
+    """
     bet = leaning(habit) * (FIRST_FUND + habit[WINNINGS])
-    return max(-1.0, min(1.0, 2 * bet / stake))  # the strategy too is wrong half the time
+    return max(-1.0, min(1.0, 2 * bet / stake))
 
 
 def note(habit: MutableSequence[float], did: bool, relied: float, stake: float) -> None:
@@ -66,7 +69,7 @@ def note_round(
 ) -> None:
     """A call shows the card, and so which claims were lies. `path` has the senders, and then the caller.
 
-    Nothing was bet on a claim that was not called.
+    Every claim counts towards a leaning, but only the one that was called settles a bet.
     """
     for link in range(len(claims) - 1):
         note(honesty[path[link]], claims[link] == card, 0.0, 0.0)

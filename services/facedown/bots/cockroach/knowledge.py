@@ -1,6 +1,7 @@
 """From a Situation to numbers, and from numbers back to a move."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 
 from facedown.bots.cockroach.features import Knowledge, danger_of, harm_of, running_out_of
 from facedown.bots.cockroach.habits import note_round
@@ -9,6 +10,8 @@ from facedown.engine import Happening, Move, Seat
 from facedown.engine.cockroach.cards import DECKS
 
 ANSWERS = ("accept", "reject", "peek")
+
+_harm_of = cache(harm_of)
 
 
 class Memory:
@@ -19,7 +22,7 @@ class Memory:
         everyone = [card for pile in piles for card in pile]
         self.in_play = [copies - everyone.count(rank) for rank, copies in deck.items()]
         self._short = [[losing_count - pile.count(rank) for rank in deck] for pile in piles]
-        self.harm = [list(map(harm_of, short, self.in_play)) for short in self._short]
+        self.harm = [list(map(_harm_of, short, self.in_play)) for short in self._short]
         self.honesty, self.trust = [[0.0] * 3 for _ in piles], [[0.0] * 3 for _ in piles]
 
     def follow(self, happenings: Iterable[Happening], seats: list[Seat], ranks: list[str]) -> None:
@@ -45,7 +48,7 @@ class Memory:
         self._short[seat][card] -= 1
         self.in_play[card] -= 1
         for harms, short in zip(self.harm, self._short, strict=True):
-            harms[card] = harm_of(short[card], self.in_play[card])
+            harms[card] = _harm_of(short[card], self.in_play[card])
 
 
 def read_knowledge(situation: Situation) -> Knowledge:

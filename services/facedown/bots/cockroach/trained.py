@@ -1,5 +1,6 @@
 """The strong bot of Cockroach Poker: a strategy found by self-play, and bets on its rivals' habits."""
 
+from heapq import nlargest
 from pathlib import Path
 
 from facedown.bots.cockroach.features import STAGES, Knowledge, rank_features, stage_of, targets
@@ -10,7 +11,8 @@ from facedown.bots.situation import Situation
 from facedown.engine import Move
 
 STRATEGY_FILE = Path(__file__).with_name("strategy.json")
-TRUTH, LIE = 0, 1  # the outputs of the network "claim"
+TRUTH, LIE = 0, 1  # the outputs of a network for claims
+MOST_TARGETS = 5  # at a larger table it weighs only the seats that are nearest to losing
 
 
 def strong(situation: Situation) -> Move:
@@ -27,7 +29,7 @@ def _answer(strategy: Strategy, situation: Situation, known: Knowledge, uses_hab
     if is_surely_a_lie(known, claim):
         return Move("reject")
     stage = STAGES[stage_of(len(known.claims) - 1, len(known.danger))]
-    scores = strategy[f"{stage} answer"].scores(rank_features(known, sender, known.me)[claim])
+    scores = strategy[f"{stage} answer"].scores(rank_features(known, sender, known.me, [claim])[0])
     offered = {
         verb: score for verb, score in zip(ANSWERS, scores, strict=True) if situation.prompt.offers(verb)
     }
@@ -41,16 +43,21 @@ def _answer(strategy: Strategy, situation: Situation, known: Knowledge, uses_hab
 def _send(strategy: Strategy, situation: Situation, known: Knowledge, uses_habits: bool) -> Move:
     peeked, random = peeked_rank(situation), situation.random
     cards = [peeked] if peeked >= 0 else [rank for rank, copies in enumerate(known.hand) if copies]
-    rows = {seat: rank_features(known, known.me, seat) for seat in targets(known)}
     stage = STAGES[stage_of(len(known.claims), len(known.danger))]
-    aims = strategy[f"{stage} aim"].score_each(
-        {(seat, card): rows[seat][card] for seat in rows for card in cards}
-    )
-    target, card = softmax_pick({aim: score for aim, (score,) in aims.items()}, random)
+    aims = {
+        (seat, card): row
+        for seat in nlargest(
+            MOST_TARGETS, targets(known), key=lambda seat: (known.danger[seat], random.random())
+        )
+        for card, row in zip(cards, rank_features(known, known.me, seat, cards), strict=True)
+    }
+    scores = strategy[f"{stage} aim"].score_each(aims)
+    target, card = softmax_pick({aim: score for aim, (score,) in scores.items()}, random)
     ranks = [rank for rank, copies in enumerate(known.in_play) if copies]
     relied = reliance(known.trust[target], stake_of(known.harm, target, known.me, card))
     if uses_habits and random.random() < abs(relied):
         ranks = [rank for rank in ranks if (rank == card) == (relied < 0)] or ranks
-    claims = strategy[f"{stage} claim"].score_each({rank: rows[target][rank] for rank in ranks})
+    rows = dict(zip(ranks, rank_features(known, known.me, target, ranks), strict=True))
+    claims = strategy[f"{stage} claim"].score_each(rows)
     claim = softmax_pick({rank: claims[rank][TRUTH if rank == card else LIE] for rank in ranks}, random)
     return sending(situation, target, card, claim)
