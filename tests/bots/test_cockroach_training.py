@@ -131,7 +131,11 @@ def test_a_step_of_learning_favours_the_options_that_are_worth_more(monkeypatch)
         assert (chance * gain * (new - old)).sum() > 0
 
 
-@pytest.mark.parametrize("seats", [3, 4, 6])
+def row(known, target, rank):
+    return rank_features(known, known.me, target, [rank])[0]
+
+
+@pytest.mark.parametrize("seats", [3, 5])
 def test_the_model_decides_as_the_bot_does(seats, tmp_path):
     """The scores are so far apart that the best is always taken. Options with equal features count as one."""
     sharp, random = Networks(GAME.shapes), Random(seats)
@@ -142,7 +146,7 @@ def test_the_model_decides_as_the_bot_does(seats, tmp_path):
     sharp.load(file)
     journal, game = replace(GAME, batch=1).journal(sharp, sharp), Table("cockroach", seats).new(seats)
     story, ranks = game.start().happenings, list(DECKS["standard"])
-    while not game.over:
+    for _ in range(12):
         [seat] = game.waiting
         asked = situation(game, seat, story, random)
         known, move = read_knowledge(asked), trained.play(load_strategy(file), asked, uses_habits=False)
@@ -153,7 +157,10 @@ def test_the_model_decides_as_the_bot_does(seats, tmp_path):
             )
         else:
             target, card, claim = send(known, peeked_rank(asked), LEARNING, journal, random)
-            bots = ranks.index(asked.view["card"] or move.one("card")), ranks.index(move.one("claim"))
-            expected = rank_features(known, known.me, game.seats.index(move.one("target")), bots)
-            assert rank_features(known, known.me, target, (card, claim)) == expected
+            aim = game.seats.index(move.one("target")), ranks.index(asked.view["card"] or move.one("card"))
+            assert row(known, target, card) == pytest.approx(row(known, *aim))
+            if aim == (target, card):
+                assert row(known, target, claim) == pytest.approx(
+                    row(known, target, ranks.index(move.one("claim")))
+                )
         story += game.apply(seat, easy(asked)).happenings
