@@ -42,15 +42,15 @@ def test_with_three_kings_it_prefers_the_call_that_cannot_bring_a_fourth(claim, 
     assert answers(replay, "p4")[safe] > 60
 
 
-def test_it_favours_the_rank_that_would_finish_a_seat_and_varies_its_claim():
-    offers = answers(table(hands=[HAND] * 4, face_up=["", "", "9 9 9"]), "p1")
+def test_in_mid_game_it_favours_the_rank_that_would_finish_a_seat_and_varies_its_claim():
+    offers = answers(table(hands=[HAND] * 4, face_up=["2 3 4 4", "5 5 6 7", "9 9 9 2", "8 8 10 J"]), "p1")
     claims = [offer.split()[-1] for offer in offers.elements() if offer.split()[2] == "9"]
     assert Counter(offer.split()[2] for offer in offers.elements()).most_common(1)[0][0] == "9"
     assert max(map(claims.count, claims)) < 0.8 * len(claims)
 
 
-def test_it_keeps_the_card_that_could_finish_only_itself():
-    offers = answers(table(hands=[HAND] * 4, face_up=["K K K"]), "p1")
+def test_in_mid_game_it_keeps_the_card_that_could_finish_only_itself():
+    offers = answers(table(hands=[HAND] * 4, face_up=["K K K", "2 3 4 4", "5 5 6 7", "8 8 10 J"]), "p1")
     assert "K" not in {offer.split()[2] for offer in offers}
 
 
