@@ -2,10 +2,12 @@
 
 from collections import Counter
 from random import Random
+from statistics import fmean
 
 import pytest
 import tomli_w
 
+from facedown.bots.cockroach import strong
 from facedown.bots.cockroach.habits import FIRST_FUND, NO, YES, note, reliance
 from facedown.bots.cockroach.knowledge import read_knowledge
 from facedown.bots.match import Match
@@ -13,6 +15,7 @@ from facedown.bots.simulation import simulate
 from facedown.bots.standings import standings
 from facedown.engine.scenario import Replay, play_scenario
 from tests.bots.situations import answers, situation
+from tests.engine.tables import Table
 
 HAND = "2 3 4 5 6 7 8 9 10 J Q K A"
 KING = 11  # its place among the ranks, from 2 to A
@@ -42,11 +45,24 @@ def test_with_three_kings_it_prefers_the_call_that_cannot_bring_a_fourth(claim, 
     assert answers(replay, "p4")[safe] > 60
 
 
-def test_in_mid_game_it_favours_the_rank_that_would_finish_a_seat_and_varies_its_claim():
+def test_in_mid_game_it_favours_the_rank_that_would_finish_a_seat():
     offers = answers(table(hands=[HAND] * 4, face_up=["2 3 4 4", "5 5 6 7", "9 9 9 2", "8 8 10 J"]), "p1")
-    claims = [offer.split()[-1] for offer in offers.elements() if offer.split()[2] == "9"]
     assert Counter(offer.split()[2] for offer in offers.elements()).most_common(1)[0][0] == "9"
-    assert max(map(claims.count, claims)) < 0.8 * len(claims)
+
+
+def test_about_half_of_the_claims_that_must_be_called_are_true():
+    """Otherwise one call would always pay."""
+    were_true = []
+    for seed in range(20):
+        game, random = Table("cockroach", 4).new(seed), Random(seed)
+        story = game.start().happenings
+        while not game.over:
+            [seat] = game.waiting
+            asked = situation(game, seat, story, random)
+            if asked.prompt.offers("accept") and not asked.prompt.offers("peek"):
+                were_true.append(asked.view["chain"][-1]["claim"] == game.position()["card"])
+            story += game.apply(seat, strong(asked)).happenings
+    assert 0.35 < fmean(were_true) < 0.65
 
 
 def test_in_mid_game_it_keeps_the_card_that_could_finish_only_itself():
