@@ -99,4 +99,6 @@ RIVALS = {
 def test_the_rivals_play_legally_on_the_real_engine(game):
     bots = tuple(f"training.{game}.rivals:{name}" for name in RIVALS[game])
     for outcome in simulate(Match(game, bots, {}, "test"), 2):
-        assert sum(finish.score for finish in outcome.finishes) == pytest.approx(1)
+        assert sorted(finish.bot for finish in outcome.finishes) == sorted(bots)
+        totals = (0, 1) if game == "cockroach" else (1,)  # nobody loses if every hand runs out
+        assert round(sum(finish.score for finish in outcome.finishes), 9) in totals
