@@ -1,5 +1,6 @@
 """What a table is at one point of its log."""
 
+import hmac
 from collections import deque
 from collections.abc import Mapping
 from typing import Literal, TypeAlias
@@ -67,14 +68,13 @@ class Table:
         self.end("finished")
 
     def holder(self, token_hash: str) -> str | None:
-        """The seat whose token this is, or OWNER. One ended by a reissue counts again after the end.
-
-        The time that this takes can give away a part of a hash, but nothing of a token.
-        """
+        """The seat whose token this is, or OWNER. One ended by a reissue counts again after the end."""
         for seat, player in self.seating.players.items():
-            if player.token_hash == token_hash or (self.over and token_hash in player.former_token_hashes):
+            if hmac.compare_digest(player.token_hash, token_hash):
                 return seat
-        return OWNER if self.owner_token_hash == token_hash else None
+            if self.over and token_hash in player.former_token_hashes:
+                return seat
+        return OWNER if hmac.compare_digest(self.owner_token_hash, token_hash) else None
 
     @property
     def reserved_until(self) -> int:

@@ -7,16 +7,16 @@ from functools import partial
 from http import HTTPStatus
 from urllib.parse import urlsplit
 
-from google.protobuf.message import DecodeError, Message
+from google.protobuf.message import Message
 from picows import WSUpgradeRequest, WSUpgradeResponse, WSUpgradeResponseWithListener
 
 from facedown.settings import Settings
 from facedown.table.refusals import Refusal
 from facedown.v1 import table_service_pb2 as pb
+from facedown.web.parsing import Body, read_request
 from facedown.web.sockets import Socket
 from facedown.worker.context import WorkerContext
 from facedown.worker.credentials import Caller
-from facedown.worker.limits import LARGEST_REQUEST, admit_bulky
 from facedown.worker.scheduler import CLIENT
 from facedown.worker.services import Service, as_refusal, draining
 from facedown.worker.stream_calls import heartbeat
@@ -29,8 +29,8 @@ SUBPROTOCOL = "facedown.v1"
 class PlaySockets:
     def __init__(self, worker: WorkerContext, services: Iterable[Service]) -> None:
         self._worker, self._tasks = worker, Tasks()
-        [self._handler] = [
-            handler
+        [(self._method, self._handler)] = [
+            (method, handler)
             for service in services
             for method, handler in service.handlers()
             if f"/{service.descriptor.full_name}/{method.name}" == PATH
@@ -83,13 +83,7 @@ class PlaySockets:
 
     async def _requests(self, socket: Socket) -> AsyncIterator[Message]:
         async for message in socket.messages():
-            if len(message) > LARGEST_REQUEST:
-                await admit_bulky("Play", message, self._worker.rooms.scheduler)
-            try:
-                request = pb.PlayRequest.FromString(message)
-            except DecodeError:
-                raise Refusal("BAD_REQUEST", "The request is not a message of this RPC.") from None
-            yield request
+            yield await read_request(Body(message, False), self._method, self._worker.rooms.scheduler)
 
 
 def _may_call(origin: str, host: str, settings: Settings) -> bool:

@@ -39,22 +39,22 @@ class Prompts:
 
 def prompt_bytes(prompt: Prompt, asked: Asked, game: type[AnyGame] = Game) -> bytes:
     """With the labels of `game`."""
-    name = asked.prompt_id.encode()
-    parts = [ID(len(name)), name]
-    for choice in prompt.choices:
-        parts.append(_choice(game, choice) if choice.slots else _bare_choice(game, choice.verb))
-    return b"".join(parts) + _deadline(asked.deadline) + _default_of(prompt) + _kinds[prompt.kind]
-
-
-def _default_of(prompt: Prompt) -> bytes:
-    move = prompt.default
-    for choice in prompt.choices:
-        if choice.verb == move.verb and not choice.slots and not move.values:
-            return _default(move.verb, move.verb)
-    move = prompt.check(move)
+    name, move = asked.prompt_id.encode(), prompt.check(prompt.default)
     # Shares are a mapping, which cannot be a cache's key.
     default = _default.__wrapped__ if dict in map(type, move.values.values()) else _default
-    return default(move.text, move.verb, *move.values.items())
+    return b"".join(
+        (
+            ID(len(name)),
+            name,
+            *[
+                _choice(game, choice) if choice.slots else _bare_choice(game, choice.verb)
+                for choice in prompt.choices
+            ],
+            _deadline(asked.deadline),
+            default(move.text, move.verb, *move.values.items()),
+            _kinds[prompt.kind],
+        )
+    )
 
 
 def _choice(game: type[AnyGame], choice: Choice) -> bytes:

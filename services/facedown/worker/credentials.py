@@ -75,11 +75,6 @@ class Caller:
             )
         raise Refusal("NOT_ALLOWED", f"This needs {needed} token.")
 
-    def seat_at(self, table: Table) -> str:
-        """As `require` a seat, but quicker for a seat's own token, with which every move comes."""
-        holder = table.holder(self.token_hash) if self.token_hash else None
-        return holder if holder and holder != OWNER else self.require(table, "seat")
-
     def require_admin(self) -> None:
         if not self.is_admin:
             raise Refusal(

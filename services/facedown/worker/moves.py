@@ -33,7 +33,7 @@ async def play_move(
 
     def decide(table: Table, now: int) -> NewEvent:
         nonlocal seat, player_id, seq
-        seat, seq = caller.seat_at(table), table.seq
+        seat, seq = caller.require(table, "seat"), table.seq
         player = table.seating.players[seat]
         player_id = player.player_id
         table.check_prompt(seat, answer.prompt_id)
