@@ -1,7 +1,6 @@
 """Whole games of Cockroach Poker in the model. Unlike the bot, a seat here forgets no round."""
 
 import sys
-from typing import Any
 
 from facedown.bots.cockroach import features, habits, knowledge
 from facedown.bots.cockroach.habits import note_round
@@ -34,19 +33,20 @@ def play(tables: Tables, journal: Journal, deals: Array, luck: Luck) -> None:
     for game in range(len(tables.seats)):
         table, leader = deal(tables.seats[game], tables.varied[game], luck), 0
         while leader >= 0:
-            begin(table, leader, tables.players[game], journal, game)
-            links, card, accepted = play_round(
-                table, leader, tables.players[game], tables.styles[game], journal, luck
-            )
+            links, card, accepted = next_round(table, leader, tables, game, journal, luck)
             remember(table, links, card, accepted)
             leader = finish(table, links, card, accepted, tables.results[game])
 
 
-def begin(table: Table, leader: int, players: Any, journal: Journal, game: int) -> None:
-    position = begin_round(journal, game)
+def next_round(
+    table: Table, leader: int, tables: Tables, game: int, journal: Journal, luck: Luck
+) -> tuple[int, int, bool]:
+    """Notes the position for the critic, and then is as `play_round`."""
+    position, seated = begin_round(journal, game), tables.players[game]
     for seat in range(len(table.hands)):
-        describe(table, seat, leader, players[seat], position[seat])
+        describe(table, seat, leader, seated[seat], position[seat])
     take_stock(table)
+    return play_round(table, leader, seated, tables.styles[game], journal, luck)
 
 
 def remember(table: Table, links: int, card: int, accepted: bool) -> None:

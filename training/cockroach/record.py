@@ -10,8 +10,7 @@ import numpy as np
 
 from facedown.bots.cockroach.features import rank_features, stage_of, targets
 from facedown.bots.cockroach.knowledge import is_surely_a_lie
-from training.cockroach.model import FEATURES, begin, finish
-from training.cockroach.players import play_round
+from training.cockroach.model import FEATURES, finish, next_round
 from training.cockroach.positions import POSITION_FEATURES, describe
 from training.cockroach.styles import ACCEPT, PEEK, REJECT
 from training.cockroach.table import MOST_RANKS, Table, deal, has_lost, known_by, next_leader, take
@@ -77,10 +76,7 @@ def play_and_record(tables: Tables, journal: Journal, links: Links, endings: End
     for game in range(len(tables.seats)):
         table, leader = deal(tables.seats[game], tables.varied[game], luck), 0
         while leader >= 0:
-            begin(table, leader, tables.players[game], journal, game)
-            length, card, accepted = play_round(
-                table, leader, tables.players[game], tables.styles[game], journal, luck
-            )
+            length, card, accepted = next_round(table, leader, tables, game, journal, luck)
             number = journal.used[ROUNDS] - 1
             for depth in range(length):
                 links.round[count], links.card[count], links.peeked[count] = number, card, depth + 1 < length
