@@ -23,6 +23,14 @@ LAN_NAME = "club.test"
 CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")  # lightest first
 CHROMIUM_FLAGS = [f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1", "--no-proxy-server"]
 
+# A toast that brings good news goes after two seconds, which a busy machine can sleep through.
+TOAST = "toast: "
+LOG_TOASTS = f"""new MutationObserver((changes) => {{
+    for (const node of changes.flatMap(({{ addedNodes }}) => [...addedNodes]))
+        if (node.matches?.(".toast[role=alert]") && node.checkVisibility())
+            console.debug("{TOAST}" + node.textContent);
+}}).observe(document, {{ childList: true, subtree: true }})"""
+
 expect.set_options(timeout=PATIENCE)
 
 
@@ -37,6 +45,7 @@ class Person:
         self.context.add_init_script(
             f"if (location.host) localStorage['{PREFERENCES}'] ??= JSON.stringify({json.dumps(PRACTISED)})"
         )
+        self.context.add_init_script(LOG_TOASTS)
         self.faults = []  # uncaught errors, and breaches of the Content-Security-Policy
         self._open_tab()
 
@@ -48,7 +57,7 @@ class Person:
 
     def _open_tab(self):
         self.page = self.context.new_page()
-        self.requests, self.sockets = [], []
+        self.requests, self.sockets, self.toasts = [], [], []
         self.outcomes = []  # of its moves: the reason for a refusal, or nothing
         self.page.on("pageerror", lambda error: self.faults.append(error.stack))
         self.page.on("console", self._note)
@@ -61,7 +70,9 @@ class Person:
         self.dialog = self.page.locator("dialog").last
 
     def _note(self, message):
-        if message.type == "error" and not re.match(
+        if message.text.startswith(TOAST):
+            self.toasts.append(message.text.removeprefix(TOAST))
+        elif message.type == "error" and not re.match(
             "Failed to load resource|WebSocket connection to", message.text
         ):
             self.faults.append(message.text)
@@ -79,6 +90,12 @@ class Person:
 
     def open(self, route=""):
         self.page.goto(self.url + route)
+        return self
+
+    def stop_the_clock(self):
+        """In all its tabs, no timer fires until `page.clock` is run."""
+        self.page.clock.install()
+        self.page.clock.pause_at(time.time() + 3600)
         return self
 
     def click(self, name):
@@ -185,12 +202,20 @@ class Person:
         assert self.outcome_of(last_click) == ""
 
     def outcome_of(self, last_click):
-        before, give_up = len(self.outcomes), time.monotonic() + PATIENCE / 1000
+        before = len(self.outcomes)
         last_click()
-        while len(self.outcomes) == before:
-            assert time.monotonic() < give_up, "the host has answered no move"
-            self.page.wait_for_timeout(10)
+        self._wait_until(lambda: len(self.outcomes) > before, "the host has answered no move")
         return self.outcomes[before]
+
+    def is_told(self, text):
+        """Waits until a toast with this text has been shown, though it may have gone since."""
+        self._wait_until(lambda: text in self.toasts, f"no toast has said {text!r}")
+
+    def _wait_until(self, condition, complaint):
+        give_up = time.monotonic() + PATIENCE / 1000
+        while not condition():
+            assert time.monotonic() < give_up, complaint
+            self.page.wait_for_timeout(10)
 
     def save(self, button, folder):
         with self.page.expect_download() as downloading:

@@ -73,7 +73,7 @@ def test_over_plain_http_from_another_machine_the_game_is_played_unsigned(visito
     assert "cannot check signatures" in checked and "unsigned moves of p1, p2, p3" in remarks
     ann.click("Share")
     ann.click("Copy")
-    expect(ann.page.get_by_role("alert")).to_have_text("The link is copied.")
+    ann.is_told("The link is copied.")
 
 
 @contextmanager

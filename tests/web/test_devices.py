@@ -30,7 +30,7 @@ def linked(device, first):
     first.open("#/player").click("Link a device")
     sign_in(device, first.dialog.locator(".code").inner_text().lower())
     first.click("Close")
-    expect(device.page.get_by_role("alert")).to_have_text("You are signed in as Ann.")
+    device.is_told("You are signed in as Ann.")
     return device
 
 
@@ -144,7 +144,7 @@ def test_signing_out_other_devices_leaves_this_one_playing(visitor, host):
     for _ in range(2):
         settings.get_by_role("button", name="Sign out other devices").last.click()
 
-    expect(phone.page.get_by_role("alert")).to_have_text("This device has been signed out. Sign in")
+    expect(phone.notices.get_by_role("alert")).to_have_text("This device has been signed out. Sign in")
     expect(phone.dock).to_contain_text("You are watching")
     expect(laptop.story).to_contain_text("Ann signs their other devices out")
     move(laptop, table)
@@ -162,7 +162,7 @@ def test_a_recovery_code_brings_back_a_player_that_has_signed_out(visitor, host)
     code = ann.dialog.get_by_role("textbox", name="Recovery code").input_value()
     ann.click("Close")
     ann.confirm_twice("Sign out this device")
-    expect(ann.page.get_by_role("heading", name="Sign in")).to_be_visible()
+    expect(ann.page.get_by_role("heading", name="Sign in", exact=True)).to_be_visible()
     assert "fd_" not in json.dumps(ann.ticket(table))
     expect(ann.open(table.route).dock).to_contain_text("You are watching")
 
@@ -182,7 +182,7 @@ def test_a_player_is_exported_and_deleted(visitor, host, tmp_path):
     assert table.id in exported and "my secret recipe" in exported
 
     ann.confirm_twice("Delete this player")
-    expect(ann.page.get_by_role("alert")).to_have_text("Your player is deleted.")
+    ann.is_told("Your player is deleted.")
     assert ann.stored(f"facedown:table:{table.id}") is None
     assert "Ann" not in ann.page.evaluate("JSON.stringify(localStorage)")
     expect(ann.open(table.route).story).to_contain_text("A player has been deleted")

@@ -13,6 +13,12 @@ REDRAWN = (
     errors.ElementClickInterceptedException,
 )
 
+# The page gives up a socket that takes four seconds to open, as it may in a Firefox that has just started.
+STRETCH_TIMEOUTS = """
+    const wait = window.setTimeout.bind(window);
+    window.setTimeout = (act, millis) => wait(act, millis >= 4000 ? 60_000 : millis);
+"""
+
 
 class Firefox(Marionette):
     def until(self, condition):
@@ -58,6 +64,7 @@ def test_a_game_is_played_signed_checked_and_replayed(firefox, host):
     table = host.table("cockroach", 3, options={"losingCount": 2})
     firefox.navigate(host.url + table.route)
     firefox.execute_script("""localStorage.setItem("facedown:preferences", '{"guardsClicks": false}')""")
+    firefox.execute_script(STRETCH_TIMEOUTS, sandbox=None)
     firefox.click(".joining button")
     firefox.text(".seat.mine")
     table.join("Bob")

@@ -31,8 +31,10 @@ def ann(regular):
 
 
 def seated(ann, table, seat):
-    """With Hold on, so that the page passes nothing."""
-    ann.resume(table, seat).page.keyboard.press("h")
+    """With Hold on, so that the page passes nothing. No fuse burns before the key is pressed."""
+    ann.prefer(passing="never").resume(table, seat).page.keyboard.press("h")
+    ann.prefer(passing="delay").page.evaluate("dispatchEvent(new Event('storage'))")
+    expect(ann.dock.locator(".hold")).to_have_attribute("aria-pressed", "true")
     return ann
 
 

@@ -51,8 +51,8 @@ def test_seats_that_are_no_player_s_are_looked_up_too(visitor, host):
     closed, gone = host.table("cockroach", 3, ["Ann"]), "a" * 24
     ann = visitor().resume(closed, "p1").open("#/")
     expect(row(ann, closed.id)).to_contain_text("2 free seats")
-    closed.close()
     ann.store(f"facedown:table:{gone}", ann.stored(f"facedown:table:{closed.id}"))
+    closed.close()
     come_back(ann)
     expect(row(ann, closed.id, "Your earlier tables")).to_contain_text("Closed")
     expect(row(ann, gone, "Your earlier tables")).to_contain_text("The host no longer has it")
@@ -116,7 +116,7 @@ def test_seats_are_kept_for_a_player_met_before_and_for_one_named_by_id(visitor,
         typed.fill(text)
         typed.press("Enter")
         expect(ann.dialog).to_contain_text(words)
-    expect(ann.dialog.get_by_label("Cy")).to_be_checked()
+    expect(ann.dialog.get_by_label(re.compile("^Cy"))).to_be_checked()  # Bob's id may have "cy" in it
 
     seats = ann.dialog.get_by_role("combobox").first
     seats.select_option("2")

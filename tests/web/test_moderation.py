@@ -40,7 +40,7 @@ def test_a_rude_player_is_muted_reported_banned_and_deleted(visitor, host, tmp_p
     ann.dialog.get_by_label("What happened?").fill("So rude")
     (tour := Tour(ann)).check("reporting", "Send the report")
     ann.click("Send the report")
-    expect(ann.page.get_by_text("The host has your report.")).to_be_visible()
+    ann.is_told("The host has your report.")
     ann.page.reload()
     expect(chat).to_have_text(["Cy: Spam"])
 
@@ -100,6 +100,6 @@ def test_the_admin_sends_a_failed_webhook_again(visitor, host, shared_redis):
     assert admin.fits_the_screen()
     admin.click("Failures")
     in_row(admin.dialog, "audit.failed: HTTP 500", "Send again")
-    expect(admin.page.get_by_text("1 message will be sent again.")).to_be_visible()
+    admin.is_told("1 message will be sent again.")
     admin.page.reload()
     expect(webhooks).to_contain_text("1 waiting, 1 failed, 0 given up.")

@@ -1,7 +1,6 @@
 """Fuses, Hold, late clicks, and what waits to be read. The page's clock moves only when a test says."""
 
 import re
-import time
 
 import pytest
 from playwright.sync_api import expect
@@ -11,10 +10,7 @@ WINDOW, REACTION, TARGET, GUARD, READING, RETRY = 2500, 4000, 8000, 500, 5000, 2
 
 @pytest.fixture
 def ann(visitor):
-    person = visitor()
-    person.page.clock.install()
-    person.page.clock.pause_at(time.time() + 3600)
-    return person.open()
+    return visitor().stop_the_clock().open()
 
 
 @pytest.fixture

@@ -83,7 +83,8 @@ def test_the_page_reads_and_writes_protobuf_as_the_library_does(visitor):
 
 def test_seven_tabs_of_one_browser_all_play(visitor, host):
     """Over HTTP/1.1 streams the seventh would wait for ever, and so would every call of the others."""
-    ann, tables = visitor().open(), [host.table("cockroach", 3, NAMES) for _ in range(7)]
+    ann = visitor().stop_the_clock().open()  # or a socket that is slow to open is given up
+    tables = [host.table("cockroach", 3, NAMES) for _ in range(7)]
     tabs = [ann.another_tab().resume(table, "p1") for table in tables]
     for table in tables:
         table.call("Chat", "p2", text=f"at {table.id}")
@@ -136,7 +137,8 @@ def test_a_move_refused_on_the_socket_says_why(visitor, host):
 
     table = host.table("cockroach", 3, NAMES)
     table.act("p1", f"offer p2 {table.view('p1')['hand'][0].removeprefix('RANK_')} as K")
-    bob = meddle(visitor(), with_request=overtake).resume(table, "p2")
+    bob = visitor().stop_the_clock()  # or a socket that is slow to open is given up
+    meddle(bob, with_request=overtake).resume(table, "p2")
     assert bob.outcome_of(lambda: bob.click("It is not")) == "STALE_PROMPT"
     expect(bob.dock.get_by_role("alert")).to_contain_text("Refused: ")
 

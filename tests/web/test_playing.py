@@ -87,7 +87,10 @@ def test_friends_play_cockroach_poker_from_a_link(visitor, host, hosting, tmp_pa
         assert {socket.url.rpartition("/")[2] for socket in person.sockets} == {"Play"}
         calls = [request for request in person.requests if request.url.endswith(("/GetTable", "/SignHead"))]
         assert {request.headers["facedown-table"] for request in calls} == {head["table"]}
-        person.click("Rematch" if person is ann else "Join the rematch")
+    ann.click("Rematch")
+    for person in (bob, cy):
+        expect(person.dock).to_contain_text(re.compile("Ann.* at a rematch"))  # so she has the first seat
+        person.click("Join the rematch")
     expect(ann.dock).to_contain_text("Your turn")
     assert len({person.table_id() for person in people.values()} - {head["table"]}) == 1
 

@@ -44,7 +44,7 @@ def test_a_guest_is_linked_to_an_account_that_only_one_player_can_have(visitor, 
     table = host.table("cockroach", 3)
     bob, cy = visitor().join(table.route, "Bob"), visitor().join(table.route, "Cy")
     press(bob.open("#/player"), "Link to your account")
-    expect(bob.page.get_by_role("alert")).to_have_text("You are signed in as Bob.")
+    bob.is_told("You are signed in as Bob.")
     expect(bob.page.get_by_text("Player since")).to_be_visible()
     expect(bob.page.get_by_role("textbox", name="Player id")).to_have_value(table.player("p1")["playerId"])
     assert bob.page.get_by_role("button", name="recovery code").count() == 0
