@@ -13,8 +13,9 @@ from tests.release.steps import Player, check_both_audits_pass, run, serving
 from tests.support.processes import Processes, wait_until
 
 CHECKPOINT = 1024  # the event at which the release stores its first
-# Nobody can lose all chips, and a hand takes about 30 events, so the game ends some way past the checkpoint.
-LONG_GAME = {"hands": 38, "chips": 10_000, "max_bet": 2}
+# Nobody can lose all chips, and with these powers a hand takes over 30 events on average, so the game ends
+# some way past the checkpoint. With some others, it can end before it.
+LONG_GAME = {"hands": 37, "chips": 10_000, "max_bet": 2, "powers": ["clone", "mind", "trader"]}
 
 
 @dataclass
