@@ -19,14 +19,18 @@ def table_in(output):
 
 
 class Terminal(subprocess.Popen):
-    """A process on a pseudo-terminal."""
+    """A process on a pseudo-terminal.
+
+    That is its controlling terminal, or a Ctrl-C typed while it prints would be neither a key nor a signal.
+    """
 
     def __init__(self, line, environment):
         self.keys, its_end = pty.openpty()
         termios.tcsetwinsize(its_end, (40, 100))
         environment |= {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
+        signals = "env", "--default-signal=HUP,INT"  # even if the tests run under nohup, in the background
         super().__init__(
-            ["env", "--default-signal=HUP", *FACEDOWN, *line.split()],  # even if the tests run under nohup
+            ["setsid", "--ctty", *signals, *FACEDOWN, *line.split()],
             stdin=its_end,
             stdout=its_end,
             stderr=its_end,
