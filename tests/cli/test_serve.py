@@ -18,8 +18,7 @@ from facedown.store import node, private_server
 from tests.support.api import Api, eventually, kinds, outcome
 from tests.support.commands import facedown
 from tests.support.health import get
-from tests.support.processes import FACEDOWN, is_running, wait_until
-from tests.support.redis_servers import lasting_port
+from tests.support.processes import FACEDOWN, free_port, is_running, kill_all, wait_until
 
 
 def serve(processes, data="data", **settings):
@@ -65,8 +64,8 @@ async def test_after_kill_9_it_starts_again_with_every_move_token_and_clock(proc
     orphans = psutil.Process(served.pid).children(recursive=True)
     served.kill()
     served.wait()
-    for orphan in orphans if killed == "everything" else ():
-        orphan.kill()
+    if killed == "everything":
+        kill_all(orphans)
 
     again = serve(processes)
 
@@ -156,7 +155,7 @@ def test_a_fetch_is_announced_and_if_it_fails_says_how_to_install(tmp_path, monk
 
 
 async def test_under_nohup_it_outlasts_a_hang_up_and_the_death_of_its_children(processes):
-    ports = ("--port", 0, "--http-port", 0, "--metrics-port", metrics := lasting_port())
+    ports = ("--port", 0, "--http-port", 0, "--metrics-port", metrics := free_port())
     served = processes.start("serve", *ports, program=("nohup", *FACEDOWN), retention_secs=1).listening()
     assert "'FACEDOWN_RETENTION_SECS' is no setting" in served.output
     assert "nearest is FACEDOWN_RETENTION_SECONDS" in served.output

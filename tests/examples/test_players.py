@@ -19,6 +19,7 @@ from facedown.v1 import prompt_pb2, table_pb2
 from facedown.v1.audit_service_pb2 import ReplayRecordRequest, ReplayRecordResponse
 from facedown.wire.moves import move_fields, read_move
 from tests.examples import drill
+from tests.support.processes import free_port
 from tests.support.tools import require
 
 pytestmark = pytest.mark.timeout(900)  # the first test compiles the players
@@ -92,14 +93,14 @@ def check_legal(move):
 
 @pytest.mark.parametrize("game", GAMES)
 async def test_four_languages_finish_a_game_across_restarts(game, start_player, processes, redis_url):
-    worker = processes.worker(redis_url)
+    worker = processes.worker(redis_url, port := free_port())
     address = worker.address
 
     def restart(how):
         nonlocal worker
         worker.send_signal(how)
         worker.wait()
-        worker = processes.worker(redis_url, address.split(":")[1])
+        worker = processes.worker(redis_url, port)
 
     async def hold_up_the_game(seat):
         """The game cannot run past a seat of the test's own, so each restart falls in its middle."""

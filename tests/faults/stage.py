@@ -10,9 +10,9 @@ from tests.faults.sentinels import ProxiedSentinel
 from tests.release.installs import TODAY
 from tests.support.api import ADMIN_TOKEN
 from tests.support.deployments import KINDS
-from tests.support.processes import Processes, wait_until
+from tests.support.processes import Processes, free_port, wait_until
 from tests.support.proxy import Proxy
-from tests.support.redis_servers import LOOPBACK, lasting_port
+from tests.support.redis_servers import LOOPBACK
 
 WORKERS = 3
 
@@ -42,9 +42,9 @@ class Stage:
             stage.links = [dict(zip(ports, await proxies(*ports), strict=True)) for _ in range(WORKERS)]
             stage.processes = Processes(folder)
             stack.callback(stage.processes.end_all)
-            stage.proxies = await proxies(*(lasting_port() for _ in range(WORKERS)))
+            stage.proxies = await proxies(*(free_port() for _ in range(WORKERS)))
             for proxy in stage.proxies:
-                proxy.socket_target = lasting_port()
+                proxy.socket_target = free_port()
             stage.workers = [None] * WORKERS
             stage.shared = {"replicas": stage.redis.replicas} | (
                 {"archive": stage.archive} if with_jobs else {}

@@ -5,15 +5,8 @@ from contextlib import contextmanager, suppress
 import redis
 from redis.crc import key_slot
 
-from tests.support.processes import wait_until
-from tests.support.redis_servers import (
-    LOOPBACK,
-    ROOT_PASSWORD,
-    Certificates,
-    Server,
-    lasting_port,
-    secure_url,
-)
+from tests.support.processes import free_port, wait_until
+from tests.support.redis_servers import LOOPBACK, ROOT_PASSWORD, Certificates, Server, secure_url
 
 SERVICE = "tables"
 HASTY, PATIENT = 1000, 120_000  # ms of silence after which a primary is replaced
@@ -152,7 +145,7 @@ class Cluster(Standalone):
     replicas = 1
 
     def set_up(self):
-        buses = [lasting_port() for _ in range(6)]
+        buses = [free_port() for _ in range(6)]
         for number, bus in enumerate(buses):
             server = self.add_server(
                 "cluster-enabled yes",

@@ -1,11 +1,13 @@
 """`facedown` commands as real processes."""
 
 import os
+import random
 import re
 import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 import psutil
 
@@ -14,10 +16,17 @@ from tests.support.api import ADMIN_TOKEN
 FACEDOWN = (sys.executable, "-m", "facedown.cli")
 PATIENCE = 90
 
+_taken = set()
+
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """Below the ports that the system hands out, so it stays free until its server starts, or restarts."""
+    while True:
+        port = random.SystemRandom().randrange(12000, 32000)
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            if port not in _taken:
+                _taken.add(port)
+                return port
 
 
 def wait_until(condition, what="the condition"):
@@ -34,6 +43,13 @@ def is_running(process):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+def kill_all(processes):
+    """Some end by themselves when their parent does."""
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
 
 
 class Process(subprocess.Popen):
@@ -99,5 +115,4 @@ class Processes:
                 process.descendants += psutil.Process(process.pid).children(recursive=True)
             process.kill()
             process.wait()
-            for descendant in filter(is_running, process.descendants):
-                descendant.kill()
+            kill_all(process.descendants)

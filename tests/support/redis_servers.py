@@ -1,10 +1,7 @@
 """Single Redis processes on loopback, with TLS, client certificates and passwords."""
 
 import os
-import random
 import signal
-import socket
-from contextlib import suppress
 from urllib.parse import quote, urlencode
 
 import redis
@@ -14,24 +11,12 @@ from redis.retry import Retry
 
 from facedown.store.private_server import DURABLE, server_program
 from facedown.store.torn_writes import cut_torn_write
-from tests.support.processes import Process, wait_until
+from tests.support.processes import Process, free_port, wait_until
 
 LOOPBACK = "127.0.0.1"
 USER, PASSWORD = "facedown", "p@ss/w:rd?,#+"
 ROOT_PASSWORD = "the-default-users-password"
 RIGHTS = "~fd:* &fd:* ~facedown-jobs:* +@all -@dangerous +config|get"  # as docs/scaling.md gives them
-
-_taken = set()
-
-
-def lasting_port():
-    """Below the ports that outgoing connections get, so it is still free when its server starts again."""
-    while True:
-        port = random.SystemRandom().randrange(12000, 32000)
-        with suppress(OSError), socket.create_server((LOOPBACK, port)):
-            if port not in _taken:
-                _taken.add(port)
-                return port
 
 
 class Certificates:
@@ -58,7 +43,7 @@ class Server:
     """Runs the program that REDIS_SERVER names, or else the one that `facedown serve` would."""
 
     def __init__(self, folder, certificates, *settings, sentinel=False):
-        self.port = lasting_port()
+        self.port = free_port()
         self.folder = folder / str(self.port)
         self.folder.mkdir(parents=True)
         self._sentinel = sentinel
