@@ -7,15 +7,16 @@ import pytest
 
 from facedown.client import Passing
 from tests.cli.terminals import DEFAULTS, table_in
-from tests.support.matches import found, players, search
+from tests.support.matches import found, players, search, wait_for_all_but
 from tests.support.playing import default_bot, new_player, running
 
 pytestmark = pytest.mark.usefixtures("quick_looks")
 
 
-async def test_find_goes_back_to_the_queue_after_a_no_show(facedown, start_worker, client):
+async def test_find_goes_back_to_the_queue_after_a_no_show(facedown, start_worker, client, monkeypatch):
     api = await start_worker(show_up_seconds=2)
     absent, bob = await players(api, 2)
+    wait_for_all_but(monkeypatch, absent)
     line = "play cosmic --find --seats 2 --rated --name Ann"
     finding = asyncio.create_task(facedown(line, "default\nquit\n", server=api.address))
     missed = await found(search(api, absent.token, rated=True))

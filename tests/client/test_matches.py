@@ -6,6 +6,7 @@ import pytest
 
 from facedown.client import Client, Passing
 from tests.support.api import ADMIN_TOKEN
+from tests.support.matches import wait_for_all_but
 from tests.support.playing import default_bot, new_player, running
 from tests.support.scribe import SHORT
 
@@ -14,7 +15,9 @@ pytestmark = pytest.mark.usefixtures("quick_looks")
 AT_ONCE = Passing(0)
 
 
-async def test_find_game_searches_again_after_a_no_show_and_misses_no_update(start_worker, tmp_path):
+async def test_find_game_searches_again_after_a_no_show_and_misses_no_update(
+    start_worker, tmp_path, monkeypatch
+):
     api = await start_worker(show_up_seconds=2)
     counts = []
 
@@ -23,10 +26,13 @@ async def test_find_game_searches_again_after_a_no_show_and_misses_no_update(sta
         return seat, next(seat.updates()).seq
 
     with Client(api.address) as client:
-        ann, bob, absent = [(await asyncio.to_thread(client.create_player, name)).token for name in "ABC"]
-        first = asyncio.create_task(asyncio.to_thread(find, client, ann, "ann"))
-        missed = (await asyncio.to_thread(list, client.matchmake("cosmic", 2, absent)))[-1].table_id
-        (one, seq), (other, _) = await asyncio.gather(first, asyncio.to_thread(find, client, bob, "bob"))
+        ann, bob, absent = [await asyncio.to_thread(client.create_player, name) for name in "ABC"]
+        wait_for_all_but(monkeypatch, absent)
+        first = asyncio.create_task(asyncio.to_thread(find, client, ann.token, "ann"))
+        missed = (await asyncio.to_thread(list, client.matchmake("cosmic", 2, absent.token)))[-1].table_id
+        (one, seq), (other, _) = await asyncio.gather(
+            first, asyncio.to_thread(find, client, bob.token, "bob")
+        )
     assert missed != one.table.id == other.table.id and seq == 1 and 1 in counts
     assert missed not in (tmp_path / "ann").read_text()
 

@@ -5,6 +5,7 @@ import io
 
 import pytest
 
+from facedown.club.tournaments.director import Director
 from facedown.host.sections import all_sections
 from facedown.store.backup import back_up, finish_restore, rebuild_all, restore
 from facedown.store.backup_file import Backup
@@ -87,16 +88,24 @@ async def test_a_deleted_organiser_leaves_no_name_or_title_and_the_others_play_o
     assert (await Cup(api, unstarted.tournament.id, []).call("Get")).tournament.end_reason == "cancelled"
 
 
-async def test_a_tournament_goes_on_from_a_backup(api, start_worker, jobs, store):
+async def test_a_tournament_goes_on_from_a_backup(api, start_worker, jobs, store, monkeypatch):
+    directing, look = asyncio.Lock(), Director._look
+
+    async def look_in_turn(director):
+        async with directing:
+            await look(director)
+
+    monkeypatch.setattr(Director, "_look", look_in_turn)
     cup = await Cup.started(api, 2, title="Kept")
     await cup.play_round(1, jobs)
     await cup.round(2)
     before, log, file = await cup.call("Get"), api.worker.host.rooms.log, io.BytesIO()
     assert (await back_up(log.servers, all_sections(log), file)).counts["tournaments"] == 1
-    store.flushall()
-    await restore(log.servers, all_sections(log), Backup(file))
-    assert not (await rebuild_all(all_sections(log))).broken
-    await finish_restore(log.servers)
+    async with directing:  # a director in mid-look would make the round's lost table anew
+        store.flushall()
+        await restore(log.servers, all_sections(log), Backup(file))
+        assert not (await rebuild_all(all_sections(log))).broken
+        await finish_restore(log.servers)
 
     cup.api = await start_worker()
     assert await cup.call("Get") == before

@@ -63,10 +63,8 @@ async def test_a_report_tells_an_uncalled_bet_from_what_is_won(api, jobs):
 async def test_i_called_in_time_has_an_answer(api, jobs, store, processes):
     table = await api.table(turn_seconds=1)
     stream = api.as_seat("Watch", table, "p1", after_seq=0)
-    while not (prompt := (await next_update(stream)).prompt).id:
-        pass
-    while "timed-out" not in kinds([await next_update(stream)]):
-        pass
+    while "timed-out" not in kinds([update := await next_update(stream)]):
+        prompt = update.prompt  # a stall of the host extends its deadline
     await api.call("CloseTable", table.owner, table_id=table.id)
     for seat in ("p1", "p2"):
         with refused("FAILED_PRECONDITION", "TABLE_ENDED"):

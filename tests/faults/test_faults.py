@@ -89,7 +89,9 @@ async def test_the_checker_catches_an_append_that_is_broken_on_purpose(tmp_path)
     random = Random(1)
     async with Stage.set("standalone", tmp_path, seed=1) as stage:
         for promise, (line, broken) in BREAKAGES.items():
-            assert LOAD[-1].count(line) == 1 and promise not in dict(stage.findings())
+            # Play goes on, so the reply that tells of a new table or player may be on its way.
+            settled = {found for found, how in stage.findings() if "nobody was told" not in how}
+            assert LOAD[-1].count(line) == 1 and promise not in settled
 
             stage.redis.servers[0](*LOAD[:-1], LOAD[-1].replace(line, broken))
 

@@ -2,6 +2,7 @@
 
 import asyncio
 
+from facedown.worker import rooms
 from tests.support.api import Seated, eventually
 from tests.support.club_calls import club_call, leave
 from tests.support.player_calls import new_player
@@ -28,6 +29,17 @@ async def found(stream):
         while not (response := await stream.read()).table_id:
             pass
     return response.table_id
+
+
+def wait_for_all_but(monkeypatch, absent):
+    """However slow the others are to sit down, a table lapses only when it lacks just this player."""
+    when_due = rooms.when_due
+
+    def patiently(table, *times):
+        is_waiting = table.state in ("open", "revealing") and table.seating.reserved != [absent.player.id]
+        return None if is_waiting else when_due(table, *times)
+
+    monkeypatch.setattr(rooms, "when_due", patiently)
 
 
 async def sit(api, table_id, *people, **fields):

@@ -3,8 +3,9 @@
 import asyncio
 import json
 
+from facedown.store.functions import LIBRARY
 from facedown.store.names import stream_key
-from facedown.store.node import unavailable
+from facedown.store.node import Node, unavailable
 from tests.support.api import new_id, next_update, outcome
 
 
@@ -74,11 +75,8 @@ async def test_a_move_that_came_in_time_beats_the_clock_while_it_waits_for_its_b
     assert json.loads(fields[b"event"])["cause"] == "player"
 
 
-async def test_a_lone_move_does_not_wait_for_company_and_a_crowd_s_share_one_call(api, store):
-    def calls():
-        return store.info("commandstats")["cmdstat_fcall"]["calls"]
-
-    log = api.worker.host.rooms.log
+async def test_a_lone_move_does_not_wait_for_company_and_a_crowd_s_share_one_call(api, monkeypatch):
+    log, sent, send = api.worker.host.rooms.log, [], Node.send
     tables = [await api.table() for _ in range(8)]
     await log.read(tables[0].id, 2)
     assert log.next_batch(tables[0].id) is None
@@ -88,8 +86,8 @@ async def test_a_lone_move_does_not_wait_for_company_and_a_crowd_s_share_one_cal
         return await log.read(table.id, 4)
 
     await asyncio.gather(*(log.read(table.id, 2) for table in tables))
-    before = calls()
+    monkeypatch.setattr(Node, "send", lambda node, commands: sent.extend(commands) or send(node, commands))
     pages = await asyncio.gather(*map(read_with_the_next_batch, tables))
 
     assert [entry.seq for [entry] in pages] == [4] * 8
-    assert calls() - before < 4  # the worker's probe of Redis may come between
+    assert [command[:2] for command in sent].count(("FCALL", f"{LIBRARY}_read")) == 1

@@ -27,7 +27,7 @@ async def test_a_clock_that_cannot_play_halts_its_table_and_does_not_spin(api, m
     monkeypatch.setattr(clocks, "_default_move", lambda *given: tries.append(1) or fault(*given))
     table = await api.table(turn_seconds=1)
 
-    assert await eventually(lambda: halted(api), 4) == [table.id]
+    assert await eventually(lambda: halted(api)) == [table.id]
     assert len(tries) < 10
 
 
