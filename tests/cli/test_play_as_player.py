@@ -49,7 +49,8 @@ async def test_each_name_is_a_player_that_signs_and_lasts(facedown, client, tmp_
 
 
 async def test_a_second_device_carries_on_until_it_is_signed_out(facedown, phone, client):
-    table_id = table_in(await facedown("play cockroach --name Ann -o losing_count=3 --turn-seconds 0"))
+    # Nobody can lose before the fourth round, which with three seats is Ann's again.
+    table_id = table_in(await facedown("play cockroach --name Ann --seats 3 --turn-seconds 0"))
     code = re.search(r"sign-in (\S+)", await facedown("profile --name Ann link"))[1]
     assert "signed in as Ann" in await phone(f"profile sign-in {code}")
     assert table_id in await phone("play")

@@ -37,7 +37,7 @@ def test_every_rpc_for_tables_and_players_has_a_method(api_file):
 
 async def test_a_write_whose_reply_is_lost_happens_once(relay, relayed, client):
     relay.lose = {"CreateTable", "JoinTable", "RevealEntropy", "Act", "Chat"}
-    seat = await against_bots(relayed)
+    seat = await against_bots(relayed, options={})  # the bots could end a short game by themselves
     await until_asked(seat)
     await seat.chat("hello")
     await seat.act(seat.prompt.default_move)

@@ -53,7 +53,7 @@ async def test_a_player_signs_every_move_and_its_receipt_passes(client, ann, tmp
 
 
 async def test_without_a_player_a_seat_is_as_released(client):
-    seat = await against_bots(client)
+    seat = await against_bots(client, options={})  # the bots could end a short game by themselves
     prompt = await until_asked(seat)
     await client.act(seat.table.id, seat.ticket.token, prompt.id, prompt.structured_default)
     await client.close_table(seat.table.id, ADMIN_TOKEN)
