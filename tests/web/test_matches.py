@@ -14,7 +14,7 @@ from tests.web.people import PHONE
 def host(hosting, shared_redis):
     port = free_port()
     hosting.start("jobs", "--redis", shared_redis)
-    hosting.worker(shared_redis, http_port=port, show_up_seconds=4)
+    hosting.worker(shared_redis, http_port=port, show_up_seconds=8)
     return Host(port)
 
 
