@@ -8,8 +8,9 @@ from typing import Annotated
 
 import typer
 
-from training.cockroach.equilibrium import find_equilibrium, find_reply
+from training.cockroach.equilibrium import find_equilibrium, find_planner
 from training.cockroach.model import GAME as COCKROACH
+from training.cockroach.rivals import PLANNER_FILE
 from training.compiling import compiled, compiled_recorder
 from training.exploiter import rate_of
 from training.game import TrainedGame
@@ -48,9 +49,10 @@ def exploiters(
     name: Name,
     generations: Annotated[int, typer.Option(min=1)] = 5,
     steps: Annotated[int, STEPS] = 300,
+    planner_steps: Annotated[int, STEPS] = 1000,
     seed: Seed = 100,
 ) -> None:
-    """Search the simple policies, and train a learner, against the strong bot. Save the best of each."""
+    """Search the simple policies, and train learners, against the strong bot. Save the best of each."""
     game = _game(name)
     search = Search(game, game.strategy(), seed)
     for trick, style in game.tricks.items():
@@ -63,8 +65,9 @@ def exploiters(
     learner.save(game.learner_file)
     report(f"The learner: {rate_of(game, learner, game.strategy(), 10_000, seed + 1):.1%}")
     if name == Name.cockroach:
-        reply = find_reply(game.strategy(), steps, seed, compiled_recorder())
-        report(f"The learner by sums: {rate_of(game, reply, game.strategy(), 10_000, seed + 1):.1%}")
+        planner = find_planner(game.strategy(), planner_steps, seed, compiled_recorder())
+        planner.save(PLANNER_FILE)
+        report(f"The planner: {rate_of(game, planner, game.strategy(), 10_000, seed + 1):.1%}")
 
 
 if __name__ == "__main__":

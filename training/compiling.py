@@ -13,12 +13,13 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from training import journal, luck, networks
-from training.cockroach import record
-from training.cockroach.equilibrium import Recorder, SelfPlay
+from training.cockroach import endings, record
+from training.cockroach.equilibrium import Recorder
 from training.cockroach.model import GAME as COCKROACH
 from training.game import TrainedGame
 from training.journal import LEARNING
 from training.networks import Array
+from training.regimes import own_tables
 
 CHECKED_GAMES = 8
 
@@ -33,12 +34,9 @@ def compiled(game: TrainedGame) -> TrainedGame:
 
 def compiled_recorder() -> Recorder:
     """For self-play at Cockroach Poker."""
-    fast = _compiled(record.play_and_record, (*COCKROACH.modules, record, journal, luck, networks))
-    strategy = networks.Networks(COCKROACH.shapes)
-    strategy.randomise(np.random.default_rng(0))
-    found, plain = (SelfPlay(strategy, 0, each).sample(0, 0.5) for each in (fast, record.play_and_record))
-    for ours, expected in zip((*found.links, *found.stakes), (*plain.links, *plain.stakes), strict=True):
-        _check(ours, expected)
+    fast = _compiled(record.play_and_record, (*COCKROACH.modules, record, endings, journal, luck, networks))
+    for found, plain in zip(_record(fast), _record(record.play_and_record), strict=True):
+        _check(found, plain)
     return fast
 
 
@@ -70,3 +68,14 @@ def _trace(game: TrainedGame) -> Array:
         game.seat_style(tables, (table, 1), styles[table % len(styles)])
     game.run(tables, written, random)
     return written.positions[: written.used[journal.ROUNDS]]
+
+
+def _record(recorder: Recorder) -> list[Array]:
+    """All that is recorded of a few seeded games of self-play."""
+    game, random = replace(COCKROACH, batch=CHECKED_GAMES), np.random.default_rng(0)
+    strategy, (links, ends) = networks.Networks(game.shapes), record.new_record(CHECKED_GAMES)
+    strategy.randomise(random)
+    count, rounds = recorder(
+        own_tables(game, random, 0.5), game.journal(strategy, strategy), links, ends, random
+    )
+    return [each[:count] for each in links] + [each[:rounds] for each in ends]

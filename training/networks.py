@@ -41,8 +41,11 @@ class Trainable:
             values.append(totals if layer is self.layers[-1] else np.maximum(totals, 0, out=totals))
         return values
 
-    def climb(self, values: list[Array], slope: Array, rate: float) -> None:
-        """One step upwards. `values` are from `forward`, and `slope` is the gain by each score."""
+    def climb(self, values: list[Array], slope: Array, rate: float) -> Array:
+        """One step upwards. `values` are from `forward`, and `slope` is the gain by each score.
+
+        Returns the gain by each total of the first layer.
+        """
         slope = slope.astype(np.float32)
         for depth, layer in reversed(list(enumerate(self.layers))):
             gradient = np.vstack([values[depth].T @ slope, np.ones(len(slope), np.float32) @ slope])
@@ -50,6 +53,7 @@ class Trainable:
                 slope = slope @ layer[:-1].T
                 slope *= values[depth] > 0
             layer += rate * self._optimisers[depth].step(gradient)
+        return slope
 
 
 class Networks:
@@ -67,6 +71,13 @@ class Networks:
     def copy(self, optimiser: Optimiser = Adam) -> "Networks":
         twin = Networks({name: network.shape for name, network in self.named.items()}, optimiser)
         twin.weights[:] = self.weights
+        return twin
+
+    def flattened(self, optimiser: Optimiser = Adam) -> "Networks":
+        """A copy whose odds are nearer to even."""
+        twin = self.copy(optimiser)
+        for network in twin.named.values():
+            network.layers[-1] *= 0.5
         return twin
 
     def randomise(self, random: np.random.Generator) -> None:

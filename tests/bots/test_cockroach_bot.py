@@ -70,6 +70,12 @@ def test_in_mid_game_it_keeps_the_card_that_could_finish_only_itself():
     assert "K" not in {offer.split()[2] for offer in offers}
 
 
+@pytest.mark.parametrize(("hand", "sent"), [("2 K", "2"), ("K", "K")])
+def test_it_leads_a_card_that_could_finish_itself_only_if_it_has_no_other(hand, sent):
+    offers = answers(table(hands=[hand, "3", "4"], face_up=["K K K", "K K K"]), "p1")
+    assert {offer.split()[2] for offer in offers} == {sent}
+
+
 def knowledge(replay, seat):
     return read_knowledge(situation(replay.game, seat, replay.happenings, Random(0)))
 

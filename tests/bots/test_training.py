@@ -90,7 +90,7 @@ def test_self_play_finds_the_equilibrium_of_a_small_game():
 
 
 RIVALS = {
-    "cockroach": ("contrarian", "false_saint", "false_liar", "best_simple", "learner"),
+    "cockroach": ("contrarian", "false_saint", "false_liar", "best_simple", "learner", "planner"),
     "cosmic": ("bluffer", "tight", "refunder", "best_simple", "learner"),
 }
 

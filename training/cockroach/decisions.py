@@ -1,4 +1,4 @@
-"""A strategy's odds at every option of many links, and a step of learning from the options' worth."""
+"""A strategy's odds at every option of many links, and a step of learning from the options' gains."""
 
 import numpy as np
 
@@ -23,9 +23,9 @@ class Decisions:
     def even_odds(self) -> Choices:
         return self._softmax(*map(np.zeros_like, self.odds))
 
-    def climb(self, reach: Choices, worth: Choices, rate: float) -> None:
-        """Towards the options that are worth more than their decision's mean."""
-        aim, claim, answer = map(np.multiply, self.odds, worth)
+    def climb(self, gains: Choices, rate: float) -> None:
+        """Towards the options that gain more than their decision's mean."""
+        aim, claim, answer = map(np.multiply, self.odds, gains)
         by_card = aim.sum(axis=1, keepdims=True)
         means = (
             np.where(self._leads, by_card.sum(axis=2, keepdims=True), by_card),
@@ -33,8 +33,8 @@ class Decisions:
             answer.sum(axis=2, keepdims=True),
         )
         aim, claim, answer = (
-            chance * (weighed - odds * mean)
-            for chance, weighed, odds, mean in zip(reach, (aim, claim, answer), self.odds, means, strict=True)
+            weighed - odds * mean
+            for weighed, odds, mean in zip((aim, claim, answer), self.odds, means, strict=True)
         )
         truths = claim.diagonal(axis1=1, axis2=2)
         slopes = aim, np.stack([truths, claim.sum(axis=1) - truths], axis=2), answer

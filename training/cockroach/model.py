@@ -35,17 +35,17 @@ def play(tables: Tables, journal: Journal, deals: Array, luck: Luck) -> None:
         while leader >= 0:
             links, card, accepted = next_round(table, leader, tables, game, journal, luck)
             remember(table, links, card, accepted)
-            leader = finish(table, links, card, accepted, tables.results[game])
+            leader = finish(table, taker_of(table, links, card, accepted), card, tables.results[game])
 
 
 def next_round(
     table: Table, leader: int, tables: Tables, game: int, journal: Journal, luck: Luck
 ) -> tuple[int, int, bool]:
     """Notes the position for the critic, and then is as `play_round`."""
+    take_stock(table)
     position, seated = begin_round(journal, game), tables.players[game]
     for seat in range(len(table.hands)):
         describe(table, seat, leader, seated[seat], position[seat])
-    take_stock(table)
     return play_round(table, leader, seated, tables.styles[game], journal, luck)
 
 
@@ -56,10 +56,14 @@ def remember(table: Table, links: int, card: int, accepted: bool) -> None:
         styles.note_claim(table.lately_honest, path[link], claims[link] == card)
 
 
-def finish(table: Table, links: int, card: int, accepted: bool, results: Array) -> int:
-    """Returns the next leader. At the end of the game it fills in the results, and returns -1."""
+def taker_of(table: Table, links: int, card: int, accepted: bool) -> int:
     is_right = accepted == (table.claims[links - 1] == card)
-    taker = table.path[links - 1] if is_right else table.path[links]
+    taker: int = table.path[links - 1] if is_right else table.path[links]
+    return taker
+
+
+def finish(table: Table, taker: int, card: int, results: Array) -> int:
+    """Returns the next leader. At the end of the game it fills in the results, and returns -1."""
     take(table, taker, card)
     if has_lost(table, taker, card):
         results[taker] = 1
@@ -82,6 +86,6 @@ GAME = TrainedGame(
     yardsticks={"random": styles.RANDOM},
     tricks=styles.TRICKS,
     strategy_file=STRATEGY_FILE,
-    schedule=Schedule(18000, rate=(0.012, 0.0003), mixing=(0.03, 0.0012)),
+    schedule=Schedule(14000, rate=(0.012, 0.0005), mixing=(0.03, 0.002)),
     learner_mixing=(0.0015, 0.0001),
 )

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from facedown.bots.cockroach.features import Knowledge, rank_features, stage_of, targets
+from facedown.bots.cockroach.features import Knowledge, cards_to_lead, rank_features, stage_of, targets
 from facedown.bots.cockroach.habits import on_honesty, overrules, reliance, stake_of
 from facedown.bots.cockroach.knowledge import is_surely_a_lie
 from facedown.bots.cockroach.trained import LIE, TRUTH
@@ -40,7 +40,7 @@ def play_round(
 
 def send(known: Knowledge, peeked: int, player: int, journal: Journal, luck: Luck) -> tuple[int, int, int]:
     """As the bot does it. Only the FIXED strategy uses habits."""
-    cards = [peeked] if peeked >= 0 else [rank for rank in range(len(known.hand)) if known.hand[rank]]
+    cards = [peeked] if peeked >= 0 else cards_to_lead(known)
     seats, first = targets(known), 3 * stage_of(len(known.claims), len(known.danger))
     for place, seat in enumerate(seats):
         for option, row in enumerate(rank_features(known, known.me, seat, cards)):

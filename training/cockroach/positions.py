@@ -1,8 +1,4 @@
-"""The features by which the critic judges a seat's prospects between two rounds.
-
-The other seats' harm and danger are from before the last card was taken. So a seat's features depend only on
-that card and on whether it took it, and few rows describe every way in which a round could end.
-"""
+"""The features by which the learner's critic judges a seat's prospects between two rounds."""
 
 from math import log
 

@@ -1,25 +1,28 @@
 """Games of self-play, with a record of all that could have happened at each step of a card's path.
 
 A link is one seat's sending of the card to another, and the answer. Its record covers every card that the
-leader held, every target and every claim, not only those that were chosen.
+leader might have sent, every target and every claim, not only those that were chosen. The path goes on past
+the call to the last seat, as if everybody had peeked.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from facedown.bots.cockroach.features import rank_features, stage_of, targets
+from facedown.bots.cockroach.features import cards_to_lead, rank_features, stage_of, targets
 from facedown.bots.cockroach.knowledge import is_surely_a_lie
-from training.cockroach.model import FEATURES, finish, next_round
-from training.cockroach.positions import POSITION_FEATURES, describe
+from training.cockroach.endings import Endings, new_endings, record_endings
+from training.cockroach.model import FEATURES, finish, taker_of
+from training.cockroach.players import play_round, send
 from training.cockroach.styles import ACCEPT, PEEK, REJECT
-from training.cockroach.table import MOST_RANKS, Table, deal, has_lost, known_by, next_leader, take
+from training.cockroach.table import MOST_RANKS, Table, deal, known_by, take_stock
 from training.game import Tables
-from training.journal import LEARNING, MOST_SEATS, ROUNDS, Journal
+from training.journal import LEARNING, MOST_SEATS, Journal
 from training.luck import Luck
 from training.networks import Array
 
 MOST_ROUNDS = 8 * MOST_RANKS
+MOST_SWAPS = 0.15  # each game has its own share of rounds that end with another card, from none to this
 
 
 class Links(NamedTuple):
@@ -30,9 +33,8 @@ class Links(NamedTuple):
     stage: Array
     sender: Array
     receiver: Array
-    card: Array
     claim: Array
-    peeked: Array
+    goes_on: Array  # whether the next link is of the same path
     may_send: Array  # by target and card
     may_claim: Array  # by claim
     may_answer: Array  # by claim and answer
@@ -40,64 +42,68 @@ class Links(NamedTuple):
     answering: Array  # the receiver's features, by claim
 
 
-class Endings(NamedTuple):
-    """Each array is by round and card."""
-
-    possible: Array  # by seat: whether there is such a seat, and the leader held the card
-    loses: Array  # by seat: whether taking the card ends its game
-    positions: Array  # by seat, and by whether it takes the card: the critic's features
-
-
 def new_record(games: int) -> tuple[Links, Endings]:
     """With room for this many games of any length. Pages that are never written cost no memory."""
     rounds = games * MOST_ROUNDS
     count = rounds * (MOST_SEATS - 1)
     numbers = {
-        name: np.zeros(count, int)
-        for name in ("round", "depth", "stage", "sender", "receiver", "card", "claim")
+        name: np.zeros(count, int) for name in ("round", "depth", "stage", "sender", "receiver", "claim")
     }
     links = Links(
         **numbers,
-        peeked=np.zeros(count, bool),
+        goes_on=np.zeros(count, bool),
         may_send=np.zeros((count, MOST_SEATS, MOST_RANKS), bool),
         may_claim=np.zeros((count, MOST_RANKS), bool),
         may_answer=np.zeros((count, MOST_RANKS, 3), bool),
         sending=np.zeros((count, MOST_SEATS, MOST_RANKS, FEATURES), np.float32),
         answering=np.zeros((count, MOST_RANKS, FEATURES), np.float32),
     )
-    shape = (rounds, MOST_RANKS, MOST_SEATS)
-    positions = np.zeros((*shape, 2, POSITION_FEATURES), np.float32)
-    return links, Endings(np.zeros(shape, bool), np.zeros(shape, bool), positions)
+    return links, new_endings(rounds)
 
 
-def play_and_record(tables: Tables, journal: Journal, links: Links, endings: Endings, luck: Luck) -> int:
-    """No seat notes another's habits. Returns the number of links."""
-    count = 0
+def play_and_record(
+    tables: Tables, journal: Journal, links: Links, endings: Endings, luck: Luck
+) -> tuple[int, int]:
+    """No seat notes another's habits. Returns the numbers of links and of rounds."""
+    count = rounds = 0
     for game in range(len(tables.seats)):
         table, leader = deal(tables.seats[game], tables.varied[game], luck), 0
+        swaps = MOST_SWAPS * luck.random()
         while leader >= 0:
-            length, card, accepted = next_round(table, leader, tables, game, journal, luck)
-            number = journal.used[ROUNDS] - 1
-            for depth in range(length):
-                links.round[count], links.card[count], links.peeked[count] = number, card, depth + 1 < length
+            journal.used[:] = 0
+            take_stock(table)
+            length, card, accepted = play_round(
+                table, leader, tables.players[game], tables.styles[game], journal, luck
+            )
+            for depth in range(len(table.hands) - 1):
+                if depth >= length:
+                    known = known_by(table, table.path[depth], depth)
+                    table.path[depth + 1], _, table.claims[depth] = send(known, card, LEARNING, journal, luck)
+                links.round[count] = rounds
                 record_link(table, depth, links, count)
                 count += 1
-            record_endings(table, endings, number)
-            leader = finish(table, length, card, accepted, tables.results[game])
-    return count
+            record_endings(table, endings, rounds)
+            taker = taker_of(table, length, card, accepted)
+            if luck.random() < swaps:
+                card = _another_card(table, taker, card, luck)
+            endings.game[rounds], endings.card[rounds], endings.taker[rounds] = game, card, taker
+            leader = finish(table, taker, card, tables.results[game])
+            rounds += 1
+    return count, rounds
 
 
 def record_link(table: Table, depth: int, links: Links, link: int) -> None:
     sender, receiver, ranks = table.path[depth], table.path[depth + 1], range(len(table.in_play))
     links.depth[link], links.claim[link] = depth, table.claims[depth]
     links.stage[link] = stage_of(depth, len(table.hands))
+    links.goes_on[link] = depth + 2 < len(table.hands)
     links.sender[link], links.receiver[link] = sender, receiver
     links.may_send[link], links.may_claim[link], links.may_answer[link] = False, False, False
-    known = known_by(table, sender, depth)
+    known, cards = known_by(table, sender, depth), cards_to_lead(known_by(table, table.path[0], 0))
     for target in targets(known):
         _copy(rank_features(known, sender, target, ranks), links.sending[link, target])
-        for card in ranks:
-            links.may_send[link, target, card] = table.hands[table.path[0], card] > 0
+        for card in cards:
+            links.may_send[link, target, card] = True
     known = known_by(table, receiver, depth + 1)
     _copy(rank_features(known, sender, receiver, ranks), links.answering[link])
     for claim in ranks:
@@ -105,23 +111,19 @@ def record_link(table: Table, depth: int, links: Links, link: int) -> None:
         links.may_answer[link, claim, REJECT] = True
         if not is_surely_a_lie(known, claim):
             links.may_answer[link, claim, ACCEPT] = True
-            links.may_answer[link, claim, PEEK] = depth + 2 < len(table.hands)
+            links.may_answer[link, claim, PEEK] = links.goes_on[link]
 
 
-def record_endings(table: Table, endings: Endings, number: int) -> None:
-    seats = len(table.hands)
-    endings.possible[number] = False
-    for card in range(len(table.in_play)):
-        for seat in range(seats if table.hands[table.path[0], card] else 0):
-            endings.possible[number, card, seat] = True
-            for takes in range(2):
-                taker = seat if takes else (seat + 1) % seats
-                take(table, taker, card, 1)
-                position = endings.positions[number, card, seat, takes]
-                describe(table, seat, next_leader(table, taker), LEARNING, position)
-                if takes:
-                    endings.loses[number, card, seat] = has_lost(table, seat, card)
-                take(table, taker, card, -1)
+def _another_card(table: Table, taker: int, card: int, luck: Luck) -> int:
+    """One of the leader's that would not end the game, and rather of a rank that the taker has."""
+    total = 0
+    for rank in range(len(table.in_play)):
+        if table.hands[table.path[0], rank] and table.harm[taker, rank] < 1:
+            weight = 1 + 3 * table.face_up[taker, rank]
+            total += weight
+            if luck.random() * total < weight:
+                card = rank
+    return card
 
 
 def _copy(rows: list[tuple[float, ...]], into: Array) -> None:

@@ -12,6 +12,8 @@ from training.cockroach import styles
 from training.cockroach.model import GAME
 from training.game import Style, load_style
 
+PLANNER_FILE = GAME.learner_file.with_name("planner.json")
+
 
 def play_style(style: Style, situation: Situation) -> Move:
     traits, known, random = defaultdict(float, style), read_knowledge(situation), situation.random
@@ -45,3 +47,7 @@ def best_simple(situation: Situation) -> Move:
 
 def learner(situation: Situation) -> Move:
     return trained.play(load_strategy(GAME.learner_file), situation, uses_habits=False)
+
+
+def planner(situation: Situation) -> Move:
+    return trained.play(load_strategy(PLANNER_FILE), situation, uses_habits=False)

@@ -55,6 +55,13 @@ def targets(known: Knowledge) -> list[int]:
     return [seat for seat in range(len(known.danger)) if seat != known.me and seat not in known.senders]
 
 
+def cards_to_lead(known: Knowledge) -> list[int]:
+    """The ranks in this seat's hand, but for any that could finish it, unless it has no other."""
+    held = [rank for rank in range(len(known.hand)) if known.hand[rank]]
+    safe = [rank for rank in held if known.harm[known.me][rank] < 1]
+    return safe if len(safe) else held
+
+
 def stage_of(earlier_claims: int, seats: int) -> int:
     """Of a card's path, as a place in STAGES."""
     return 0 if not earlier_claims else 2 if earlier_claims + 2 == seats else 1

@@ -3,7 +3,14 @@
 from heapq import nlargest
 from pathlib import Path
 
-from facedown.bots.cockroach.features import STAGES, Knowledge, rank_features, stage_of, targets
+from facedown.bots.cockroach.features import (
+    STAGES,
+    Knowledge,
+    cards_to_lead,
+    rank_features,
+    stage_of,
+    targets,
+)
 from facedown.bots.cockroach.habits import on_honesty, overrules, reliance, stake_of
 from facedown.bots.cockroach.knowledge import ANSWERS, is_surely_a_lie, peeked_rank, read_knowledge, sending
 from facedown.bots.network import Strategy, load_strategy, softmax_pick
@@ -42,7 +49,7 @@ def _answer(strategy: Strategy, situation: Situation, known: Knowledge, uses_hab
 
 def _send(strategy: Strategy, situation: Situation, known: Knowledge, uses_habits: bool) -> Move:
     peeked, random = peeked_rank(situation), situation.random
-    cards = [peeked] if peeked >= 0 else [rank for rank, copies in enumerate(known.hand) if copies]
+    cards = [peeked] if peeked >= 0 else cards_to_lead(known)
     stage = STAGES[stage_of(len(known.claims), len(known.danger))]
     aims = {
         (seat, card): row
