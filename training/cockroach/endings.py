@@ -80,7 +80,7 @@ def _describe_rank(table: Table, seat: int, rank: int, leader: int, row: Array) 
     seats, held = len(table.hands), table.hands[seat, rank]
     row[:] = 0
     for turn in range(seats):
-        other = leader + turn - seats * (leader + turn >= seats)
+        other = (leader + turn) % seats
         safety = _safety(table, other, rank)
         if safety < SAFE:
             row[(OWN if other == seat else OTHERS) + safety] += 1

@@ -20,9 +20,8 @@ from training.networks import Networks
 from training.optimisers import Soap
 from training.regimes import STAGES, Report, own_tables, run_stage
 
-Recorder = Callable[
-    [Tables, Journal, Links, Endings, Luck], tuple[int, int]
-]  # `play_and_record`, or compiled
+# `play_and_record`, perhaps compiled
+Recorder = Callable[[Tables, Journal, Links, Endings, Luck], tuple[int, int]]
 
 BATCH = 12  # games a step
 VARIED = 0.15  # the share of tables with other options and numbers of seats

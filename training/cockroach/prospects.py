@@ -8,7 +8,7 @@ import numpy as np
 
 from training.cockroach.endings import RANK_FEATURES, SEAT_FEATURES, Endings
 from training.cockroach.table import MOST_RANKS
-from training.critic import HINDSIGHT
+from training.critic import HINDSIGHT, backwards
 from training.journal import MOST_SEATS
 from training.networks import Array, Networks, softmax
 from training.optimisers import Soap
@@ -44,10 +44,8 @@ class Prospects:
         """
         each = np.arange(len(endings.game))
         real = each, endings.card, endings.taker
-        rounds_left = np.searchsorted(endings.game, endings.game, side="right") - 1 - each
         surprises = np.zeros_like(expected)
-        for left in range(1, rounds_left.max() + 1):
-            now = np.flatnonzero(rounds_left == left)
+        for now in backwards(endings.game):
             judged = prospects[now, endings.card[now], endings.taker[now]]
             surprises[now] = expected[now + 1] - judged + HINDSIGHT * surprises[now + 1]
 
