@@ -11,7 +11,7 @@ import typer
 from training.cockroach.equilibrium import find_equilibrium, find_planner
 from training.cockroach.model import GAME as COCKROACH
 from training.cockroach.rivals import PLANNER_FILE
-from training.compiling import compiled, compiled_recorder
+from training.compiling import compiled, compiled_self_play
 from training.exploiter import rate_of
 from training.game import TrainedGame
 from training.regimes import exploit, self_play
@@ -38,7 +38,7 @@ def _game(name: Name) -> TrainedGame:
 def train(name: Name, steps: Annotated[int | None, STEPS] = None, seed: Seed = 1) -> None:
     """Find the strong bot's strategy afresh by self-play, and replace its strategy.json."""
     if name == Name.cockroach:
-        strategy = find_equilibrium(steps or COCKROACH.schedule.steps, seed, report, compiled_recorder())
+        strategy = find_equilibrium(steps or COCKROACH.schedule.steps, seed, report, compiled_self_play())
         return strategy.save(COCKROACH.strategy_file)
     game = _game(name)
     return self_play(game, steps or game.schedule.steps, seed, report).save(game.strategy_file)
@@ -65,7 +65,7 @@ def exploiters(
     learner.save(game.learner_file)
     report(f"The learner: {rate_of(game, learner, game.strategy(), 10_000, seed + 1):.1%}")
     if name == Name.cockroach:
-        planner = find_planner(game.strategy(), planner_steps, seed, compiled_recorder())
+        planner = find_planner(game.strategy(), planner_steps, seed, compiled_self_play())
         planner.save(PLANNER_FILE)
         report(f"The planner: {rate_of(game, planner, game.strategy(), 10_000, seed + 1):.1%}")
 

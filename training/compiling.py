@@ -4,7 +4,7 @@ In a function that has a comprehension, Numba 0.68 silently drops writes to the 
 unless that tuple is an argument. So the compiled model is checked against the plain one before it is used.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from inspect import getmembers, isfunction
 from types import ModuleType
@@ -13,13 +13,12 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from training import journal, luck, networks
-from training.cockroach import endings, record
-from training.cockroach.equilibrium import Recorder
+from training.cockroach import decisions, endings, layers, options, prospects, self_play, sums
+from training.cockroach.equilibrium import Play
 from training.cockroach.model import GAME as COCKROACH
 from training.game import TrainedGame
 from training.journal import LEARNING
 from training.networks import Array
-from training.regimes import own_tables
 
 CHECKED_GAMES = 8
 
@@ -32,24 +31,25 @@ def compiled(game: TrainedGame) -> TrainedGame:
     return fast
 
 
-def compiled_recorder() -> Recorder:
-    """For self-play at Cockroach Poker."""
-    fast = _compiled(record.play_and_record, (*COCKROACH.modules, record, endings, journal, luck, networks))
-    for found, plain in zip(_record(fast), _record(record.play_and_record), strict=True):
-        _check(found, plain)
+def compiled_self_play() -> Play:
+    """At Cockroach Poker."""
+    small = (*COCKROACH.modules, sums, endings, luck, networks)
+    fast = _compiled(self_play.play_and_learn, small, (self_play, options, decisions, prospects, layers))
+    _check(_gradients(fast), _gradients(self_play.play_and_learn))
     return fast
 
 
-def _compiled(entry: Function, modules: Iterable[ModuleType]) -> Function:
+def _compiled(entry: Function, small: Sequence[ModuleType], large: Sequence[ModuleType] = ()) -> Function:
+    """The functions of the `small` modules are inlined."""
     import numba.extending  # only the `training` extra has it
 
     compiler: Any = numba  # it has types for only a part of itself
-    register = compiler.extending.register_jitable(fastmath=True, forceinline=True, error_model="numpy")
-    for module in modules:
+    for module in (*small, *large):
+        flags = {"fastmath": True, "forceinline": module in small, "error_model": "numpy"}
         for _, function in getmembers(module, isfunction):
             if function.__module__ == module.__name__:
-                register(function)
-    return cast(Function, compiler.njit(entry))
+                compiler.extending.register_jitable(**flags)(function)
+    return cast(Function, compiler.njit(entry, nogil=True))
 
 
 def _check(found: Array, plain: Array) -> None:
@@ -70,12 +70,12 @@ def _trace(game: TrainedGame) -> Array:
     return written.positions[: written.used[journal.ROUNDS]]
 
 
-def _record(recorder: Recorder) -> list[Array]:
-    """All that is recorded of a few seeded games of self-play."""
-    game, random = replace(COCKROACH, batch=CHECKED_GAMES), np.random.default_rng(0)
-    strategy, (links, ends) = networks.Networks(game.shapes), record.new_record(CHECKED_GAMES)
-    strategy.randomise(random)
-    count, rounds = recorder(
-        own_tables(game, random, 0.5), game.journal(strategy, strategy), links, ends, random
-    )
-    return [each[:count] for each in links] + [each[:rounds] for each in ends]
+def _gradients(play: Play) -> Array:
+    """From two seeded games of self-play."""
+    random, shapes = np.random.default_rng(0), (COCKROACH.shapes,) * 3 + (prospects.SHAPES,)
+    untrained = [networks.Networks(each) for each in shapes]
+    for each in untrained:
+        each.randomise(random)
+    pupils = decisions.Pupils(*map(layers.pupil_of, untrained))
+    play(2, 4, True, pupils, decisions.Aims(0.1, 0.2, 0.3, 0.4, 0.5), random)
+    return np.concatenate([pupil.gradient.ravel() for pupil in pupils])

@@ -30,15 +30,11 @@ class Critic:
         return surprises
 
 
-def backwards(games: Array) -> list[Array]:
-    """The rounds that are last but one in their games, then last but two, and on. `games` is by round."""
-    rounds_left = np.searchsorted(games, games, side="right") - 1 - np.arange(len(games))
-    return [np.flatnonzero(rounds_left == left) for left in range(1, rounds_left.max() + 1)]
-
-
 def _in_hindsight(expected: Array, games: Array, results: Array) -> Array:
     """Each round's prospects as later rounds showed them, worked out backwards from the end of its game."""
     returns: Array = results[games]
-    for now in backwards(games):
+    rounds_left = np.searchsorted(games, games, side="right") - 1 - np.arange(len(games))
+    for left in range(1, rounds_left.max() + 1):
+        now = np.flatnonzero(rounds_left == left)
         returns[now] = HINDSIGHT * returns[now + 1] + (1 - HINDSIGHT) * expected[now + 1]
     return returns

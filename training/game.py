@@ -28,6 +28,7 @@ class Schedule(NamedTuple):
     steps: int
     rate: tuple[float, float]  # of learning
     mixing: tuple[float, float]  # the reward for mixing its moves
+    memory: float = 1 / 16  # the share of the steps over which the weights are averaged
 
     def at(self, step: int) -> tuple[float, float]:
         rate, mixing = (a * (b / a) ** (step / self.steps) for a, b in (self.rate, self.mixing))

@@ -15,16 +15,18 @@ ListLike: TypeAlias = Any  # an Array that a bot's functions take as a Sequence,
 Shape: TypeAlias = tuple[int, int, int, int]  # inputs, the two hidden layers, outputs
 
 
-class Trainable:
-    """`layers` are views of `weights`. Each has a row for each input, and then a row of biases."""
+def layer_of(weights: Array, shape: Shape, depth: int) -> Array:
+    """A view of one network's weights, with a row for each input and then a row of biases."""
+    start = 0
+    for before in range(depth):
+        start += (shape[before] + 1) * shape[before + 1]
+    return weights[start : start + (shape[depth] + 1) * shape[depth + 1]].reshape(-1, shape[depth + 1])
 
+
+class Trainable:
     def __init__(self, shape: Shape, weights: Array, optimiser: Optimiser) -> None:
         self.shape, self.weights = shape, weights
-        self.layers: list[Array] = []
-        start = 0
-        for inputs, outputs in pairwise(shape):
-            self.layers.append(weights[start : start + (inputs + 1) * outputs].reshape(inputs + 1, outputs))
-            start += (inputs + 1) * outputs
+        self.layers = [layer_of(weights, shape, depth) for depth in range(3)]
         self._optimisers = [optimiser(layer) for layer in self.layers]
 
     def randomise(self, random: np.random.Generator) -> None:
@@ -41,11 +43,8 @@ class Trainable:
             values.append(totals if layer is self.layers[-1] else np.maximum(totals, 0, out=totals))
         return values
 
-    def climb(self, values: list[Array], slope: Array, rate: float) -> Array:
-        """One step upwards. `values` are from `forward`, and `slope` is the gain by each score.
-
-        Returns the gain by each total of the first layer.
-        """
+    def climb(self, values: list[Array], slope: Array, rate: float) -> None:
+        """One step upwards. `values` are from `forward`, and `slope` is the gain by each score."""
         slope = slope.astype(np.float32)
         for depth, layer in reversed(list(enumerate(self.layers))):
             gradient = np.vstack([values[depth].T @ slope, np.ones(len(slope), np.float32) @ slope])
@@ -53,7 +52,11 @@ class Trainable:
                 slope = slope @ layer[:-1].T
                 slope *= values[depth] > 0
             layer += rate * self._optimisers[depth].step(gradient)
-        return slope
+
+    def step(self, gradient: Array, rate: float) -> None:
+        """`gradient` is laid out as the weights are."""
+        for depth, layer in enumerate(self.layers):
+            layer += rate * self._optimisers[depth].step(layer_of(gradient, self.shape, depth))
 
 
 class Networks:
@@ -84,6 +87,10 @@ class Networks:
         for network in self.named.values():
             network.randomise(random)
 
+    def step(self, gradients: list[Array], rate: float) -> None:
+        for network, gradient in zip(self.named.values(), np.sum(gradients, axis=0), strict=True):
+            network.step(gradient, rate)
+
     def load(self, file: Path) -> None:
         for name, layers in json.loads(file.read_bytes()).items():
             for layer, neurons in zip(self.named[name].layers, layers, strict=True):
@@ -98,7 +105,7 @@ class Networks:
         file.write_text(json.dumps(rounded, separators=(",", ":")).replace("],", "],\n") + "\n")
 
 
-def softmax(scores: Array, allowed: Array, axis: int | tuple[int, int]) -> Array:
+def softmax(scores: Array, allowed: Array, axis: int) -> Array:
     """Odds that add up to 1 along `axis`, or to 0 where nothing is allowed."""
     weights: Array = np.exp(np.clip(scores, -40, 40)) * allowed
     weights /= weights.sum(axis=axis, keepdims=True) + np.float32(1e-30)

@@ -68,7 +68,7 @@ def run_stage(
     mean, steps = networks.weights.copy(), schedule.steps
     for step in range(stage * steps // STAGES, (stage + 1) * steps // STAGES):
         learn(*schedule.at(step))
-        mean += min(1, 4 * STAGES / steps) * (networks.weights - mean)
+        mean += min(1, 1 / schedule.memory / steps) * (networks.weights - mean)
     networks.weights[:] = mean
 
 

@@ -1,6 +1,5 @@
 """The built-in bots of Cockroach Poker."""
 
-from collections import Counter
 from random import Random
 from statistics import fmean
 
@@ -8,6 +7,7 @@ import pytest
 import tomli_w
 
 from facedown.bots.cockroach import strong
+from facedown.bots.cockroach.features import lone_peril
 from facedown.bots.cockroach.habits import FIRST_FUND, NO, YES, note, reliance
 from facedown.bots.cockroach.knowledge import read_knowledge
 from facedown.bots.match import Match
@@ -45,9 +45,30 @@ def test_with_three_kings_it_prefers_the_call_that_cannot_bring_a_fourth(claim, 
     assert answers(replay, "p4")[safe] > 60
 
 
-def test_in_mid_game_it_favours_the_rank_that_would_finish_a_seat():
-    offers = answers(table(hands=[HAND] * 4, face_up=["2 3 4 4", "5 5 6 7", "9 9 9 2", "8 8 10 J"]), "p1")
-    assert Counter(offer.split()[2] for offer in offers.elements()).most_common(1)[0][0] == "9"
+@pytest.mark.parametrize(
+    ("hand", "own", "other", "peril"),
+    [
+        ("2", "K K K", "7", KING),
+        ("2", "K K", "7", -1),
+        ("2", "K K K", "7 7", -1),
+        ("2", "K K K 9 9 9", "7", -1),
+        ("K K K K K", "K K K", "7", -1),
+    ],
+)
+def test_a_peril_is_lone_if_just_one_rank_can_finish_the_seat_and_no_rival_has_a_pair(
+    hand, own, other, peril
+):
+    replay = table(hands=[hand, "3", "4"], face_up=[own, other])
+    assert lone_peril(knowledge(replay, "p1")) == peril
+
+
+def test_in_mid_game_it_adds_to_its_rivals_piles_but_not_so_as_to_make_one_call_always_right():
+    """A seat with three nines can always call so as to refuse a nine, and would if most cards were nines."""
+    piles = {"p1": "2 3 4 4", "p2": "5 5 6 7", "p3": "9 9 9 2", "p4": "8 8 10 J"}
+    offers = answers(table(hands=[HAND] * 4, face_up=list(piles.values())), "p1")
+    aims = [offer.split()[1:3] for offer in offers.elements()]
+    assert sum(card in piles[target].split() for target, card in aims) > 75
+    assert sum(card == "9" for _, card in aims) < 50
 
 
 def test_about_half_of_the_claims_that_must_be_called_are_true():

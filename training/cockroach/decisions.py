@@ -1,60 +1,102 @@
-"""A strategy's odds at every option of many links, and a step of learning from the options' gains."""
+"""The odds that the strategy and the planner give to options, and what each learns from their gains."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from facedown.bots.cockroach.features import STAGES
-from facedown.bots.cockroach.trained import LIE, TRUTH
-from training.cockroach.gains import IS_TRUE, Choices
-from training.cockroach.record import Links
-from training.networks import Array, Networks, Trainable, softmax
+from training.cockroach.layers import Pupil, Values, backward, exponent, forward
+from training.cockroach.options import BARRED, Options
+from training.cockroach.sums import LEAK, PLANNED, USUAL, Choice
+from training.networks import Array
 
 
-class Decisions:
-    def __init__(self, networks: Networks, links: Links) -> None:
-        self._networks, self._links = networks, links
-        self._leads = (links.depth == 0)[:, None, None]
-        self._passes: list[tuple[Trainable, list[Array], Array]] = []  # a network, its values, and which rows
-        to_receiver = links.sending[np.arange(len(links.depth)), links.receiver]
-        aims = self._scores("aim", links.sending, links.may_send)[..., 0]
-        claims = self._scores("claim", to_receiver, links.may_claim)[:, None]
-        claims = np.where(IS_TRUE, claims[..., TRUTH], claims[..., LIE])
-        self.odds = self._softmax(aims, claims, self._scores("answer", links.answering, links.may_claim))
+class Pupils(NamedTuple):
+    strategy: Pupil
+    anchor: Pupil  # the strategy's recent mean
+    planner: Pupil
+    critic: Pupil
 
-    def even_odds(self) -> Choices:
-        return self._softmax(*map(np.zeros_like, self.odds))
 
-    def climb(self, gains: Choices, rate: float) -> None:
-        """Towards the options that gain more than their decision's mean."""
-        aim, claim, answer = map(np.multiply, self.odds, gains)
-        by_card = aim.sum(axis=1, keepdims=True)
-        means = (
-            np.where(self._leads, by_card.sum(axis=2, keepdims=True), by_card),
-            claim.sum(axis=2, keepdims=True),
-            answer.sum(axis=2, keepdims=True),
-        )
-        aim, claim, answer = (
-            weighed - odds * mean
-            for weighed, odds, mean in zip((aim, claim, answer), self.odds, means, strict=True)
-        )
-        truths = claim.diagonal(axis1=1, axis2=2)
-        slopes = aim, np.stack([truths, claim.sum(axis=1) - truths], axis=2), answer
-        for place, (network, values, rows) in enumerate(self._passes):
-            network.climb(values, slopes[place // len(STAGES)].reshape(-1, network.shape[-1])[rows], rate)
+class Aims(NamedTuple):
+    """What a step of learning is after. The last three are shares of what is at stake in a decision."""
 
-    def _scores(self, decision: str, features: Array, needed: Array) -> Array:
-        networks = [self._networks.named[f"{stage} {decision}"] for stage in STAGES]
-        scores = np.zeros((*needed.shape, networks[0].shape[-1]), np.float32)
-        for stage, network in enumerate(networks):
-            rows = np.flatnonzero((needed.T & (self._links.stage == stage)).T)
-            values = network.forward(features.reshape(needed.size, -1).take(rows, axis=0))
-            scores.reshape(needed.size, -1)[rows] = values[-1]
-            self._passes.append((network, values, rows))
-        return scores
+    slips: float = 0.0  # the share of the strategy's moves that are taken to be made at random
+    caution: float = 0.0  # from 0, if a seat plays only for itself, to 1, if only against the planner
+    pull: float = 0.0  # of the strategy towards its anchor
+    revival: float = 0.0  # of an option that the strategy has given up, as far as the planner takes it
+    mixing: float = 0.0  # a barrier against the planner's giving up any option
 
-    def _softmax(self, aims: Array, claims: Array, answers: Array) -> Choices:
-        links = self._links
-        return Choices(
-            np.where(self._leads, softmax(aims, links.may_send, (1, 2)), softmax(aims, links.may_send, 1)),
-            softmax(claims, links.may_claim[:, None], 2),
-            softmax(answers, links.may_answer, 2),
-        )
+
+class Decisions(NamedTuple):
+    options: Options
+    strategy: Values
+    planner: Values
+    odds: Array  # the strategy's, without slips
+    even: Array
+    choice: Choice
+
+
+def decide_all(options: Options, pupils: Pupils, slips: float) -> Decisions:
+    strategy = forward(pupils.strategy, options.network, options.inputs)
+    planner = forward(pupils.planner, options.network, options.inputs)
+    odds, even = _softmax(options, _scores(strategy)), _softmax(options, np.zeros_like(_scores(strategy)))
+    both = odds + slips * (even - odds), _softmax(options, _scores(planner))
+    choice = Choice(both, np.zeros((3, *odds.shape)), np.zeros((3, *odds.shape)))
+    return Decisions(options, strategy, planner, odds, even, choice)
+
+
+def learn(decisions: Decisions, pupils: Pupils, aims: Aims) -> None:
+    """Adds to the gradients of the strategy and the planner, once the choice has its gains."""
+    options, choice = decisions.options, decisions.choice
+    gains, stakes, planned = choice.gains.reshape(3, -1), choice.stakes.reshape(3, -1), choice.odds[PLANNED]
+    still = np.zeros_like(_scores(decisions.planner))
+    slope = _slope(options, planned, gains[PLANNED], stakes[PLANNED], still, decisions.even, aims.mixing)
+    backward(pupils.planner, options.network, decisions.planner, slope)
+
+    gain = (1 - aims.caution) * gains[USUAL] - aims.caution * gains[LEAK]
+    stake = (1 - aims.caution) * stakes[USUAL] + aims.caution * stakes[LEAK]
+    drift = _scores(forward(pupils.anchor, options.network, options.inputs)) - _scores(decisions.strategy)
+    slope = _slope(options, decisions.odds, gain, stake, np.float32(aims.pull) * drift, planned, aims.revival)
+    backward(pupils.strategy, options.network, decisions.strategy, slope)
+
+
+def _scores(values: Values) -> Array:
+    return values[3].T.flatten()
+
+
+def _softmax(options: Options, scores: Array) -> Array:
+    weights, scored_by = exponent(scores), options.scored_by.reshape(-1, options.width)
+    odds = np.zeros(scored_by.shape)
+    for decision in range(len(odds)):
+        total = 1e-30
+        for option in range(options.width):
+            if scored_by[decision, option] != BARRED:
+                odds[decision, option] = weights[scored_by[decision, option]]
+                total += odds[decision, option]
+        for option in range(options.width):
+            odds[decision, option] /= total
+    return odds.reshape(options.scored_by.shape)
+
+
+def _slope(
+    options: Options, odds: Array, gains: Array, stakes: Array, pull: Array, model: Array, imitation: float
+) -> Array:
+    """By output and row: towards the options that gain more than their decision's mean.
+
+    For each unit at stake, an option also gains the `pull` on its score, and the odds move towards `model`.
+    """
+    shape, slope = (-1, options.width), np.zeros_like(pull)
+    scored_by, chances, models = options.scored_by.reshape(shape), odds.reshape(shape), model.reshape(shape)
+    own_gains, own_stakes = gains.reshape(shape), stakes.reshape(shape)
+    for decision in range(len(chances)):
+        stake = mean = mean_pull = 0.0
+        for option in range(options.width):
+            stake += own_stakes[decision, option]
+            mean += chances[decision, option] * own_gains[decision, option]
+            mean_pull += chances[decision, option] * pull[scored_by[decision, option]]
+        for option in range(options.width):
+            score, chance = scored_by[decision, option], chances[decision, option]
+            if score != BARRED:
+                gain = own_gains[decision, option] - mean + stake * (pull[score] - mean_pull)
+                slope[score] += chance * gain + stake * imitation * (models[decision, option] - chance)
+    return slope.reshape(options.inputs.shape[1], -1).T.copy()

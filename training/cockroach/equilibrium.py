@@ -1,108 +1,99 @@
-"""Self-play at Cockroach Poker, towards a strategy against which no seat gains by playing otherwise."""
+"""Towards a strategy of Cockroach Poker against which no seat gains by playing otherwise, and its best rival.
+
+That rival is the planner. It plans a whole turn: it peeks for the sake of what it would do next, and sends a
+card for the sake of its own claim.
+"""
 
 from collections.abc import Callable
-from dataclasses import replace
+from concurrent.futures import ThreadPoolExecutor
+from statistics import fmean
 
 import numpy as np
 
 from facedown.bots.cockroach.features import HABIT_FEATURES
-from training.cockroach.decisions import Decisions
-from training.cockroach.endings import Endings
-from training.cockroach.gains import TINY, Choices, Sums
+from training.cockroach import prospects
+from training.cockroach.decisions import Aims, Pupils
+from training.cockroach.layers import pupil_of
 from training.cockroach.model import GAME
-from training.cockroach.planner import Planner
-from training.cockroach.prospects import Prospects
-from training.cockroach.record import Links, new_record, play_and_record
-from training.game import Schedule, Tables
-from training.journal import LEARNING, Journal
+from training.game import Schedule
+from training.journal import MOST_SEATS
 from training.luck import Luck
 from training.networks import Networks
 from training.optimisers import Soap
-from training.regimes import STAGES, Report, own_tables, run_stage
+from training.regimes import STAGES, Report, run_stage
 
-# `play_and_record`, perhaps compiled
-Recorder = Callable[[Tables, Journal, Links, Endings, Luck], tuple[int, int]]
+Play = Callable[[int, int, bool, Pupils, Aims, Luck], float]  # `play_and_learn`, perhaps compiled
 
-BATCH = 12  # games a step
-VARIED = 0.15  # the share of tables with other options and numbers of seats
-PULL = 0.3  # towards the anchor, as a share of what is at stake
+THREADS, GAMES = 2, 12  # a step has this many games in each thread
+VARIED = 0.12  # the share of games with other options and numbers of seats
+CAUTION, PULL, REVIVAL, PLANNER_MIXING = 0.3, 0.3, 0.5, 0.003  # see `Aims`. Revival is times the slips.
 ANCHOR_LAG = 0.3  # divided by the rate of learning: about how many steps the anchor is the mean of
-CAUTION = 0.3  # how much the planner's gain counts against an option, next to the option's own worth
-PLANNER_STEPS, NOVICE_STEPS = 1000, 100  # for how long a planner stays, and for how long it is not yet heeded
-PLANNER_ENTROPY = 0.01
-LEAST_PLANNER_RATE, LEAST_CRITIC_RATE = 0.008, 0.0003
-
-
-class SelfPlay:
-    """All seats play `strategy`, while a critic learns their prospects."""
-
-    def __init__(self, strategy: Networks, seed: int, recorder: Recorder = play_and_record) -> None:
-        self.strategy, self._recorder = strategy, recorder
-        self._game, self._random = replace(GAME, batch=BATCH), np.random.default_rng(seed)
-        self._journal, self._record = self._game.journal(strategy, strategy), new_record(BATCH)
-        self._critic = Prospects(self._random)
-
-    def sample(self, critic_rate: float, varied: float) -> tuple[Decisions, Sums]:
-        self._journal.weights[LEARNING] = self.strategy.weights
-        tables = own_tables(self._game, self._random, varied)
-        count, rounds = self._recorder(tables, self._journal, *self._record, self._random)
-        links = Links(*(each[:count] for each in self._record[0]))
-        endings = Endings(*(each[:rounds] for each in self._record[1]))
-        decisions, prospects = Decisions(self.strategy, links), self._critic.judge(endings)
-        sums = Sums(links, decisions.odds, prospects[links.round])
-        self._critic.learn(endings, prospects, sums.expected, critic_rate)
-        return decisions, sums
+PLANNER_STEPS, NOVICE_STEPS = 2000, 100  # for how long a planner stays, and for how long it is not yet heeded
+LEAST_PLANNER_RATE, LEAST_CRITIC_RATE = 0.004, 0.0002
 
 
 class Sparring:
-    """Self-play in which an option is worth less by what it leaks to a planner. Two more terms steady it.
+    """A strategy, and the planner and the critic that learn beside it."""
 
-    A pull towards the strategy's own recent mean, its anchor, keeps it from circling around the equilibrium.
-    A barrier against odds of zero keeps alive an option that is bad only for now.
-    """
+    def __init__(self, strategy: Networks, seed: int, play: Play) -> None:
+        self.strategy, self.anchor, self.planner = strategy, strategy.copy(), strategy.flattened(Soap)
+        self.critic = Networks(prospects.SHAPES, Soap)
+        self.gains: list[float] = []  # the planner's, at each step
+        random = np.random.default_rng(seed)
+        self.critic.randomise(random)
+        self._play, self._randoms, self._threads = play, random.spawn(THREADS), ThreadPoolExecutor(THREADS)
 
-    def __init__(self, play: SelfPlay) -> None:
-        self._play, self._strategy, self._anchor, self._steps = play, play.strategy, play.strategy.copy(), 0
-
-    def learn(self, rate: float, barrier: float) -> None:
-        age, self._steps = self._steps % PLANNER_STEPS, self._steps + 1
+    def learn(self, rate: float, slips: float) -> None:
+        """One step of all three."""
+        age = len(self.gains) % PLANNER_STEPS
         if age == 0:
-            self._planner = Planner(self._strategy)
-        decisions, sums = self._play.sample(max(rate / 5, LEAST_CRITIC_RATE), VARIED)
-        leaks = self._planner.learn(sums, max(rate, LEAST_PLANNER_RATE), PLANNER_ENTROPY)
-        caution, gains = CAUTION * (age >= NOVICE_STEPS), []
-        all_odds = decisions.odds, decisions.even_odds(), Decisions(self._anchor, sums.links).odds
-        for reach, worth, stake, leak, odds, even, anchored in zip(
-            sums.reach, sums.worth, sums.stakes, leaks, *all_odds, strict=True
-        ):
-            steadying = barrier * even / (odds + 1e-7) - PULL * np.log((odds + TINY) / (anchored + TINY))
-            gains.append(reach * (worth + stake * steadying) - caution * leak)
-        decisions.climb(Choices(*gains), rate)
-        self._anchor.weights += (self._strategy.weights - self._anchor.weights) * rate / ANCHOR_LAG
+            self.planner = self.strategy.flattened(Soap)
+        aims = Aims(slips, CAUTION * (age >= NOVICE_STEPS), PULL, REVIVAL * slips, PLANNER_MIXING)
+        batches = self._batches(aims, VARIED)
+        self.strategy.step([each.strategy.gradient for each in batches], rate)
+        self.planner.step([each.planner.gradient for each in batches], max(rate, LEAST_PLANNER_RATE))
+        self.critic.step([each.critic.gradient for each in batches], max(rate / 5, LEAST_CRITIC_RATE))
+        self.anchor.weights += (self.strategy.weights - self.anchor.weights) * rate / ANCHOR_LAG
+
+    def plan(self, rate: float, mixing: float, critic_rate: float = 2 * LEAST_CRITIC_RATE) -> None:
+        """One step against the strategy as it stands."""
+        batches = self._batches(Aims(mixing=mixing), varied=0)
+        self.planner.step([each.planner.gradient for each in batches], rate)
+        self.critic.step([each.critic.gradient for each in batches], critic_rate)
+
+    def _batches(self, aims: Aims, varied: float) -> list[Pupils]:
+        def play(random: np.random.Generator) -> tuple[Pupils, float]:
+            pupils = Pupils(*map(pupil_of, (self.strategy, self.anchor, self.planner, self.critic)))
+            varies = random.random() < varied
+            seats = int(random.integers(GAME.least_seats, MOST_SEATS + 1)) if varies else 4
+            return pupils, self._play(GAMES, seats, varies, pupils, aims, random)
+
+        batches, gains = zip(*self._threads.map(play, self._randoms), strict=True)
+        self.gains.append(fmean(gains))
+        return list(batches)
 
 
-def find_equilibrium(steps: int, seed: int, report: Report, recorder: Recorder) -> Networks:
+def find_equilibrium(steps: int, seed: int, report: Report, play: Play) -> Networks:
     strategy = Networks(GAME.shapes, Soap)
     strategy.randomise(np.random.default_rng(seed))
-    sparring = Sparring(SelfPlay(strategy, seed, recorder))
+    sparring = Sparring(strategy, seed, play)
     for stage in range(STAGES):
         run_stage(strategy, GAME.schedule._replace(steps=steps), stage, sparring.learn)
-        report(f"Stage {stage + 1} of {STAGES}")
+        gain = fmean(sparring.gains[-steps // STAGES :])
+        report(f"Stage {stage + 1} of {STAGES}: the planner gains {gain:.1%}")
     return _without_habits(strategy)
 
 
-def find_planner(strategy: Networks, steps: int, seed: int, recorder: Recorder) -> Networks:
-    """Trains a new critic, and then a new planner, each for `steps`, against a finished strategy."""
-    play, planner = SelfPlay(strategy, seed, recorder), Planner(strategy)
-    for step in range(steps):
-        play.sample(0.01 * 0.05 ** (step / steps), varied=0)  # only the critic learns
-
-    def learn(rate: float, entropy: float) -> None:
-        planner.learn(play.sample(LEAST_CRITIC_RATE, varied=0)[1], rate, entropy)
-
+def find_planner(strategy: Networks, steps: int, seed: int, play: Play) -> Networks:
+    """Against a finished strategy, and after half as many steps for a new critic alone."""
+    sparring = Sparring(strategy, seed, play)
+    for step in range(steps // 2):
+        sparring.plan(rate=0.0, mixing=0.0, critic_rate=0.01 * 0.05 ** (2 * step / steps))
+    sparring.planner = strategy.flattened(Soap)
+    schedule = Schedule(steps, rate=(0.015, 0.0015), mixing=(0.005, 0.0002))
     for stage in range(STAGES):
-        run_stage(planner.networks, Schedule(steps, rate=(0.015, 0.0015), mixing=(0.01, 0.001)), stage, learn)
-    return _without_habits(planner.networks)
+        run_stage(sparring.planner, schedule, stage, sparring.plan)
+    return _without_habits(sparring.planner)
 
 
 def _without_habits(networks: Networks) -> Networks:

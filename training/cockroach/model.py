@@ -15,16 +15,16 @@ from training.journal import Journal, begin_round
 from training.luck import Luck
 from training.networks import Array
 
-FEATURES = 36
+FEATURES = 38
 SHAPES = {
-    "first aim": (FEATURES, 20, 12, 1),
+    "first aim": (FEATURES, 24, 12, 1),
     "first claim": (FEATURES, 24, 16, 2),
-    "first answer": (FEATURES, 32, 16, 3),
+    "first answer": (FEATURES, 48, 16, 3),
     "middle aim": (FEATURES, 24, 12, 1),
-    "middle claim": (FEATURES, 32, 16, 2),
-    "middle answer": (FEATURES, 48, 32, 3),
+    "middle claim": (FEATURES, 40, 16, 2),
+    "middle answer": (FEATURES, 64, 32, 3),
     "last aim": (FEATURES, 1, 1, 1),  # there is one target
-    "last claim": (FEATURES, 40, 24, 2),
+    "last claim": (FEATURES, 32, 16, 2),
     "last answer": (FEATURES, 48, 32, 3),
 }
 
@@ -86,6 +86,6 @@ GAME = TrainedGame(
     yardsticks={"random": styles.RANDOM},
     tricks=styles.TRICKS,
     strategy_file=STRATEGY_FILE,
-    schedule=Schedule(14000, rate=(0.012, 0.0005), mixing=(0.03, 0.002)),
+    schedule=Schedule(28_000, rate=(0.008, 0.0003), mixing=(0.05, 0.003), memory=0.1),
     learner_mixing=(0.0015, 0.0001),
 )

@@ -2,10 +2,17 @@
 
 from typing import Any
 
-from facedown.bots.cockroach.features import Knowledge, cards_to_lead, rank_features, stage_of, targets
+from facedown.bots.cockroach.features import (
+    Knowledge,
+    cards_to_lead,
+    lone_peril,
+    rank_features,
+    stage_of,
+    targets,
+)
 from facedown.bots.cockroach.habits import on_honesty, overrules, reliance, stake_of
 from facedown.bots.cockroach.knowledge import is_surely_a_lie
-from facedown.bots.cockroach.trained import LIE, TRUTH
+from facedown.bots.cockroach.trained import LIE, SAFE_CALLS, TRUTH
 from training.cockroach import styles
 from training.cockroach.styles import ACCEPT, PEEK, REJECT
 from training.cockroach.table import Table, known_by
@@ -63,6 +70,9 @@ def answer_claim(known: Knowledge, may_peek: bool, player: int, journal: Journal
     put_row(journal, 0, rank_features(known, sender, known.me, [claim])[0], 0b111 if may_peek else 0b011)
     first = 3 * stage_of(len(known.claims) - 1, len(known.danger))
     answer = decide(journal, player, known.me, first + ANSWER, 1, luck)
+    peril = lone_peril(known) if player == FIXED and not may_peek else -1
+    if peril >= 0 and luck.random() < SAFE_CALLS:
+        answer = ACCEPT if claim == peril else REJECT
     relied = on_honesty(known.honesty[sender], known.harm, sender, known.me, claim)
     if player == FIXED and overrules(relied, answer == PEEK, luck.random()):
         return ACCEPT if relied > 0 else REJECT

@@ -46,8 +46,8 @@ def best_simple(situation: Situation) -> Move:
 
 
 def learner(situation: Situation) -> Move:
-    return trained.play(load_strategy(GAME.learner_file), situation, uses_habits=False)
+    return trained.play(load_strategy(GAME.learner_file), situation, is_strong=False)
 
 
 def planner(situation: Situation) -> Move:
-    return trained.play(load_strategy(PLANNER_FILE), situation, uses_habits=False)
+    return trained.play(load_strategy(PLANNER_FILE), situation, is_strong=False)

@@ -62,6 +62,20 @@ def cards_to_lead(known: Knowledge) -> list[int]:
     return safe if len(safe) else held
 
 
+def lone_peril(known: Knowledge) -> int:
+    """The one rank that could finish this seat, while no other seat is within two cards of losing. Or -1."""
+    peril = -1
+    for rank in range(len(known.hand)):
+        for seat in range(len(known.danger)):
+            if seat != known.me and known.harm[seat][rank] >= STEP:
+                return -1
+        if known.harm[known.me][rank] == 1 and known.in_play[rank] > known.hand[rank]:
+            if peril >= 0:
+                return -1
+            peril = rank
+    return peril
+
+
 def stage_of(earlier_claims: int, seats: int) -> int:
     """Of a card's path, as a place in STAGES."""
     return 0 if not earlier_claims else 2 if earlier_claims + 2 == seats else 1
@@ -159,14 +173,19 @@ def _chain_features(
     known: Knowledge, sender: int, receiver: int, earlier: Sequence[int]
 ) -> tuple[float, ...]:
     if not len(earlier):
-        return (0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
+        return (0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
     chain = 1.0 * (earlier[0] == earlier[-1]), log(0.3 + known.danger[known.senders[0]])
     first = _claim_features(known, sender, receiver, earlier[0])
     return chain + first + _claim_features(known, sender, receiver, earlier[-1])
 
 
 def _claim_features(known: Knowledge, sender: int, receiver: int, claim: int) -> tuple[float, ...]:
+    to_others = 0.0
+    for seat in range(len(known.danger)):
+        if seat != sender and seat != receiver and seat != known.senders[0]:
+            to_others = max(to_others, known.harm[seat][claim])
     return (
+        3 * sqrt(to_others) - 0.8,
         3 * sqrt(known.harm[sender][claim]) - 0.8,
         3 * sqrt(known.harm[receiver][claim]) - 0.8,
         3 * sqrt(known.harm[known.senders[0]][claim]) - 0.8,

@@ -8,7 +8,7 @@ on every card, and a false one can win back little more than it has lost.
 from collections.abc import MutableSequence, Sequence
 from typing import TypeAlias
 
-FIRST_FUND, LEAST_STAKE = 0.004, 0.1  # in units of harm: see `harm_of`
+FIRST_FUND, LEAST_STAKE = 0.002, 0.1  # in units of harm: see `harm_of`
 
 # Of one seat, for one yes-or-no choice: telling the truth, or accepting. A new one is three zeros.
 Habit: TypeAlias = Sequence[float]

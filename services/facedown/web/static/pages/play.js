@@ -131,7 +131,7 @@ async function watchRulings(page, signal) {
     if (!session.recordToken || !(isFirst || savedTable(session.tableId).disputed)) continue;
     isFirst = false;
     page.rulings = await unreadRulings(session.tableId, session.recordToken).catch(() => page.rulings);
-    if (page.rulings.length) page.draw(); // a needless draw could show a table that is still catching up
+    if (page.rulings.length && !session.isBehind) page.draw(); // the session draws once it has caught up
   }
 }
 
