@@ -27,7 +27,7 @@ class Schedule(NamedTuple):
 
     steps: int
     rate: tuple[float, float]  # of learning
-    mixing: tuple[float, float]  # the reward for mixing its moves
+    mixing: tuple[float, float]  # how much it mixes its moves: a reward for that, or a share of slips
     memory: float = 1 / 16  # the share of the steps over which the weights are averaged
 
     def at(self, step: int) -> tuple[float, float]:

@@ -61,7 +61,7 @@ def exploit(game: TrainedGame, strategy: Networks, steps: int, seed: int, report
 def run_stage(
     networks: Networks, schedule: Schedule, stage: int, learn: Callable[[float, float], None]
 ) -> None:
-    """Calls `learn` with each step's rate and reward for mixing.
+    """Calls `learn` with each step's rate and mixing.
 
     Ends with the weights at their recent mean, which is nearer to an equilibrium than the last are.
     """

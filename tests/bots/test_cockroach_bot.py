@@ -38,10 +38,11 @@ def test_it_never_accepts_a_rank_whose_every_copy_it_can_see():
 
 
 @pytest.mark.parametrize(("claim", "safe"), [("K", "accept"), ("7", "reject")])
-def test_with_three_kings_it_prefers_the_call_that_cannot_bring_a_fourth(claim, safe):
-    """Not always: a sender who could count on that call would land every other card on it."""
+@pytest.mark.parametrize("piles", [["", "", ""], ["2 3 4 4", "5 5 6 7", "8 8 10 J"]])
+def test_with_three_kings_it_prefers_the_call_that_cannot_bring_a_fourth(claim, safe, piles):
+    """At the first table a rule sees to that, and at the second the networks alone."""
     moves = "p1 offer p2 2 as K", "p2 peek", "p2 pass p3 as K", "p3 peek", f"p3 pass p4 as {claim}"
-    replay = table(*moves, hands=[HAND] * 4, face_up=["", "", "", "K K K"])
+    replay = table(*moves, hands=[HAND] * 4, face_up=[*piles, "K K K"])
     assert answers(replay, "p4")[safe] > 60
 
 

@@ -22,9 +22,10 @@ from training.cockroach.layers import pupil_of
 from training.cockroach.model import GAME
 from training.cockroach.players import answer_claim, send
 from training.cockroach.self_play import draw_paths, play_and_learn
+from training.cockroach.styles import ACCEPT, REJECT
 from training.cockroach.sums import LEAK, PLANNED, USUAL
 from training.cockroach.table import deal, known_by, take, take_stock
-from training.journal import LEARNING
+from training.journal import FIXED, LEARNING
 from training.networks import Networks
 
 each_decision = pytest.mark.parametrize("options_of", [options.aims, options.claims, options.answers])
@@ -110,6 +111,9 @@ def test_a_path_is_drawn_as_often_as_its_chance_says(pupils):
     stated = {each.path[1]: chance for each, chance in zip(tables, chances[:, 0, 0], strict=True)}
     assert sum(stated.values()) == pytest.approx(1)
     assert {target: count / 150 for target, count in drawn.items()} == pytest.approx(stated, abs=0.1)
+    both = Counter((each.path[1], each.claims[0]) for each in tables)
+    for each, (aimed, said) in zip(tables, chances[:, :, 0], strict=True):
+        assert both[each.path[1], each.claims[0]] / 150 == pytest.approx(aimed * said, abs=0.07)
     assert cards.sum(axis=1) == pytest.approx(1)
     assert not cards[:, table.hands[0] == 0].any()
 
@@ -158,6 +162,20 @@ def test_self_play_gives_the_odds_by_which_the_model_decides(seed):
         assert claims[claim] == pytest.approx(claims.max(), rel=1e-4)
         answer = answer_claim(known_by(table, target, depth + 1), depth < 2, LEARNING, journal, random)
         assert answer == decide_all(options.answers([table], depth), pupils, slips=0).odds[0, claim].argmax()
+
+
+@pytest.mark.parametrize(("claim", "safe"), [(0, ACCEPT), (1, REJECT)])
+@pytest.mark.parametrize(("player", "share"), [(FIXED, 0.75 + 0.25 / 2), (LEARNING, 1 / 2)])
+def test_in_the_model_too_only_the_strong_bot_makes_safe_calls(claim, safe, player, share):
+    table, coin, random = deal(4, False, np.random.default_rng(0)), Networks(GAME.shapes), Random(0)
+    table.hands[:, :2], table.path[:], table.claims[:] = (5, 1), range(4), claim
+    table.hands[3, 0] = 0
+    for _ in range(3):
+        take(table, 3, 0)
+    take_stock(table)
+    journal = replace(GAME, batch=1).journal(coin, coin)
+    calls = [answer_claim(known_by(table, 3, 3), False, player, journal, random) for _ in range(200)]
+    assert calls.count(safe) / 200 == pytest.approx(share, abs=0.1)
 
 
 def row(known, target, rank):

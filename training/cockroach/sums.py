@@ -24,7 +24,7 @@ class Choice(NamedTuple):
 
     odds: tuple[Array, Array]
     gains: Array  # how fast the prospects grow with the odds of the option
-    # Over a decision's options, these add up to its chance, times how much it matters who takes the card.
+    # A decision's stake is its chance, times how much it matters who takes the card. Add up its options'.
     stakes: Array
 
 
@@ -101,23 +101,14 @@ def _add_link(
 
     `worth` is by card: as the next link begins, and afterwards as this one does.
     """
-    table, sender, receiver, later = (
-        path.table,
-        path.seats[depth],
-        path.seats[depth + 1],
-        path.seats[depth + 2 :],
-    )
-    sends, answers = whose if depth == position else USUAL, whose if depth + 1 == position else USUAL
-    to_sender, to_receiver = whose if depth == position else LEAK, whose if depth + 1 == position else LEAK
-    notes_sender, notes_receiver = (
-        whose == PLANNED or to_sender != LEAK,
-        whose == PLANNED or to_receiver != LEAK,
-    )
-    aims, claims, replies = (
-        link.aim.odds[sends][table],
-        link.claim.odds[sends][table],
-        link.answer.odds[answers][table],
-    )
+    table, later = path.table, path.seats[depth + 2 :]
+    sender, receiver = path.seats[depth], path.seats[depth + 1]
+    sends, to_sender = (whose, whose) if depth == position else (USUAL, LEAK)
+    answers, to_receiver = (whose, whose) if depth + 1 == position else (USUAL, LEAK)
+    notes_sender = whose == PLANNED or to_sender != LEAK  # only a planner has leaks
+    notes_receiver = whose == PLANNED or to_receiver != LEAK
+    aims, claims = link.aim.odds[sends][table], link.claim.odds[sends][table]
+    replies = link.answer.odds[answers][table]
     for card in range(MOST_RANKS):
         if not link.claim.odds[USUAL][table, card, path.claims[depth]]:
             continue  # the leader could not have sent it

@@ -31,7 +31,7 @@ def strong(situation: Situation) -> Move:
 
 
 def play(strategy: Strategy, situation: Situation, is_strong: bool) -> Move:
-    """A rival that is trained against the bot plays by its networks alone."""
+    """Only the strong bot bets on habits and makes safe calls: a rival trained against it does not."""
     decide = _answer if situation.prompt.offers("accept") else _send
     return decide(strategy, situation, read_knowledge(situation), is_strong)
 
