@@ -24,7 +24,7 @@ class Critic:
         values = self.network.forward(journal.positions[:rounds][seated])
         scores = np.zeros(seated.shape)
         scores[seated] = values[-1][:, 0]
-        expected = softmax(scores, seated, axis=1)
+        expected = softmax(scores, seated)
         surprises: Array = _in_hindsight(expected, games, tables.results) - expected
         self.network.climb(values, surprises[seated][:, None], rate)
         return surprises

@@ -105,10 +105,16 @@ class Networks:
         file.write_text(json.dumps(rounded, separators=(",", ":")).replace("],", "],\n") + "\n")
 
 
-def softmax(scores: Array, allowed: Array, axis: int) -> Array:
-    """Odds that add up to 1 along `axis`, or to 0 where nothing is allowed."""
-    weights: Array = np.exp(np.clip(scores, -40, 40)) * allowed
-    weights /= weights.sum(axis=axis, keepdims=True) + np.float32(1e-30)
+def exponent(scores: Array) -> Array:
+    """Safe from overflow."""
+    weights: Array = np.exp(np.fmin(np.fmax(scores, np.float32(-40)), np.float32(40)))
+    return weights
+
+
+def softmax(scores: Array, allowed: Array) -> Array:
+    """Odds that add up to 1 in each row, or to 0 where nothing is allowed."""
+    weights: Array = exponent(scores) * allowed
+    weights /= weights.sum(axis=1, keepdims=True) + np.float32(1e-30)
     return weights
 
 

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from training.cockroach.layers import Pupil, Values, backward, exponent, forward
+from training.cockroach.layers import Pupil, Values, backward, forward
 from training.cockroach.options import BARRED, Options
 from training.cockroach.sums import LEAK, PLANNED, USUAL, Choice
-from training.networks import Array
+from training.networks import Array, exponent
 
 
 class Pupils(NamedTuple):

@@ -51,12 +51,6 @@ def backward(pupil: Pupil, network: int, values: Values, slope: Array) -> Array:
     return slope
 
 
-def exponent(scores: Array) -> Array:
-    """Safe from overflow."""
-    weights: Array = np.exp(np.fmin(np.fmax(scores, np.float32(-40)), np.float32(40)))
-    return weights
-
-
 def _hidden(layer: Array, inputs: Array) -> Array:
     values = np.empty((layer.shape[1] + 1, inputs.shape[1]), np.float32)
     totals = np.dot(layer.T, inputs, values[:-1]).ravel()

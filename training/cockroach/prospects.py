@@ -15,11 +15,11 @@ from training.cockroach.endings import (
     describe_ranks,
     describe_seats,
 )
-from training.cockroach.layers import Pupil, backward, exponent, forward, new_inputs
+from training.cockroach.layers import Pupil, backward, forward, new_inputs
 from training.cockroach.options import possible_cards
 from training.cockroach.table import MOST_RANKS, Table, has_lost, next_leader, take
 from training.critic import HINDSIGHT
-from training.networks import Array, layer_of
+from training.networks import Array, exponent, layer_of
 
 SUMS = 16
 SHAPES = {"rank": (RANK_FEATURES, 32, 16, SUMS), "seat": (SUMS + SEAT_FEATURES, 32, 16, 1)}
