@@ -7,6 +7,7 @@ import gzip
 import json
 from pathlib import Path
 
+from facedown.engine.cosmic.options import PRESETS
 from facedown.engine.cosmic.plays import UNITS
 from facedown.engine.games import GAMES
 from facedown.table import events
@@ -94,6 +95,14 @@ def every_effect():
     raise SystemExit(f"No game had: {', '.join(verbs | powers)}")
 
 
+def rules_2():
+    """Games of Cosmic Poker as written, with the powers that this changes: dealt once, and for each hand."""
+    powers = ["aura", "cavalry", "clone", "filch", "philanthropist", "reincarnator", "seeker", "vulch"]
+    options = {**PRESETS["as-written"].options, "hands": 3, "max_bet": 20, "powers": powers}
+    for name, more in ("as-written", {"handicap": {"clone": 30}}), ("redealt", {"redeal_powers": True}):
+        yield f"cosmic-{name}.jsonl.gz", Scribe("cosmic", name, seats=8, options=options | more).play_out()
+
+
 def main():
     games = {f"{game}.jsonl": played(game) for game in GAMES}
     games |= {
@@ -102,6 +111,7 @@ def main():
         "cockroach-banned.jsonl": banned(),
         "cosmic-closed.jsonl": closed(),
         **dict(every_effect()),
+        **dict(rules_2()),
     }
     for name, scribe in games.items():
         if not (file := FOLDER / name).exists():

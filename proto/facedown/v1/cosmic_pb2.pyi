@@ -41,6 +41,7 @@ class CosmicOptions(_message.Message):
     CAVALRY_TAKES_HALF_POT_FIELD_NUMBER: _builtins.int
     VULCH_TAKES_ANY_EDICT_FIELD_NUMBER: _builtins.int
     STELLAR_GAS_DEALS_IN_FIELD_NUMBER: _builtins.int
+    PLAGUE_ADDS_TO_STAKE_FIELD_NUMBER: _builtins.int
     chips: _builtins.int
     """Each seat's starting chips: 1 to 1,000,000, by default 100."""
     ante: _builtins.int
@@ -71,6 +72,8 @@ class CosmicOptions(_message.Message):
     """Vulch also picks up the Edicts of a seat that has copied it, and that seat picks up Vulch's."""
     stellar_gas_deals_in: _builtins.bool
     """A winner that Stellar Gas leaves without chips is dealt in to play for that pot."""
+    plague_adds_to_stake: _builtins.bool
+    """Plague's chips stay the seat's own in the pot, to be taken back or refunded with its stake."""
     @_builtins.property
     def powers(self) -> Global___NameList:
         """The powers that may be dealt: none at all, or enough to go round. Absent for all."""
@@ -103,10 +106,11 @@ class CosmicOptions(_message.Message):
         cavalry_takes_half_pot: _builtins.bool | None = ...,
         vulch_takes_any_edict: _builtins.bool | None = ...,
         stellar_gas_deals_in: _builtins.bool | None = ...,
+        plague_adds_to_stake: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_ante", b"_ante", "_cavalry_takes_half_pot", b"_cavalry_takes_half_pot", "_chips", b"_chips", "_hands", b"_hands", "_keep_any_revealed", b"_keep_any_revealed", "_max_bet", b"_max_bet", "_min_bet", b"_min_bet", "_philanthropist_gives_freely", b"_philanthropist_gives_freely", "_redeal_powers", b"_redeal_powers", "_reincarnator_is_replaced", b"_reincarnator_is_replaced", "_revisions", b"_revisions", "_seeker_asks_more", b"_seeker_asks_more", "_stellar_gas_deals_in", b"_stellar_gas_deals_in", "_vulch_takes_any_edict", b"_vulch_takes_any_edict", "ante", b"ante", "cavalry_takes_half_pot", b"cavalry_takes_half_pot", "chips", b"chips", "deck", b"deck", "handicap", b"handicap", "hands", b"hands", "keep_any_revealed", b"keep_any_revealed", "max_bet", b"max_bet", "min_bet", b"min_bet", "philanthropist_gives_freely", b"philanthropist_gives_freely", "powers", b"powers", "redeal_powers", b"redeal_powers", "reincarnator_is_replaced", b"reincarnator_is_replaced", "revisions", b"revisions", "seeker_asks_more", b"seeker_asks_more", "stellar_gas_deals_in", b"stellar_gas_deals_in", "vulch_takes_any_edict", b"vulch_takes_any_edict"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_ante", b"_ante", "_cavalry_takes_half_pot", b"_cavalry_takes_half_pot", "_chips", b"_chips", "_hands", b"_hands", "_keep_any_revealed", b"_keep_any_revealed", "_max_bet", b"_max_bet", "_min_bet", b"_min_bet", "_philanthropist_gives_freely", b"_philanthropist_gives_freely", "_plague_adds_to_stake", b"_plague_adds_to_stake", "_redeal_powers", b"_redeal_powers", "_reincarnator_is_replaced", b"_reincarnator_is_replaced", "_revisions", b"_revisions", "_seeker_asks_more", b"_seeker_asks_more", "_stellar_gas_deals_in", b"_stellar_gas_deals_in", "_vulch_takes_any_edict", b"_vulch_takes_any_edict", "ante", b"ante", "cavalry_takes_half_pot", b"cavalry_takes_half_pot", "chips", b"chips", "deck", b"deck", "handicap", b"handicap", "hands", b"hands", "keep_any_revealed", b"keep_any_revealed", "max_bet", b"max_bet", "min_bet", b"min_bet", "philanthropist_gives_freely", b"philanthropist_gives_freely", "plague_adds_to_stake", b"plague_adds_to_stake", "powers", b"powers", "redeal_powers", b"redeal_powers", "reincarnator_is_replaced", b"reincarnator_is_replaced", "revisions", b"revisions", "seeker_asks_more", b"seeker_asks_more", "stellar_gas_deals_in", b"stellar_gas_deals_in", "vulch_takes_any_edict", b"vulch_takes_any_edict"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ante", b"_ante", "_cavalry_takes_half_pot", b"_cavalry_takes_half_pot", "_chips", b"_chips", "_hands", b"_hands", "_keep_any_revealed", b"_keep_any_revealed", "_max_bet", b"_max_bet", "_min_bet", b"_min_bet", "_philanthropist_gives_freely", b"_philanthropist_gives_freely", "_redeal_powers", b"_redeal_powers", "_reincarnator_is_replaced", b"_reincarnator_is_replaced", "_revisions", b"_revisions", "_seeker_asks_more", b"_seeker_asks_more", "_stellar_gas_deals_in", b"_stellar_gas_deals_in", "_vulch_takes_any_edict", b"_vulch_takes_any_edict", "ante", b"ante", "cavalry_takes_half_pot", b"cavalry_takes_half_pot", "chips", b"chips", "deck", b"deck", "handicap", b"handicap", "hands", b"hands", "keep_any_revealed", b"keep_any_revealed", "max_bet", b"max_bet", "min_bet", b"min_bet", "philanthropist_gives_freely", b"philanthropist_gives_freely", "powers", b"powers", "redeal_powers", b"redeal_powers", "reincarnator_is_replaced", b"reincarnator_is_replaced", "revisions", b"revisions", "seeker_asks_more", b"seeker_asks_more", "stellar_gas_deals_in", b"stellar_gas_deals_in", "vulch_takes_any_edict", b"vulch_takes_any_edict"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ante", b"_ante", "_cavalry_takes_half_pot", b"_cavalry_takes_half_pot", "_chips", b"_chips", "_hands", b"_hands", "_keep_any_revealed", b"_keep_any_revealed", "_max_bet", b"_max_bet", "_min_bet", b"_min_bet", "_philanthropist_gives_freely", b"_philanthropist_gives_freely", "_plague_adds_to_stake", b"_plague_adds_to_stake", "_redeal_powers", b"_redeal_powers", "_reincarnator_is_replaced", b"_reincarnator_is_replaced", "_revisions", b"_revisions", "_seeker_asks_more", b"_seeker_asks_more", "_stellar_gas_deals_in", b"_stellar_gas_deals_in", "_vulch_takes_any_edict", b"_vulch_takes_any_edict", "ante", b"ante", "cavalry_takes_half_pot", b"cavalry_takes_half_pot", "chips", b"chips", "deck", b"deck", "handicap", b"handicap", "hands", b"hands", "keep_any_revealed", b"keep_any_revealed", "max_bet", b"max_bet", "min_bet", b"min_bet", "philanthropist_gives_freely", b"philanthropist_gives_freely", "plague_adds_to_stake", b"plague_adds_to_stake", "powers", b"powers", "redeal_powers", b"redeal_powers", "reincarnator_is_replaced", b"reincarnator_is_replaced", "revisions", b"revisions", "seeker_asks_more", b"seeker_asks_more", "stellar_gas_deals_in", b"stellar_gas_deals_in", "vulch_takes_any_edict", b"vulch_takes_any_edict"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__ante: _TypeAlias = _typing.Literal["ante"]  # noqa: Y015
     _WhichOneofArgType__ante: _TypeAlias = _typing.Literal["_ante", b"_ante"]  # noqa: Y015
@@ -124,6 +128,8 @@ class CosmicOptions(_message.Message):
     _WhichOneofArgType__min_bet: _TypeAlias = _typing.Literal["_min_bet", b"_min_bet"]  # noqa: Y015
     _WhichOneofReturnType__philanthropist_gives_freely: _TypeAlias = _typing.Literal["philanthropist_gives_freely"]  # noqa: Y015
     _WhichOneofArgType__philanthropist_gives_freely: _TypeAlias = _typing.Literal["_philanthropist_gives_freely", b"_philanthropist_gives_freely"]  # noqa: Y015
+    _WhichOneofReturnType__plague_adds_to_stake: _TypeAlias = _typing.Literal["plague_adds_to_stake"]  # noqa: Y015
+    _WhichOneofArgType__plague_adds_to_stake: _TypeAlias = _typing.Literal["_plague_adds_to_stake", b"_plague_adds_to_stake"]  # noqa: Y015
     _WhichOneofReturnType__redeal_powers: _TypeAlias = _typing.Literal["redeal_powers"]  # noqa: Y015
     _WhichOneofArgType__redeal_powers: _TypeAlias = _typing.Literal["_redeal_powers", b"_redeal_powers"]  # noqa: Y015
     _WhichOneofReturnType__reincarnator_is_replaced: _TypeAlias = _typing.Literal["reincarnator_is_replaced"]  # noqa: Y015
@@ -152,6 +158,8 @@ class CosmicOptions(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__min_bet) -> _WhichOneofReturnType__min_bet | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__philanthropist_gives_freely) -> _WhichOneofReturnType__philanthropist_gives_freely | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__plague_adds_to_stake) -> _WhichOneofReturnType__plague_adds_to_stake | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__redeal_powers) -> _WhichOneofReturnType__redeal_powers | None: ...
     @_typing.overload

@@ -34,15 +34,11 @@ def disguise(game: Cosmic, viewer: Seat | None, seat: Seat, move: LegalMove, ran
 
 def _redeal(game: Cosmic, viewer: Seat | None, seat: Seat, needed: tuple, random: Random) -> None:
     hand, hidden = game.state, {}
-    for player in hand.live:
+    kept = {player: len(among(player.keeps_hidden, player.hidden)) for player in hand.players}
+    for player in hand.players:
         if player.seat != viewer:
             declared = [card for play in hand.pending if play.player is player for card in play.held]
-            fixed = (
-                *player.sealed,
-                *player.keeps_hidden,
-                *declared,
-                *(needed if player.seat == seat else ()),
-            )
+            fixed = (*player.sealed, *declared, *(needed if player.seat == seat else ()))
             hidden[player] = without(player.hidden, among(fixed, player.hidden))
     sees_pile = viewer in game.waiting and any(
         each.rule == "space-junk" for each in hand.seats[viewer].sights
@@ -55,6 +51,7 @@ def _redeal(game: Cosmic, viewer: Seat | None, seat: Seat, needed: tuple, random
     random.shuffle(cards)
     for player, old in hidden.items():
         player.cards = in_order([*without(player.cards, old), *(cards.pop() for _ in old)])
+        player.keeps_hidden = tuple(random.sample(player.hidden, kept[player]))
     for place in unseen:
         hand.discards[place] = Discard(cards.pop(), hand.discards[place].by)
     hand.deck[:] = cards

@@ -79,6 +79,9 @@ class CosmicOptions(Options):
     stellar_gas_deals_in: bool = _since_rules_2(
         "A winner that Stellar Gas leaves without chips is dealt in to play for that pot."
     )
+    plague_adds_to_stake: bool = _since_rules_2(
+        "Plague's chips stay the seat's own in the pot, to be taken back or refunded with its stake."
+    )
 
     @field_validator("powers")
     @classmethod
@@ -145,6 +148,7 @@ AS_WRITTEN = (
     "cavalry_takes_half_pot",
     "vulch_takes_any_edict",
     "stellar_gas_deals_in",
+    "plague_adds_to_stake",
 )
 
 PRESETS = {

@@ -63,6 +63,7 @@ class Player:
     sealed: Cards = ()  # the five that it has picked in secret, until all have picked
     five: Cards | None = None
     spent: Cards = ()  # cards that it has played or given out of its final five
+    slipped: Cards = ()  # those of them that it gave face down, which the table takes to be still there
     revisions: int = 0  # how many more times it may change its five
     exposed: Cards = ()  # what Aura or Victory Boon last showed of its cards
     sights: list[Sight] = field(default_factory=list)

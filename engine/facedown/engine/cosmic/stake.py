@@ -25,6 +25,11 @@ class Stake:
         self.chips += len(payment)
         return len(payment)
 
+    def add(self, chips: int) -> None:
+        """Chips that buy no credit. They lie below all that do, and so in the main pot."""
+        self._payments.append(range(-chips, 0))
+        self.chips += chips
+
     def below(self, credit: int) -> int:
         """How many of the chips paid for the first `credit`."""
         return sum(map(len, self._up_to(credit)))

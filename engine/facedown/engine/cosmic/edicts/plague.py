@@ -14,7 +14,8 @@ RULE = "Plague takes one Attack, one Compromise and one Edict, as far as the sea
 
 class Plague(Edict):
     rule = (
-        "A seat pays 3 chips as dead money, and discards an Attack, a Compromise and an Edict of its choice."
+        "A seat pays 3 chips as dead money, and discards an Attack, a Compromise and an Edict of its choice. "
+        "As written: the chips are part of its stake."
     )
     when = steps(1, 4)
     usage = "SEAT"
@@ -27,7 +28,10 @@ class Plague(Edict):
         fine = min(FINE, victim.chips)
         hand.tell("fined", f"{victim} pays {fine} into the pot.", victim, amount=fine, word=self.name)
         hand.spend(victim, fine)
-        hand.dead_money += fine
+        if hand.options.plague_adds_to_stake:
+            victim.stake.add(fine)
+        else:
+            hand.dead_money += fine
         _, move = yield Ask("discard", [victim], _one_of_each, f"{RULE}.")
         piles.discard(hand, victim, tuple([card for kind in KINDS for card in move.many(kind)]))
 

@@ -36,7 +36,9 @@ class Philanthropist(Power):
     def resolve(self, hand: Hand, play: Play) -> None:
         gift = play.held
         if hand.phase == "closing":
-            play.player.spent += beyond(gift, play.player.hidden)
+            from_five = beyond(gift, play.player.hidden)
+            play.player.spent += from_five
+            play.player.slipped += from_five
         piles.hand_over(hand, play.player, play.target, gift)
         if hand.phase == "closing" or play.target.folded:
             play.target.keeps_hidden += gift

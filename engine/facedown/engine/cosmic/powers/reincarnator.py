@@ -8,7 +8,7 @@ from facedown.engine.cosmic.units import Power
 class Reincarnator(Power):
     rule = (
         "After a hand that it folds or loses, draws an unused power to have as well, in place of the last. "
-        "As written: to have instead of Reincarnator."
+        "It does nothing if powers are dealt each hand. As written: to have instead of Reincarnator."
     )
     when = When("the pause between hands", frozenset())
 

@@ -77,6 +77,7 @@ export const MESSAGES = {
     [15, "cavalryTakesHalfPot", "bool", "optional"],
     [16, "vulchTakesAnyEdict", "bool", "optional"],
     [17, "stellarGasDealsIn", "bool", "optional"],
+    [18, "plagueAddsToStake", "bool", "optional"],
   ],
   "CosmicPayment": [
     [1, "rule", "string"],

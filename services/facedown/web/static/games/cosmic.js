@@ -201,6 +201,7 @@ const AS_WRITTEN = {
   clone: "keepAnyRevealed",
   filch: "keepAnyRevealed",
   philanthropist: "philanthropistGivesFreely",
+  plague: "plagueAddsToStake",
   reincarnator: "reincarnatorIsReplaced",
   vulch: "vulchTakesAnyEdict",
   "stellar-gas": "stellarGasDealsIn",
