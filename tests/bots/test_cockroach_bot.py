@@ -153,6 +153,12 @@ def test_easy_loses_less_often_than_the_random_seats_around_it():
     assert rows["easy"].rate.mean < 0.25
 
 
+def test_a_beginner_who_lies_and_believes_beats_easy():
+    match = Match("cockroach", ("tests.bots.beginners:cockroach", *["easy"] * 3), {}, "test")
+    rows = {row.name: row for row in standings(simulate(match, 100)).bots}
+    assert rows["tests.bots.beginners:cockroach"].rate.high < 0.25
+
+
 def test_easy_avoids_the_plain_blunders_and_mostly_tells_the_truth():
     impossible = table("p1 offer p2 2 as K", hands=["2", "K K K K K", "3"], face_up=["K", "", "K K"])
     assert answers(impossible, "p2", "easy").keys() == {"reject"}

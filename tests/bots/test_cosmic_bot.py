@@ -40,11 +40,11 @@ def verbs(replay: Replay, bot: str = "strong") -> Counter[str]:
     return Counter(move.split()[0] for move in answers(replay, "p1", bot).elements())
 
 
-@pytest.mark.parametrize(("rival", "least"), [("random", 0.6), ("caller", 0.25), ("all-in", 0.25)])
-def test_it_finishes_first_among_three_of_a_rival(rival, least):
+@pytest.mark.parametrize("rival", ["random", "caller", "all-in"])
+def test_it_finishes_first_among_three_of_a_rival(rival):
     result = standings(simulate(Match("cosmic", ("strong", rival, rival, rival), {}, "test"), 25))
     assert result.bots[0].name == "strong"
-    assert result.bots[0].rate.low > least
+    assert result.bots[0].rate.low > 0.6
 
 
 def test_it_ends_a_war_of_small_raises_by_calling():
@@ -116,6 +116,15 @@ def test_it_bets_by_what_it_has_seen(power, theirs, answer):
     assert verbs(table(TENS, *moves, theirs=theirs, powers=(power, "none"))).keys() == {answer}
 
 
+@pytest.mark.parametrize("power", SEEING)
+@pytest.mark.parametrize(("theirs", "answer"), [(EIGHTS, "call"), (f"{JUNK} 20", "raise")])
+def test_what_it_has_seen_keeps_it_in_a_hand_that_it_would_fold_blind(power, theirs, answer):
+    """Against no Compromise, its two are sure to win back its whole stake."""
+    mine, bets = "10 10 10 12 12 14 C C", ("p1 check", "p2 bet 6")
+    assert verbs(table(mine, "goto bet2", *bets, theirs=theirs))["fold"] > 50
+    assert verbs(table(mine, *SEEING[power], *bets, theirs=theirs, powers=(power, "none"))).keys() == {answer}
+
+
 def test_it_folds_more_often_when_seeker_hears_of_three_compromises():
     moves = "goto bet2", "p1 power seeker p2 holds C 3", "p1 check", "p2 bet 6"
     if_no, if_yes = (
@@ -140,6 +149,12 @@ def test_easy_bets_only_a_good_five_never_raises_and_plays_no_edict():
     for hand, answer in ((JUNK, "fold"), (SIXES, "call")):
         assert verbs(table(f"{hand} 20", "goto bet2", "p1 check", "p2 bet 9"), "easy").keys() == {answer}
     assert verbs(table(f"{JUNK} rebirth", *BETS), "easy").keys() == {"pass"}
+
+
+def test_a_beginner_who_bluffs_beats_easy():
+    match = Match("cosmic", ("tests.bots.beginners:cosmic", *["easy"] * 3), PRESETS["even"].options, "test")
+    rows = {row.name: row for row in standings(simulate(match, 40)).bots}
+    assert rows["tests.bots.beginners:cosmic"].rate.low > 0.25
 
 
 @pytest.mark.parametrize("preset", PRESETS)
@@ -195,6 +210,8 @@ def test_it_plays_an_edict_when_that_helps(hand, moves, expected):
         ("magnet", f"{JUNK} 20", ["goto interval"], "power magnet p2 fold"),
         ("mutant", "17 19 C C C C C C", ["goto draw"], "power mutant 17 19 from p2 p2"),
         ("sorcerer", "17 19 C C C C C C", ["goto draw"], "power sorcerer p2 17 19"),
+        ("aura", f"{JUNK} 20", ["goto interval"], "power aura"),
+        ("mind", f"{JUNK} 20", ["goto bet2"], "power mind p2"),
         ("seeker", f"{JUNK} 20", ["goto bet2"], "power seeker p2 holds C 3"),
         ("sniveler", f"{SIXES} 20", [], "pass"),
         ("sniveler", f"{SIXES} 40", ["goto draw", "p1 draw 40", *BETS], "power sniveler 40"),

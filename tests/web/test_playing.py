@@ -6,6 +6,7 @@ import re
 
 from playwright.sync_api import expect
 
+from facedown.engine.cosmic.options import EVEN
 from tests.web.people import LAN_NAME, PHONE
 
 HOSTILE = "<img src=x onerror=alert(1)>p1 $&"
@@ -167,6 +168,14 @@ def test_one_click_starts_a_game_against_bots(visitor, host):
     ann.click("Menu")
     ann.confirm_twice("Close the table")
     expect(ann.dock).to_contain_text("The table is closed")
+
+
+def test_one_click_starts_cosmic_poker_with_the_even_powers(visitor, host):
+    ann = visitor().open()
+    cosmic = ann.page.get_by_role("region", name="Cosmic Poker")
+    cosmic.get_by_role("button", name="Play against bots").click()
+    table = host.call("GetTable", table_id=ann.table_id())["table"]
+    assert table["options"]["cosmic"]["powers"]["names"] == list(EVEN)
 
 
 def test_the_lobby_leads_to_a_listed_table_that_its_owner_fills(visitor, host):
