@@ -76,11 +76,11 @@ class Networks:
         twin.weights[:] = self.weights
         return twin
 
-    def flattened(self, optimiser: Optimiser = Adam) -> "Networks":
-        """A copy whose odds are nearer to even."""
+    def flattened(self, optimiser: Optimiser = Adam, kept: float = 0.5) -> "Networks":
+        """A copy whose odds are nearer to even: each score is `kept` times what it was."""
         twin = self.copy(optimiser)
         for network in twin.named.values():
-            network.layers[-1] *= 0.5
+            network.layers[-1] *= kept
         return twin
 
     def randomise(self, random: np.random.Generator) -> None:

@@ -9,15 +9,16 @@ import numpy as np
 import pytest
 
 from facedown.bots.cockroach import easy, trained
-from facedown.bots.cockroach.features import rank_features
-from facedown.bots.cockroach.knowledge import ANSWERS, peeked_rank, read_knowledge
+from facedown.bots.cockroach.features import HABIT_FEATURES, cards_to_lead, rank_features, targets
+from facedown.bots.cockroach.knowledge import ANSWERS, peeked_rank, read_knowledge, sending
 from facedown.bots.network import load_strategy
+from facedown.engine import Move
 from facedown.engine.cockroach.cards import DECKS
 from tests.bots.situations import situation
 from tests.engine.tables import Table
 from training.cockroach import options, prospects
 from training.cockroach.decisions import Aims, Pupils, decide_all, learn
-from training.cockroach.equilibrium import Sparring
+from training.cockroach.equilibrium import Sparring, find_equilibrium, find_planner
 from training.cockroach.layers import pupil_of
 from training.cockroach.model import GAME
 from training.cockroach.players import answer_claim, send
@@ -146,6 +147,39 @@ def test_a_step_of_self_play_teaches_the_strategy_the_planner_and_the_critic(mon
         assert 0 < np.abs(new.weights - old).max() < 0.01
 
 
+def towards(weight):
+    """A game in which every pupil gains by having all its weights at `weight`."""
+
+    def play(games, seats, varied, pupils, aims, luck):
+        for pupil in pupils:
+            pupil.gradient[:] = weight - pupil.weights
+        return 0.0
+
+    return play
+
+
+def weights_of(networks):
+    """Those of the features of habits, and those of the others."""
+    first = np.hstack([network.layers[0] for network in networks.named.values()])
+    return first[:HABIT_FEATURES], first[HABIT_FEATURES:]
+
+
+def test_a_run_of_self_play_climbs_and_gives_habits_no_weight():
+    reports = []
+    habits, others = weights_of(find_equilibrium(12, 0, reports.append, towards(10)))
+    assert others.mean() > weights_of(find_equilibrium(12, 0, reports.append, towards(-10)))[1].mean()
+    assert not habits.any()
+    assert reports[3] == "Stage 4 of 4: the planner gains 0.0%"
+
+
+def test_a_planner_climbs_against_a_strategy_that_stays_as_it_is():
+    strategy = untrained(0)
+    habits, others = weights_of(find_planner(strategy, 12, 0, towards(10)))
+    assert others.mean() > weights_of(strategy)[1].mean()
+    assert not habits.any()
+    assert np.array_equal(strategy.weights, untrained(0).weights)
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_self_play_gives_the_odds_by_which_the_model_decides(seed):
     """The model has the same scores, but so far apart that it always takes the likeliest option."""
@@ -182,29 +216,60 @@ def row(known, target, rank):
     return rank_features(known, known.me, target, [rank])[0]
 
 
-@pytest.mark.parametrize("seats", [3, 5])
-def test_the_model_decides_as_the_bot_does(seats, tmp_path):
-    """The scores are so far apart that the best is always taken. Options with equal features count as one."""
-    sharp, random = untrained(seats, sharpness=1e7), Random(seats)
-    sharp.save(file := tmp_path / "sharp.json")
+class Lot(Random):
+    """Always draws the same, so that it does not matter in which order the bot and the model draw."""
+
+    def random(self):
+        return 0.005
+
+
+def by_habit(asked):
+    """Always accepts, and always tells the truth to one and the same seat."""
+    if asked.prompt.offers("accept"):
+        return Move("accept")
+    known = read_knowledge(asked)
+    card = asked.random.choice(cards_to_lead(known))
+    return sending(asked, targets(known)[0], card, card)
+
+
+def compare_model_with_bot(sharp, seats, player, table_plays, file):
+    """Returns the verbs by which the bot left its strategy. Options with equal features count as one."""
+    random, lot = Random(seats), Lot()
+    sharp.save(file)
     sharp.load(file)
     journal, game = replace(GAME, batch=1).journal(sharp, sharp), Table("cockroach", seats).new(seats)
-    story, ranks = game.start().happenings, list(DECKS["standard"])
-    for _ in range(12):
+    story, ranks, bets = game.start().happenings, list(DECKS["standard"]), set()
+    for _ in range(24):
         [seat] = game.waiting
-        asked = situation(game, seat, story, random)
-        known, move = read_knowledge(asked), trained.play(load_strategy(file), asked, is_strong=False)
+        asked = situation(game, seat, story, lot)
+        known, move = read_knowledge(asked), trained.play(load_strategy(file), asked, player == FIXED)
+        if move != trained.play(load_strategy(file), asked, is_strong=False):
+            bets.add(move.verb)
         if asked.prompt.offers("accept"):
-            assert (
-                ANSWERS[answer_claim(known, asked.prompt.offers("peek"), LEARNING, journal, random)]
-                == move.verb
-            )
+            answer = answer_claim(known, asked.prompt.offers("peek"), player, journal, lot)
+            assert ANSWERS[answer] == move.verb
         else:
-            target, card, claim = send(known, peeked_rank(asked), LEARNING, journal, random)
+            target, card, claim = send(known, peeked_rank(asked), player, journal, lot)
             aim = game.seats.index(move.one("target")), ranks.index(asked.view["card"] or move.one("card"))
             assert row(known, target, card) == pytest.approx(row(known, *aim))
             if aim == (target, card):
-                assert row(known, target, claim) == pytest.approx(
-                    row(known, target, ranks.index(move.one("claim")))
-                )
-        story += game.apply(seat, easy(asked)).happenings
+                said = ranks.index(move.one("claim"))
+                assert row(known, target, claim) == pytest.approx(row(known, target, said))
+                assert (claim == card) == (said == card)
+        story += game.apply(seat, table_plays(situation(game, seat, story, random))).happenings
+    return bets
+
+
+@pytest.mark.parametrize("seats", [3, 5])
+def test_the_model_decides_as_the_bot_does(seats, tmp_path):
+    """The scores are so far apart that the best is always taken."""
+    sharp = untrained(seats, sharpness=1e7)
+    assert not compare_model_with_bot(sharp, seats, LEARNING, easy, tmp_path / "sharp.json")
+
+
+def test_the_model_bets_on_habits_as_the_bot_does(tmp_path):
+    """Left to its strategy, this bot would reject an honest seat and tell the truth to a trusting one."""
+    sharp = untrained(0, sharpness=1e7)
+    sharp.named["first answer"].layers[-1][-1, REJECT] = 1e8
+    sharp.named["first claim"].layers[-1][-1, trained.TRUTH] = 1e8
+    assert compare_model_with_bot(sharp, 4, FIXED, by_habit, tmp_path / "sharp.json") == {"accept", "offer"}

@@ -89,8 +89,8 @@ def find_planner(strategy: Networks, steps: int, seed: int, play: Play) -> Netwo
     sparring = Sparring(strategy, seed, play)
     for step in range(steps // 2):
         sparring.plan(rate=0.0, mixing=0.0, critic_rate=0.01 * 0.05 ** (2 * step / steps))
-    sparring.planner = strategy.flattened(Soap)
-    schedule = Schedule(steps, rate=(0.015, 0.0015), mixing=(0.005, 0.0002))
+    sparring.planner = strategy.flattened(Soap, kept=0.85)
+    schedule = Schedule(steps, rate=(0.004, 0.001), mixing=(0.005, 0.0002))
     for stage in range(STAGES):
         run_stage(sparring.planner, schedule, stage, sparring.plan)
     return _without_habits(sparring.planner)
