@@ -103,6 +103,16 @@ def test_it_folds_to_a_large_bet_with_nothing_and_never_with_a_claim_to_twice_it
     assert verbs(table(hand, "goto bet2", "p1 check", "p2 bet 30"))["fold"] == folds
 
 
+@pytest.mark.parametrize(
+    ("card", "first", "folds"),
+    [("20", (), 100), ("cosmic-zap", (), 0), ("20", ("p2 power sniveler 40",), 0)],
+    ids=["unused", "with a Zap", "used"],
+)
+def test_it_keeps_its_stack_out_of_a_pot_that_sniveler_can_seize(card, first, folds):
+    moves = *first, "goto bet2", "p1 check", "p2 bet 30"
+    assert verbs(table(f"{REFUNDS} {card}", *moves, powers=("none", "sniveler")))["fold"] == folds
+
+
 SEEING = {"mind": ("goto bet2", "p1 power mind p2"), "aura": ("goto interval", "p1 power aura", "goto bet2")}
 
 
