@@ -163,6 +163,14 @@ def test_a_seat_that_was_paid_nothing_does_not_win(host, ann, glossary):
     expect(ann.page.locator(".seat", has_text="wins")).to_have_count(0)
 
 
+def test_chips_that_no_later_hand_can_take_are_left_over_and_shared(host, ann, glossary):
+    game = Game(host, ann, glossary["stellar-gas"]).deal(hands=1).play()
+    game.table.play_until(lambda: game.table.view()["phase"] == "over")
+    shares = ann.page.locator(".ledger .payments li", has_text="left over and shared")
+    expect(shares).to_contain_text([re.compile(r"^1 chip\s*to p\d")] * 2)
+    expect(ann.page.locator(".ledger")).not_to_contain_text("game over", ignore_case=True)
+
+
 def test_the_guide_explains_each_step_of_one_hand(host, ann):
     table = host.table("cosmic", 2, ["Ann", "Bob"], {"powers": {}, "deck": {"counts": SIXES}})
     guide = ann.prefer(guided={}).resume(table, "p1").page.get_by_role("note", name="Guide")

@@ -46,7 +46,7 @@ export function chips(amount, what = "") {
     h("span.stack", { "aria-hidden": true }, stack),
     forScreenReaders(what),
     h("b", amount),
-    forScreenReaders(" chips"),
+    forScreenReaders(amount === 1 ? " chip" : " chips"),
   );
 }
 
