@@ -1,10 +1,13 @@
 """Making, listing and entering tournaments, and who may."""
 
+import asyncio
 import time
 
 import pytest
+from structlog.testing import capture_logs
 
 from facedown.club.tournaments import calls
+from facedown.club.tournaments.director import Director
 from facedown.host.sections import all_sections
 from facedown.store.backup import rebuild_all
 from facedown.store.names import stream_key
@@ -169,3 +172,22 @@ async def test_a_damaged_tournament_is_named_and_holds_up_no_other(api, store):
     assert list((await rebuild_all(all_sections(api.worker.host.rooms.log))).broken) == [
         ("tournaments", damaged.id)
     ]
+
+
+async def test_a_damaged_tournament_is_logged_once_and_not_at_every_look(api, store, monkeypatch):
+    cup = await Cup.opened(api, 2)
+    await cup.call("Start", ADMIN_TOKEN)
+    await cup.round(1)
+    looks, look = asyncio.Queue(), Director._look
+
+    async def counted_look(director):
+        await look(director)
+        looks.put_nowait(None)
+
+    monkeypatch.setattr(Director, "_look", counted_look)
+    await looks.get()  # the round's tables are open, so the director has nothing left to write
+    with capture_logs() as logged:
+        store.xadd(stream_key(cup.id, "tournament-log"), {"hash": "00", "event": "{}"}, id="7-0")
+        for _ in range(5):
+            await looks.get()
+    assert [each["event"] for each in logged].count("a tournament is damaged") == 1

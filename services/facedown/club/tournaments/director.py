@@ -1,6 +1,7 @@
 """Takes tournaments from round to round. Every worker does so, and each step is safe to do twice."""
 
 import asyncio
+import time
 from contextlib import suppress
 
 import structlog
@@ -24,6 +25,7 @@ from facedown.worker.context import WorkerContext
 POLL = 0.5  # seconds
 MOST_DUE = 100  # tournaments a shard, in one look
 BUSY_WAIT = 900_000  # ms for which a round waits, if too few of its players are free of other games
+DAMAGED_WAIT = 60  # seconds before a damaged tournament is read, and so logged, again
 
 logger = structlog.get_logger()
 
@@ -35,6 +37,7 @@ class Director:
         self._worker, self._directory = worker, directory
         self._tournaments, self._engagements = tournaments, engagements
         self._tables = RoundTables(worker, tournaments)
+        self._damaged: dict[str, float] = {}  # when to read each again
 
     async def run(self) -> None:
         while True:
@@ -42,13 +45,24 @@ class Director:
             with suppress(Refusal):
                 await self._look()
 
-    async def _look(self) -> None:
-        due = {}
+    async def _due(self) -> dict[str, Tournament]:
+        due, now = {}, time.monotonic()
+        self._damaged = {id_: until for id_, until in self._damaged.items() if until > now}
         for _, tournament_id in await indexes.overdue(self._tournaments.streams.servers, DUE, 0, MOST_DUE):
-            with suppress(Refusal):
+            if tournament_id in self._damaged:
+                continue
+            try:
                 state = await self._tournaments.read(tournament_id)
-                if state.created.game in GAMES:  # or it is left to a worker that has the game
-                    due[tournament_id] = state
+            except Refusal as refusal:
+                if refusal.reason == "INTERNAL":
+                    self._damaged[tournament_id] = now + DAMAGED_WAIT
+                continue
+            if state.created.game in GAMES:  # or it is left to a worker that has the game
+                due[tournament_id] = state
+        return due
+
+    async def _look(self) -> None:
+        due = await self._due()
         opened = (id_ for each in due.values() for id_, at in each.pending.items() if at.stage == "open")
         ended = await self._tables.not_live(opened)
         for tournament_id, state in due.items():
