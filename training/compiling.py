@@ -13,7 +13,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from training import journal, luck, networks
-from training.cockroach import decisions, endings, layers, options, prospects, self_play, sums
+from training.cockroach import decisions, endings, guest, layers, options, prospects, self_play, sums
 from training.cockroach.equilibrium import Play
 from training.cockroach.model import GAME as COCKROACH
 from training.game import TrainedGame
@@ -33,8 +33,9 @@ def compiled(game: TrainedGame) -> TrainedGame:
 
 def compiled_self_play() -> Play:
     """At Cockroach Poker."""
-    small = (*COCKROACH.modules, sums, endings, luck, networks)
-    fast = _compiled(self_play.play_and_learn, small, (self_play, options, decisions, prospects, layers))
+    small = (*COCKROACH.modules, sums, endings, journal, luck, networks)
+    large = (self_play, guest, options, decisions, prospects, layers)
+    fast = _compiled(self_play.play_and_learn, small, large)
     _check(_gradients(fast), _gradients(self_play.play_and_learn))
     return fast
 
@@ -71,11 +72,13 @@ def _trace(game: TrainedGame) -> Array:
 
 
 def _gradients(play: Play) -> Array:
-    """From two seeded games of self-play."""
+    """From two seeded games of self-play, and one with a guest."""
     random, shapes = np.random.default_rng(0), (COCKROACH.shapes,) * 3 + (prospects.SHAPES,)
     untrained = [networks.Networks(each) for each in shapes]
     for each in untrained:
         each.randomise(random)
     pupils = decisions.Pupils(*map(layers.pupil_of, untrained))
-    play(2, 4, True, pupils, decisions.Aims(0.1, 0.2, 0.3, 0.4, 0.5), random)
+    aims = decisions.Aims(0.1, 0.2, 0.3, 0.4, 0.5)
+    for games, rival in (2, None), (1, untrained[2]):
+        play(games, 4, True, guest.guest_of(rival, untrained[0]), pupils, aims, random)
     return np.concatenate([pupil.gradient.ravel() for pupil in pupils])

@@ -19,6 +19,7 @@ from tests.engine.tables import Table
 from training.cockroach import options, prospects
 from training.cockroach.decisions import Aims, Pupils, decide_all, learn
 from training.cockroach.equilibrium import Sparring, find_equilibrium, find_planner
+from training.cockroach.guest import guest_of, play_with
 from training.cockroach.layers import pupil_of
 from training.cockroach.model import GAME
 from training.cockroach.players import answer_claim, send
@@ -130,7 +131,7 @@ def test_the_critic_learns_what_an_ending_is_worth_from_the_round_that_follows()
         judged = prospects.judge(pupil := pupil_of(critic), table)[0, 2]
         first = prospects.ending_of(table, 0, 2, 0, np.full(4, np.nan), judged)
         prospects.learn_endings(
-            pupil, [first, prospects.ending_of(table, 0, 1, 0, following, lost)], -lost[None]
+            pupil, [first, prospects.ending_of(table, 0, 1, 0, following, lost)], -lost[None], hindsight=0.6
         )
         critic.step([pupil.gradient], rate=0.003)
     assert judged == pytest.approx(following, abs=0.05)
@@ -150,7 +151,7 @@ def test_a_step_of_self_play_teaches_the_strategy_the_planner_and_the_critic(mon
 def towards(weight):
     """A game in which every pupil gains by having all its weights at `weight`."""
 
-    def play(games, seats, varied, pupils, aims, luck):
+    def play(games, seats, varied, guest, pupils, aims, luck):
         for pupil in pupils:
             pupil.gradient[:] = weight - pupil.weights
         return 0.0
@@ -178,6 +179,36 @@ def test_a_planner_climbs_against_a_strategy_that_stays_as_it_is():
     assert others.mean() > weights_of(strategy)[1].mean()
     assert not habits.any()
     assert np.array_equal(strategy.weights, untrained(0).weights)
+
+
+def test_a_planner_has_a_seat_at_the_games_that_it_learns_from():
+    strategy, guests = untrained(0), []
+
+    def play(games, seats, varied, guest, pupils, aims, luck):
+        guests.append(guest.is_seated)
+        assert not guest.is_seated or np.array_equal(guest.journal.weights[LEARNING], pupils.planner.weights)
+        return 0.0
+
+    find_planner(strategy, 8, 0, play)
+    assert guests == [False] * 8 + [True] * 16  # 4 steps for the critic and 8 for the planner, in 2 threads
+
+
+def always(answer):
+    """A strategy that gives this answer at once, and tells the truth."""
+    networks = Networks(GAME.shapes)
+    networks.named["first answer"].layers[-1][-1, answer] = 100
+    networks.named["first claim"].layers[-1][-1, trained.TRUTH] = 100
+    return networks
+
+
+def test_a_guest_plays_its_own_seat_and_the_strategy_the_others():
+    guest, random, takers = guest_of(always(REJECT), always(ACCEPT)), Random(0), {}
+    for _ in range(40):
+        table = deal(4, False, random)
+        card, taker = play_with(guest, 2, table, random)
+        takers[table.path[1]] = taker
+        assert card == table.claims[0]
+    assert takers == {1: 0, 2: 2, 3: 0}
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -13,6 +13,7 @@ import numpy as np
 from facedown.bots.cockroach.features import HABIT_FEATURES
 from training.cockroach import prospects
 from training.cockroach.decisions import Aims, Pupils
+from training.cockroach.guest import Guest, guest_of
 from training.cockroach.layers import pupil_of
 from training.cockroach.model import GAME
 from training.game import Schedule
@@ -22,7 +23,7 @@ from training.networks import Networks
 from training.optimisers import Soap
 from training.regimes import STAGES, Report, run_stage
 
-Play = Callable[[int, int, bool, Pupils, Aims, Luck], float]  # `play_and_learn`, perhaps compiled
+Play = Callable[[int, int, bool, Guest, Pupils, Aims, Luck], float]  # `play_and_learn`, perhaps compiled
 
 THREADS, GAMES = 2, 12  # a step has this many games in each thread
 VARIED = 0.12  # the share of games with other options and numbers of seats
@@ -55,18 +56,24 @@ class Sparring:
         self.critic.step([each.critic.gradient for each in batches], max(rate / 5, LEAST_CRITIC_RATE))
         self.anchor.weights += (self.strategy.weights - self.anchor.weights) * rate / ANCHOR_LAG
 
-    def plan(self, rate: float, mixing: float, critic_rate: float = 2 * LEAST_CRITIC_RATE) -> None:
-        """One step against the strategy as it stands."""
-        batches = self._batches(Aims(mixing=mixing), varied=0)
+    def plan(self, rate: float, mixing: float) -> None:
+        """One step against the strategy as it stands, in games where the planner has a seat."""
+        batches = self._batches(Aims(mixing=mixing), varied=0, rival=self.planner)
         self.planner.step([each.planner.gradient for each in batches], rate)
-        self.critic.step([each.critic.gradient for each in batches], critic_rate)
+        self.critic.step([each.critic.gradient for each in batches], 2 * LEAST_CRITIC_RATE)
 
-    def _batches(self, aims: Aims, varied: float) -> list[Pupils]:
+    def teach_critic(self, steps: int) -> None:
+        for step in range(steps):
+            batches = self._batches(Aims(), varied=0)
+            self.critic.step([each.critic.gradient for each in batches], 0.01 * 0.05 ** (step / steps))
+
+    def _batches(self, aims: Aims, varied: float, rival: Networks | None = None) -> list[Pupils]:
         def play(random: np.random.Generator) -> tuple[Pupils, float]:
             pupils = Pupils(*map(pupil_of, (self.strategy, self.anchor, self.planner, self.critic)))
             varies = random.random() < varied
             seats = int(random.integers(GAME.least_seats, MOST_SEATS + 1)) if varies else 4
-            return pupils, self._play(GAMES, seats, varies, pupils, aims, random)
+            guest = guest_of(rival, self.strategy)
+            return pupils, self._play(GAMES, seats, varies, guest, pupils, aims, random)
 
         batches, gains = zip(*self._threads.map(play, self._randoms), strict=True)
         self.gains.append(fmean(gains))
@@ -87,8 +94,7 @@ def find_equilibrium(steps: int, seed: int, report: Report, play: Play) -> Netwo
 def find_planner(strategy: Networks, steps: int, seed: int, play: Play) -> Networks:
     """Against a finished strategy, and after half as many steps for a new critic alone."""
     sparring = Sparring(strategy, seed, play)
-    for step in range(steps // 2):
-        sparring.plan(rate=0.0, mixing=0.0, critic_rate=0.01 * 0.05 ** (2 * step / steps))
+    sparring.teach_critic(steps // 2)
     sparring.planner = strategy.flattened(Soap, kept=0.85)
     schedule = Schedule(steps, rate=(0.004, 0.001), mixing=(0.005, 0.0002))
     for stage in range(STAGES):

@@ -18,7 +18,6 @@ from training.cockroach.endings import (
 from training.cockroach.layers import Pupil, backward, forward, new_inputs
 from training.cockroach.options import possible_cards
 from training.cockroach.table import MOST_RANKS, Table, has_lost, next_leader, take
-from training.critic import HINDSIGHT
 from training.networks import Array, exponent, layer_of
 
 SUMS = 16
@@ -84,12 +83,12 @@ def ending_of(table: Table, game: int, taker: int, card: int, expected: Array, j
     return Ending(game, expected, judged, ranks, seats)
 
 
-def learn_endings(critic: Pupil, endings: list[Ending], results: Array) -> None:
+def learn_endings(critic: Pupil, endings: list[Ending], results: Array, hindsight: float) -> None:
     """Adds to the gradient: an ending is worth the prospects of the next round, and how later rounds went."""
     worth = -results
     for ending in endings[::-1]:
         surprise = worth[ending.game] - ending.judged
-        worth[ending.game] = ending.expected + HINDSIGHT * surprise
+        worth[ending.game] = ending.expected + hindsight * surprise
         seats, ranks = len(surprise), ending.ranks.shape[1] // len(surprise)
         of_ranks, inputs = forward(critic, OF_RANK, ending.ranks), ending.seats
         np.dot(of_ranks[3].reshape(-1, ranks), np.ones(ranks, np.float32), inputs[:SUMS].ravel())

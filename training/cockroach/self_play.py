@@ -4,11 +4,13 @@ import numpy as np
 
 from training.cockroach import options
 from training.cockroach.decisions import Aims, Decisions, Pupils, decide_all, learn
+from training.cockroach.guest import Guest, play_with
 from training.cockroach.model import finish, taker_of
 from training.cockroach.prospects import Ending, ending_of, judge, learn_endings
 from training.cockroach.styles import ACCEPT, PEEK
 from training.cockroach.sums import PLANNED, USUAL, Link, Path, add_up
 from training.cockroach.table import MOST_RANKS, Table, deal, take, take_stock
+from training.critic import HINDSIGHT
 from training.luck import Luck, below
 from training.networks import Array
 
@@ -16,7 +18,9 @@ AS_PLANNER, AT_RANDOM = 0.2, 0.05  # the shares of targets and claims that are n
 HEAD_STARTS, MOST_HEAD_START = 0.4, 9  # this share of games begins with up to so many cards face up
 
 
-def play_and_learn(games: int, seats: int, varied: bool, pupils: Pupils, aims: Aims, luck: Luck) -> float:
+def play_and_learn(
+    games: int, seats: int, varied: bool, guest: Guest, pupils: Pupils, aims: Aims, luck: Luck
+) -> float:
     """Adds to every gradient. Returns how much less often the planner would lose, as the critic sees it."""
     tables, numbers = _deal(games, seats, varied, luck), list(range(games))
     results, gain = np.zeros((games, seats)), 0.0
@@ -29,8 +33,11 @@ def play_and_learn(games: int, seats: int, varied: bool, pupils: Pupils, aims: A
             prospects = judge(pupils.critic, table)
             expected = add_up(links, path, prospects, USUAL)
             gain += (add_up(links, path, prospects, PLANNED) - expected).mean()
-            card = _draw(cards[place], luck)
-            taker = _draw_taker(table, links, place, card, luck)
+            if guest.is_seated:
+                card, taker = play_with(guest, game % seats, table, luck)
+            else:
+                card = _draw(cards[place], luck)
+                taker = _draw_taker(table, links, place, card, luck)
             endings.append(ending_of(table, game, taker, card, expected, prospects[card, taker]))
             table.path[0] = finish(table, taker, card, results[game])
             take_stock(table)
@@ -39,7 +46,8 @@ def play_and_learn(games: int, seats: int, varied: bool, pupils: Pupils, aims: A
                 numbers.pop(place)
         for each in decisions:
             learn(each, pupils, aims)
-    learn_endings(pupils.critic, endings, results)
+    # The critic judges games among the strategy alone, of which a guest's later rounds say nothing.
+    learn_endings(pupils.critic, endings, results, 0.0 if guest.is_seated else HINDSIGHT)
     return gain / games
 
 
