@@ -63,7 +63,6 @@ class Player:
     sealed: Cards = ()  # the five that it has picked in secret, until all have picked
     five: Cards | None = None
     spent: Cards = ()  # cards that it has played or given out of its final five
-    slipped: Cards = ()  # those of them that it gave face down, which the table takes to be still there
     revisions: int = 0  # how many more times it may change its five
     exposed: Cards = ()  # what Aura or Victory Boon last showed of its cards
     sights: list[Sight] = field(default_factory=list)
@@ -77,6 +76,7 @@ class Player:
     claims: Cards = ()
     revealed: Cards = ()  # with `keep_any_revealed`: all that the table has seen it hold in this hand
     unanswered: int = 0  # the top of its bet, if all others then folded
+    slipped: Cards = ()  # the spent cards that it gave face down, which the table takes to be still there
 
     def __str__(self) -> str:
         return self.seat
