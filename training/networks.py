@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from training.optimisers import Adam, Optimiser
+from training.optimisers import Adam, Optimiser, Soap
 
 Array: TypeAlias = NDArray[Any]
 ListLike: TypeAlias = Any  # an Array that a bot's functions take as a Sequence, which to mypy it is not
@@ -76,9 +76,9 @@ class Networks:
         twin.weights[:] = self.weights
         return twin
 
-    def flattened(self, optimiser: Optimiser = Adam, kept: float = 0.5) -> "Networks":
-        """A copy whose odds are nearer to even: each score is `kept` times what it was."""
-        twin = self.copy(optimiser)
+    def flattened(self, kept: float = 0.5) -> "Networks":
+        """A copy that learns by SOAP, with odds nearer to even: each score is `kept` times what it was."""
+        twin = self.copy(Soap)
         for network in twin.named.values():
             network.layers[-1] *= kept
         return twin

@@ -37,7 +37,7 @@ class Sparring:
     """A strategy, and the planner and the critic that learn beside it."""
 
     def __init__(self, strategy: Networks, seed: int, play: Play) -> None:
-        self.strategy, self.anchor, self.planner = strategy, strategy.copy(), strategy.flattened(Soap)
+        self.strategy, self.anchor, self.planner = strategy, strategy.copy(), strategy.flattened()
         self.critic = Networks(prospects.SHAPES, Soap)
         self.gains: list[float] = []  # the planner's, at each step
         random = np.random.default_rng(seed)
@@ -48,7 +48,7 @@ class Sparring:
         """One step of all three."""
         age = len(self.gains) % PLANNER_STEPS
         if age == 0:
-            self.planner = self.strategy.flattened(Soap)
+            self.planner = self.strategy.flattened()
         aims = Aims(slips, CAUTION * (age >= NOVICE_STEPS), PULL, REVIVAL * slips, PLANNER_MIXING)
         batches = self._batches(aims, VARIED)
         self.strategy.step([each.strategy.gradient for each in batches], rate)
@@ -95,7 +95,7 @@ def find_planner(strategy: Networks, steps: int, seed: int, play: Play) -> Netwo
     """Against a finished strategy, and after half as many steps for a new critic alone."""
     sparring = Sparring(strategy, seed, play)
     sparring.teach_critic(steps // 2)
-    sparring.planner = strategy.flattened(Soap, kept=0.85)
+    sparring.planner = strategy.flattened(kept=0.85)
     schedule = Schedule(steps, rate=(0.004, 0.001), mixing=(0.005, 0.0002))
     for stage in range(STAGES):
         run_stage(sparring.planner, schedule, stage, sparring.plan)
