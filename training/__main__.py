@@ -6,10 +6,12 @@ from functools import cache, partial
 from pkgutil import resolve_name
 from typing import Annotated
 
+import numpy as np
 import typer
 
-from training.cockroach.equilibrium import find_equilibrium, find_planner
+from training.cockroach.equilibrium import CRITIC_FILE, PLANNER_SCHEDULE, find_equilibrium, find_planner
 from training.cockroach.model import GAME as COCKROACH
+from training.cockroach.networks import RankNetworks
 from training.cockroach.rivals import PLANNER_FILE
 from training.compiling import compiled, compiled_self_play
 from training.exploiter import rate_of
@@ -36,9 +38,12 @@ def _game(name: Name) -> TrainedGame:
 
 @app.command()
 def train(name: Name, steps: Annotated[int | None, STEPS] = None, seed: Seed = 1) -> None:
-    """Find the strong bot's strategy afresh by self-play, and replace its strategy.json."""
+    """Find the strong bot's strategy afresh by self-play, and replace its file."""
     if name == Name.cockroach:
-        strategy = find_equilibrium(steps or COCKROACH.schedule.steps, seed, report, compiled_self_play())
+        strategy, critic = find_equilibrium(
+            steps or COCKROACH.schedule.steps, seed, report, compiled_self_play()
+        )
+        np.save(CRITIC_FILE, critic)
         return strategy.save(COCKROACH.strategy_file)
     game = _game(name)
     return self_play(game, steps or game.schedule.steps, seed, report).save(game.strategy_file)
@@ -48,8 +53,8 @@ def train(name: Name, steps: Annotated[int | None, STEPS] = None, seed: Seed = 1
 def exploiters(
     name: Name,
     generations: Annotated[int, typer.Option(min=1)] = 5,
-    steps: Annotated[int, STEPS] = 300,
-    planner_steps: Annotated[int, STEPS] = 1000,
+    steps: Annotated[int | None, STEPS] = None,
+    planner_steps: Annotated[int, STEPS] = PLANNER_SCHEDULE.steps,
     seed: Seed = 100,
 ) -> None:
     """Search the simple policies, and train learners, against the strong bot. Save the best of each."""
@@ -61,11 +66,12 @@ def exploiters(
     rate, style = search.best([style for _, style in leaders], keep=1, games=4000)[0]
     report(f"The best simple policy: {rate:.1%}")
     game.best_simple_file.write_text(json.dumps(style, indent=2) + "\n")
-    learner = exploit(game, game.strategy(), steps, seed, report)
+    learner = exploit(game, game.strategy(), steps or game.learner_schedule.steps, seed, report)
     learner.save(game.learner_file)
     report(f"The learner: {rate_of(game, learner, game.strategy(), 10_000, seed + 1):.1%}")
     if name == Name.cockroach:
-        planner = find_planner(game.strategy(), planner_steps, seed, compiled_self_play())
+        (strategy := RankNetworks()).load(game.strategy_file)
+        planner = find_planner(strategy, np.load(CRITIC_FILE), planner_steps, seed, compiled_self_play())
         planner.save(PLANNER_FILE)
         report(f"The planner: {rate_of(game, planner, game.strategy(), 10_000, seed + 1):.1%}")
 

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from training.journal import FIXED, MOST_SEATS, SIMPLE, Journal, new_journal
-from training.networks import Array, Networks, Shape
+from training.networks import Array, Networks
 
 # A simple policy, as a number for each of its traits. A trait that is left out is 0.
 Style: TypeAlias = Mapping[str, float]
@@ -52,14 +52,14 @@ class TrainedGame:
     modules: Sequence[ModuleType]  # whose functions the model calls
     sign: int  # 1 if a result is a win, and -1 if it is a loss
     least_seats: int
-    shapes: dict[str, Shape]
+    networks: Callable[[], Networks]  # makes them, with every weight at zero
     position_features: int
     traits: Mapping[str, tuple[float, float]]  # the least and the most of each
     yardsticks: Mapping[str, Style]  # the built-in simple bots, as styles
     tricks: Mapping[str, Style]  # well-known ways to beat a bot, from which a search starts
     strategy_file: Path
     schedule: Schedule  # of self-play
-    learner_mixing: tuple[float, float]  # as in a Schedule, for a seat that learns to exploit the strategy
+    learner_schedule: Schedule  # of a seat that learns to exploit the strategy
     rare: float = 0  # the bot never takes an option that is less likely than this, next to the likeliest
     deals: Callable[[], Array] = lambda: np.zeros(0)  # for a model that does not deal its own cards
     batch: int = 200  # games that are played between two steps of learning
@@ -73,10 +73,10 @@ class TrainedGame:
 
     @property
     def learner_file(self) -> Path:
-        return self.best_simple_file.with_name("learner.json")
+        return self.best_simple_file.with_name("learner" + self.strategy_file.suffix)
 
     def strategy(self) -> Networks:
-        networks = Networks(self.shapes)
+        networks = self.networks()
         networks.load(self.strategy_file)
         return networks
 

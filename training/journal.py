@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from training.luck import Luck
-from training.networks import Array, score_one
+from training.networks import Array
+from training.plain import score_one
 
 LEARNING, FIXED, SIMPLE = 0, 1, 2  # who plays a seat: one of two strategies, or a style
 MOST_SEATS = 6
@@ -44,7 +45,7 @@ def new_journal(games: int, weights: Array, shapes: Array, position_features: in
         weights=weights,
         shapes=shapes,
         rare=rare,
-        scratch=np.zeros((4, 128), np.float32),
+        scratch=np.zeros((3, 128), np.float32),
     )
 
 
@@ -57,30 +58,47 @@ def begin_round(journal: Journal, game: int) -> Array:
     return position
 
 
-def put_row(journal: Journal, place: int, features: Sequence[float], allowed: int) -> None:
-    """Sets a row of the coming decision."""
-    journal.allowed[journal.used[ROWS] + place] = allowed
-    row = journal.rows[journal.used[ROWS] + place]
+def blank_rows(journal: Journal, size: int) -> tuple[Array, Array]:
+    """The rows of the coming decision, and what each allows, for the model to fill in."""
+    first = journal.used[ROWS]
+    rows, allowed = journal.rows[first : first + size], journal.allowed[first : first + size]
+    rows.fill(0)
+    allowed.fill(0)
+    return rows, allowed
+
+
+def decide(
+    journal: Journal,
+    player: int,
+    seat: int,
+    network: int,
+    features: Sequence[float],
+    allowed: int,
+    luck: Luck,
+) -> int:
+    """A decision of one row, by a plain network."""
+    row, shape = journal.rows[journal.used[ROWS]], journal.shapes[network]
+    journal.allowed[journal.used[ROWS]] = allowed
     for column in range(len(features)):
         row[column] = features[column]
+    scores = score_one(journal.weights[player, network], shape, row, journal.scratch)[: shape[3]]
+    return choose(journal, player, seat, network, scores.reshape(1, -1), luck)
 
 
-def decide(journal: Journal, player: int, seat: int, network: int, size: int, luck: Luck) -> int:
-    """Draws an option from the `size` rows that were put, by the softmax of their scores."""
-    shape, weights, odds = journal.shapes[network], journal.weights[player, network], journal.scratch[3]
-    outputs = shape[3]
-    for row in range(size):
-        scores = score_one(weights, shape, journal.rows[journal.used[ROWS] + row], journal.scratch)
-        allowed = journal.allowed[journal.used[ROWS] + row]
-        for output in range(outputs):
-            odds[row * outputs + output] = scores[output] if allowed >> output & 1 else -1e9
-    top, total, chosen = odds[: size * outputs].max(), 0.0, 0
+def choose(journal: Journal, player: int, seat: int, network: int, scores: Array, luck: Luck) -> int:
+    """Draws an allowed option of the coming decision, by the softmax of its scores by row and output."""
+    (size, outputs), first = scores.shape, journal.used[ROWS]
+    top, total, chosen = -1e9, 0.0, 0
     for option in range(size * outputs):
-        weight = exp(max(-60.0, odds[option] - top))
-        weight *= odds[option] > -1e8 and (player == LEARNING or weight >= journal.rare)
-        total += weight
-        if luck.random() * total < weight:
-            chosen = option
+        if journal.allowed[first + option // outputs] >> option % outputs & 1:
+            top = max(top, scores[option // outputs, option % outputs])
+    for option in range(size * outputs):
+        if journal.allowed[first + option // outputs] >> option % outputs & 1:
+            weight = exp(scores[option // outputs, option % outputs] - top)
+            weight *= player == LEARNING or weight >= journal.rare
+            total += weight
+            if luck.random() * total < weight:
+                chosen = option
     if player == LEARNING:
         entry = journal.decisions[journal.used[DECISIONS]]
         entry[NETWORK], entry[SIZE], entry[CHOSEN] = network, size, chosen

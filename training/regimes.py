@@ -8,7 +8,7 @@ from training.exploiter import Exploiter
 from training.game import Schedule, Style, Tables, TrainedGame
 from training.journal import LEARNING, MOST_SEATS
 from training.learning import Learner
-from training.networks import Networks
+from training.networks import Array, Networks
 from training.search import Search, random_style
 
 Report = Callable[[str], None]
@@ -24,7 +24,7 @@ VARIED = 0.25  # of each kind, the share with other options and numbers of seats
 
 def self_play(game: TrainedGame, steps: int, seed: int, report: Report) -> Networks:
     """Finds a strategy afresh, by policy gradients."""
-    networks, schedule = Networks(game.shapes), game.schedule._replace(steps=steps)
+    networks, schedule = game.networks(), game.schedule._replace(steps=steps)
     networks.randomise(np.random.default_rng(seed))
     learner = Learner(game, networks, networks, seed)
     habits = [random_style(game, learner.random) for _ in range(2000)]
@@ -34,7 +34,7 @@ def self_play(game: TrainedGame, steps: int, seed: int, report: Report) -> Netwo
         learner.learn(_mixed_tables(game, learner.random, habits, exploiters), rate, entropy)
 
     for stage in range(STAGES):
-        run_stage(networks, schedule, stage, learn)
+        run_stage(networks.weights, schedule, stage, learn)
         search = Search(game, networks, seed + stage)
         leaders = search.evolve(exploiters[-8:], generations=1, size=15)
         exploiters += [style for _, style in leaders]
@@ -50,26 +50,24 @@ def self_play(game: TrainedGame, steps: int, seed: int, report: Report) -> Netwo
 def exploit(game: TrainedGame, strategy: Networks, steps: int, seed: int, report: Report) -> Networks:
     """Trains one seat against three of `strategy`."""
     exploiter = Exploiter(game, strategy, seed)
-    schedule = Schedule(steps, rate=(0.008, 0.001), mixing=game.learner_mixing)
+    schedule = game.learner_schedule._replace(steps=steps)
     for stage in range(STAGES):
-        run_stage(exploiter.networks, schedule, stage, exploiter.learn)
+        run_stage(exploiter.networks.weights, schedule, stage, exploiter.learn)
         report(f"Stage {stage + 1} of {STAGES}: the learner {np.mean(exploiter.results):.1%}")
         exploiter.results.clear()
     return exploiter.networks
 
 
-def run_stage(
-    networks: Networks, schedule: Schedule, stage: int, learn: Callable[[float, float], None]
-) -> None:
+def run_stage(weights: Array, schedule: Schedule, stage: int, learn: Callable[[float, float], None]) -> None:
     """Calls `learn` with each step's rate and mixing.
 
     Ends with the weights at their recent mean, which is nearer to an equilibrium than the last are.
     """
-    mean, steps = networks.weights.copy(), schedule.steps
+    mean, steps = weights.copy(), schedule.steps
     for step in range(stage * steps // STAGES, (stage + 1) * steps // STAGES):
         learn(*schedule.at(step))
-        mean += min(1, 1 / schedule.memory / steps) * (networks.weights - mean)
-    networks.weights[:] = mean
+        mean += min(1, 1 / schedule.memory / steps) * (weights - mean)
+    weights[:] = mean
 
 
 def own_tables(game: TrainedGame, random: np.random.Generator, varied: float) -> Tables:

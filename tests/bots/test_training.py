@@ -14,9 +14,9 @@ from training.cockroach.model import GAME as COCKROACH
 from training.cosmic import model
 from training.cosmic.deals import deals
 from training.game import Schedule
-from training.journal import LEARNING, ROUNDS, begin_round, decide, put_row
+from training.journal import LEARNING, ROUNDS, begin_round, decide
 from training.learning import Learner
-from training.networks import Networks, score_one
+from training.plain import PlainNetworks, score_one
 from training.regimes import STAGES, run_stage
 from training.search import random_style
 
@@ -25,16 +25,35 @@ each_game = pytest.mark.parametrize("game", [COCKROACH, COSMIC], ids=lambda game
 
 
 @each_game
-def test_the_bot_the_model_and_the_learner_read_a_strategy_alike(game, tmp_path):
-    networks, random = game.strategy(), np.random.default_rng(0)
+def test_a_strategy_is_saved_as_it_was_loaded(game, tmp_path):
+    game.strategy().save(again := tmp_path / game.strategy_file.name)
+    assert again.read_bytes() == game.strategy_file.read_bytes()
+
+
+def test_the_bot_the_model_and_the_learner_read_a_strategy_of_cosmic_poker_alike():
+    networks, random = COSMIC.strategy(), np.random.default_rng(0)
     for name, network in networks.named.items():
         row = random.normal(size=network.shape[0]).astype(np.float32)
-        scores = pytest.approx(load_strategy(game.strategy_file)[name].scores(row.tolist()), abs=1e-3)
+        scores = pytest.approx(load_strategy(COSMIC.strategy_file)[name].scores(row.tolist()), abs=1e-3)
         assert network.forward(row[None])[-1][0].tolist() == scores
         in_model = score_one(network.weights, network.shape, row, np.zeros((3, 128), np.float32))
         assert in_model[: network.shape[-1]].tolist() == scores
-    networks.save(tmp_path / "again.json")
-    assert (tmp_path / "again.json").read_text() == game.strategy_file.read_text()
+
+
+@each_game
+def test_a_learner_makes_the_options_that_gain_likelier(game):
+    networks, rows = game.strategy(), np.random.default_rng(0).normal(size=(13 * 70, 100)).astype(np.float32)
+    rows, seen = rows[:, : networks.shapes[1, 0]].copy(), []
+    gains = np.outer(rows[:, 5], np.linspace(-1, 1, networks.shapes[1, -1]))
+
+    def slope_of(scores):
+        seen.append((scores * gains).sum())
+        return gains
+
+    for _ in range(4):
+        networks.climb(1, rows, slope_of, rate=0.0001)
+    assert np.diff(seen).min() > 0
+    assert np.array_equal(networks.weights[0], game.strategy().weights[0])
 
 
 @each_game
@@ -72,19 +91,18 @@ def test_self_play_finds_the_equilibrium_of_a_small_game():
             begin_round(journal, game)[:2] = np.eye(2)
             moves = []
             for seat in range(2):
-                put_row(journal, 0, [1.0], 0b11)
-                moves.append(decide(journal, LEARNING, seat, seat, 1, luck))
+                moves.append(decide(journal, LEARNING, seat, seat, [1.0], 0b11, luck))
             share = first_seat_wins[moves[0]][moves[1]]
             tables.results[game, :2] = share, 1 - share
 
     shapes = dict.fromkeys(("first", "second"), (1, 1, 1, 2))
-    game = replace(COCKROACH, play=play, sign=1, shapes=shapes, position_features=2, batch=20)
+    game = replace(COCKROACH, play=play, sign=1, position_features=2, batch=20)
     schedule = Schedule(1200, rate=(0.008, 0.001), mixing=(0.05, 0.02))
-    networks, tables = Networks(shapes), game.tables()
+    networks, tables = PlainNetworks(shapes), game.tables()
     tables.seats[:] = 2
     learner = Learner(game, networks, networks, seed=0)
     for stage in range(STAGES):
-        run_stage(networks, schedule, stage, partial(learner.learn, tables))
+        run_stage(networks.weights, schedule, stage, partial(learner.learn, tables))
     odds = [np.exp(network.forward(np.ones((1, 1)))[-1][0]) for network in networks.named.values()]
     assert [each[0] / each.sum() for each in odds] == pytest.approx([1 / 3, 2 / 9], abs=0.06)
 

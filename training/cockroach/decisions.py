@@ -4,15 +4,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from training.cockroach.layers import Pupil, Values, backward, forward
-from training.cockroach.options import BARRED, Options
+from training.cockroach.layers import Values, backward, forward
+from training.cockroach.options import BARRED
 from training.cockroach.sums import LEAK, PLANNED, USUAL, Choice
 from training.networks import Array, exponent
 
 
+class Pupil(NamedTuple):
+    weights: Array
+    gradient: Array  # for its next step
+
+
 class Pupils(NamedTuple):
+    anchor: Array  # the strategy's recent mean
     strategy: Pupil
-    anchor: Pupil  # the strategy's recent mean
     planner: Pupil
     critic: Pupil
 
@@ -27,76 +32,97 @@ class Aims(NamedTuple):
     mixing: float = 0.0  # a barrier against the planner's giving up any option
 
 
+class Scored(NamedTuple):
+    """One network's work on some rows. Scores lie end to end, and so does all that is by score."""
+
+    network: tuple[int, int]
+    values: tuple[Values, Values]  # by USUAL or PLANNED, as are the next two
+    exponents: Array
+    slopes: Array
+    drift: Array  # of the anchor's scores from the strategy's
+
+
 class Decisions(NamedTuple):
-    options: Options
-    strategy: Values
-    planner: Values
+    scored_by: Array
+    width: int  # each run of this many options is one decision
     odds: Array  # the strategy's, without slips
     even: Array
     choice: Choice
 
 
-def decide_all(options: Options, pupils: Pupils, slips: float) -> Decisions:
-    strategy = forward(pupils.strategy, options.network, options.inputs)
-    planner = forward(pupils.planner, options.network, options.inputs)
-    odds, even = _softmax(options, _scores(strategy)), _softmax(options, np.zeros_like(_scores(strategy)))
-    both = odds + slips * (even - odds), _softmax(options, _scores(planner))
+def score_all(rows: Array, ranks: int, network: tuple[int, int], pupils: Pupils) -> Scored:
+    usual = forward(pupils.strategy.weights[network], rows, ranks)
+    planned = forward(pupils.planner.weights[network], rows, ranks)
+    drift = (forward(pupils.anchor[network], rows, ranks).scores - usual.scores).ravel()
+    exponents = exponent(np.stack((usual.scores.ravel(), planned.scores.ravel())))
+    return Scored(network, (usual, planned), exponents, np.zeros_like(exponents), drift)
+
+
+def decide_all(scored: Scored, scored_by: Array, width: int, slips: float) -> Decisions:
+    odds = _shares(scored.exponents[USUAL], scored_by, width)
+    even = _shares(np.ones_like(scored.drift), scored_by, width)
+    both = odds + slips * (even - odds), _shares(scored.exponents[PLANNED], scored_by, width)
     choice = Choice(both, np.zeros((3, *odds.shape)), np.zeros((3, *odds.shape)))
-    return Decisions(options, strategy, planner, odds, even, choice)
+    return Decisions(scored_by, width, odds, even, choice)
 
 
-def learn(decisions: Decisions, pupils: Pupils, aims: Aims) -> None:
-    """Adds to the gradients of the strategy and the planner, once the choice has its gains."""
-    options, choice = decisions.options, decisions.choice
+def _shares(exponents: Array, scored_by: Array, width: int) -> Array:
+    scores, odds = scored_by.ravel(), np.zeros(scored_by.size)
+    for first in range(0, len(odds), width):
+        total = 1e-30
+        for option in range(first, first + width):
+            if scores[option] != BARRED:
+                odds[option] = exponents[scores[option]]
+                total += odds[option]
+        for option in range(first, first + width):
+            odds[option] /= total
+    return odds.reshape(scored_by.shape)
+
+
+def weigh(decisions: Decisions, scored: Scored, aims: Aims) -> None:
+    """Adds to the slopes, once the choice has its gains."""
+    choice = decisions.choice
     gains, stakes, planned = choice.gains.reshape(3, -1), choice.stakes.reshape(3, -1), choice.odds[PLANNED]
-    still = np.zeros_like(_scores(decisions.planner))
-    slope = _slope(options, planned, gains[PLANNED], stakes[PLANNED], still, decisions.even, aims.mixing)
-    backward(pupils.planner, options.network, decisions.planner, slope)
+    still, slope = np.zeros_like(scored.drift), scored.slopes[PLANNED]
+    _add_slope(decisions, planned, gains[PLANNED], stakes[PLANNED], still, decisions.even, aims.mixing, slope)
 
     gain = (1 - aims.caution) * gains[USUAL] - aims.caution * gains[LEAK]
     stake = (1 - aims.caution) * stakes[USUAL] + aims.caution * stakes[LEAK]
-    drift = _scores(forward(pupils.anchor, options.network, options.inputs)) - _scores(decisions.strategy)
-    slope = _slope(options, decisions.odds, gain, stake, np.float32(aims.pull) * drift, planned, aims.revival)
-    backward(pupils.strategy, options.network, decisions.strategy, slope)
+    pull, slope = np.float32(aims.pull) * scored.drift, scored.slopes[USUAL]
+    _add_slope(decisions, decisions.odds, gain, stake, pull, planned, aims.revival, slope)
 
 
-def _scores(values: Values) -> Array:
-    return values[3].T.flatten()
+def learn(scored: Scored, pupils: Pupils) -> None:
+    """Adds to the gradients, once the slopes are whole."""
+    for whose, pupil in enumerate((pupils.strategy, pupils.planner)):
+        values, network = scored.values[whose], scored.network
+        slope = scored.slopes[whose].reshape(values.scores.shape)
+        backward(pupil.weights[network], values, slope, pupil.gradient[network])
 
 
-def _softmax(options: Options, scores: Array) -> Array:
-    weights, scored_by = exponent(scores), options.scored_by.reshape(-1, options.width)
-    odds = np.zeros(scored_by.shape)
-    for decision in range(len(odds)):
-        total = 1e-30
-        for option in range(options.width):
-            if scored_by[decision, option] != BARRED:
-                odds[decision, option] = weights[scored_by[decision, option]]
-                total += odds[decision, option]
-        for option in range(options.width):
-            odds[decision, option] /= total
-    return odds.reshape(options.scored_by.shape)
-
-
-def _slope(
-    options: Options, odds: Array, gains: Array, stakes: Array, pull: Array, model: Array, imitation: float
-) -> Array:
-    """By output and row: towards the options that gain more than their decision's mean.
+def _add_slope(
+    decisions: Decisions,
+    odds: Array,
+    gains: Array,
+    stakes: Array,
+    pull: Array,
+    model: Array,
+    imitation: float,
+    slope: Array,
+) -> None:
+    """Towards the options that gain more than their decision's mean.
 
     For each unit at stake, an option also gains the `pull` on its score, and the odds move towards `model`.
     """
-    shape, slope = (-1, options.width), np.zeros_like(pull)
-    scored_by, chances, models = options.scored_by.reshape(shape), odds.reshape(shape), model.reshape(shape)
-    own_gains, own_stakes = gains.reshape(shape), stakes.reshape(shape)
-    for decision in range(len(chances)):
+    scores, chances, models = decisions.scored_by.ravel(), odds.ravel(), model.ravel()
+    for first in range(0, len(scores), decisions.width):
         stake = mean = mean_pull = 0.0
-        for option in range(options.width):
-            stake += own_stakes[decision, option]
-            mean += chances[decision, option] * own_gains[decision, option]
-            mean_pull += chances[decision, option] * pull[scored_by[decision, option]]
-        for option in range(options.width):
-            score, chance = scored_by[decision, option], chances[decision, option]
+        for option in range(first, first + decisions.width):
+            stake += stakes[option]
+            mean += chances[option] * gains[option]
+            mean_pull += chances[option] * pull[scores[option]]
+        for option in range(first, first + decisions.width):
+            score, chance = scores[option], chances[option]
             if score != BARRED:
-                gain = own_gains[decision, option] - mean + stake * (pull[score] - mean_pull)
-                slope[score] += chance * gain + stake * imitation * (models[decision, option] - chance)
-    return slope.reshape(options.inputs.shape[1], -1).T.copy()
+                gain = gains[option] - mean + stake * (pull[score] - mean_pull)
+                slope[score] += chance * gain + stake * imitation * (models[option] - chance)

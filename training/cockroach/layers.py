@@ -1,59 +1,51 @@
-"""Networks on the few hundred rows of one round, in a form that Numba compiles to calls of BLAS.
+"""The bot's `scores_of` and its gradient, in a form that Numba compiles to BLAS and vector instructions.
 
-Each row of features is a column here, and ends in a 1, which the biases multiply.
+A set is the rows of all ranks, for one sender and receiver. Arrays hold many sets, end to end.
 """
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
-from training.networks import Array, Networks, layer_of
-
-Values: TypeAlias = tuple[Array, Array, Array, Array]  # the inputs, the two hidden layers, and the scores
-
-
-class Pupil(NamedTuple):
-    """The arrays of a `Networks`, and the gradient for its next step."""
-
-    weights: Array
-    shapes: Array
-    gradient: Array
+from facedown.bots.cockroach.network import LAYERS, OUTPUTS, POOLING, WIDTH
+from training.cockroach.arrays import NO_LEAST, add, gate, pool, rectify, share
+from training.networks import Array
 
 
-def pupil_of(networks: Networks) -> Pupil:
-    return Pupil(networks.weights, networks.shapes, np.zeros_like(networks.weights))
+class Values(NamedTuple):
+    """What `forward` worked out. All but the first and last are by layer."""
+
+    inputs: Array
+    pooled: Array
+    summaries: Array
+    hidden: Array
+    scores: Array  # by row and output
 
 
-def new_inputs(features: int, columns: int) -> Array:
-    inputs = np.zeros((features + 1, columns), np.float32)
-    inputs[-1] = 1
-    return inputs
+def forward(network: Array, inputs: Array, ranks: int) -> Values:
+    pooled = np.empty((LAYERS, len(inputs) // ranks, WIDTH), np.float32)
+    summaries, hidden = np.empty_like(pooled), np.empty((LAYERS, len(inputs), WIDTH), np.float32)
+    rows = inputs
+    for layer in range(LAYERS):
+        summarise, spread, carry = network[3 * layer], network[3 * layer + 1], network[3 * layer + 2]
+        pool(rows, POOLING, pooled[layer])
+        rectify(np.dot(pooled[layer], summarise, summaries[layer]))
+        rows = np.dot(rows, carry, hidden[layer])
+        share(summaries[layer] @ spread, 1.0, rows, 0.0)
+    return Values(inputs, pooled, summaries, hidden, rows @ network[-1, :OUTPUTS].T)
 
 
-def forward(pupil: Pupil, network: int, inputs: Array) -> Values:
-    weights, shape = pupil.weights[network], pupil.shapes[network]
-    first = _hidden(layer_of(weights, shape, 0), inputs)
-    second = _hidden(layer_of(weights, shape, 1), first)
-    return inputs, first, second, layer_of(weights, shape, 2).T @ second
-
-
-def backward(pupil: Pupil, network: int, values: Values, slope: Array) -> Array:
-    """Adds to the gradient, given the gain by each score. Returns that by each total of the first layer."""
-    weights, shape = pupil.weights[network], pupil.shapes[network]
-    for depth in (2, 1, 0):
-        gradient = layer_of(pupil.gradient[network], shape, depth).ravel()
-        more = (values[depth] @ slope.T).ravel()
-        for place in range(len(more)):  # `+=` on the whole array would not be compiled to vector instructions
-            gradient[place] += more[place]
-        if depth:
-            slope = layer_of(weights, shape, depth)[:-1] @ slope
-            slope = (slope.ravel() * (values[depth][:-1].ravel() > 0)).reshape(slope.shape)
-    return slope
-
-
-def _hidden(layer: Array, inputs: Array) -> Array:
-    values = np.empty((layer.shape[1] + 1, inputs.shape[1]), np.float32)
-    totals = np.dot(layer.T, inputs, values[:-1]).ravel()
-    np.fmax(totals, np.float32(0), totals)
-    values[-1] = 1
-    return values
+def backward(network: Array, values: Values, slope: Array, gradient: Array) -> None:
+    """Adds to the gradient, given the gain by each score."""
+    add(gradient[-1, :OUTPUTS], slope.T @ values.hidden[-1])
+    slope, by_set = slope @ network[-1, :OUTPUTS], np.empty_like(values.pooled[0])
+    for layer in range(LAYERS - 1, -1, -1):
+        summarise, spread, carry = 3 * layer, 3 * layer + 1, 3 * layer + 2
+        pool(gate(slope, values.hidden[layer]), 1.0, by_set)
+        by_summary = gate(by_set @ network[spread].T, values.summaries[layer])
+        add(gradient[summarise], values.pooled[layer].T @ by_summary)
+        add(gradient[spread], values.summaries[layer].T @ by_set)
+        add(gradient[carry], (values.hidden[layer - 1] if layer else values.inputs).T @ slope)
+        if layer:
+            slope = slope @ network[carry].T
+            share(by_summary @ network[summarise].T, POOLING, slope, NO_LEAST)

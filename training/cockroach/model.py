@@ -7,26 +7,14 @@ from facedown.bots.cockroach.habits import note_round
 from facedown.bots.cockroach.trained import STRATEGY_FILE
 from training.cockroach import players, positions, styles
 from training.cockroach import table as rules
+from training.cockroach.networks import RankNetworks
 from training.cockroach.players import play_round
 from training.cockroach.positions import POSITION_FEATURES, describe
-from training.cockroach.table import Table, deal, has_lost, next_leader, take, take_stock
+from training.cockroach.table import Table, deal, finish, take_stock, taker_of
 from training.game import Schedule, Tables, TrainedGame
 from training.journal import Journal, begin_round
 from training.luck import Luck
 from training.networks import Array
-
-FEATURES = 38
-SHAPES = {
-    "first aim": (FEATURES, 24, 12, 1),
-    "first claim": (FEATURES, 24, 16, 2),
-    "first answer": (FEATURES, 48, 16, 3),
-    "middle aim": (FEATURES, 24, 12, 1),
-    "middle claim": (FEATURES, 40, 16, 2),
-    "middle answer": (FEATURES, 64, 32, 3),
-    "last aim": (FEATURES, 1, 1, 1),  # there is one target
-    "last claim": (FEATURES, 32, 16, 2),
-    "last answer": (FEATURES, 48, 32, 3),
-}
 
 
 def play(tables: Tables, journal: Journal, deals: Array, luck: Luck) -> None:
@@ -56,36 +44,18 @@ def remember(table: Table, links: int, card: int, accepted: bool) -> None:
         styles.note_claim(table.lately_honest, path[link], claims[link] == card)
 
 
-def taker_of(table: Table, links: int, card: int, accepted: bool) -> int:
-    is_right = accepted == (table.claims[links - 1] == card)
-    taker: int = table.path[links - 1] if is_right else table.path[links]
-    return taker
-
-
-def finish(table: Table, taker: int, card: int, results: Array) -> int:
-    """Returns the next leader. At the end of the game it fills in the results, and returns -1."""
-    take(table, taker, card)
-    if has_lost(table, taker, card):
-        results[taker] = 1
-    elif table.in_play.any():
-        return next_leader(table, taker)
-    else:
-        results[: len(table.hands)] = 1 / len(table.hands)
-    return -1
-
-
 GAME = TrainedGame(
     name="cockroach",
     play=play,
     modules=(sys.modules[__name__], rules, players, positions, styles, features, habits, knowledge),
     sign=-1,
     least_seats=3,
-    shapes=SHAPES,
+    networks=RankNetworks,
     position_features=POSITION_FEATURES,
     traits=styles.TRAITS,
     yardsticks={"random": styles.RANDOM},
     tricks=styles.TRICKS,
     strategy_file=STRATEGY_FILE,
-    schedule=Schedule(28_000, rate=(0.008, 0.0003), mixing=(0.05, 0.003), memory=0.1),
-    learner_mixing=(0.0015, 0.0001),
+    schedule=Schedule(22_000, rate=(0.0025, 0.00012), mixing=(0.03, 0.002), memory=0.05),
+    learner_schedule=Schedule(2000, rate=(0.004, 0.0005), mixing=(0.0015, 0.0001)),
 )

@@ -2,24 +2,19 @@
 
 from typing import Any
 
-from facedown.bots.cockroach.features import (
-    Knowledge,
-    cards_to_lead,
-    lone_peril,
-    rank_features,
-    stage_of,
-    targets,
-)
+from facedown.bots.cockroach.features import Knowledge, cards_to_lead, describe, stage_of, targets
 from facedown.bots.cockroach.habits import on_honesty, overrules, reliance, stake_of
 from facedown.bots.cockroach.knowledge import is_surely_a_lie
-from facedown.bots.cockroach.trained import LIE, SAFE_CALLS, TRUTH
+from facedown.bots.cockroach.network import OUTPUTS, WIDTH
+from facedown.bots.cockroach.trained import AIM, ANSWER, LIE, SEND, TRUTH
 from training.cockroach import styles
+from training.cockroach.arrays import add
+from training.cockroach.layers import forward
 from training.cockroach.styles import ACCEPT, PEEK, REJECT
 from training.cockroach.table import Table, known_by
-from training.journal import FIXED, SIMPLE, Journal, decide, put_row
+from training.journal import FIXED, SIMPLE, Journal, blank_rows, choose
 from training.luck import Luck
-
-AIM, CLAIM, ANSWER = range(3)  # the networks of a stage
+from training.networks import Array
 
 
 def play_round(
@@ -48,32 +43,43 @@ def play_round(
 def send(known: Knowledge, peeked: int, player: int, journal: Journal, luck: Luck) -> tuple[int, int, int]:
     """As the bot does it. Only the FIXED strategy uses habits."""
     cards = [peeked] if peeked >= 0 else cards_to_lead(known)
-    seats, first = targets(known), 3 * stage_of(len(known.claims), len(known.danger))
+    seats, ranks = targets(known), len(known.hand)
+    network = 2 * stage_of(len(known.claims), len(known.danger)) + SEND
+    rows, allowed = blank_rows(journal, len(seats) * ranks)
     for place, seat in enumerate(seats):
-        for option, row in enumerate(rank_features(known, known.me, seat, cards)):
-            put_row(journal, place * len(cards) + option, row, 1)
-    option = decide(journal, player, known.me, first + AIM, len(seats) * len(cards), luck)
-    place, card = option // len(cards), cards[option % len(cards)]
-    ranks = [rank for rank in range(len(known.hand)) if known.in_play[rank]]
+        describe(known, known.me, seat, rows[place * ranks : (place + 1) * ranks])
+        for card in cards:
+            allowed[place * ranks + card] = 1 << AIM
+    scores = _scores(journal, player, network, rows, ranks)
+    place, card = divmod(choose(journal, player, known.me, network, scores, luck) // OUTPUTS, ranks)
+
     relied = reliance(known.trust[seats[place]], stake_of(known.harm, seats[place], known.me, card))
-    if player == FIXED and luck.random() < abs(relied) and len(ranks) > 1:
-        ranks = [rank for rank in ranks if (rank == card) == (relied < 0)]
-    for option, row in enumerate(rank_features(known, known.me, seats[place], ranks)):
-        put_row(journal, option, row, 1 << (TRUTH if ranks[option] == card else LIE))
-    return seats[place], card, ranks[decide(journal, player, known.me, first + CLAIM, len(ranks), luck) // 2]
+    bets = player == FIXED and luck.random() < abs(relied) and known.in_play[card] < sum(known.in_play)
+    of_target = rows[place * ranks : (place + 1) * ranks].copy()
+    rows, allowed = blank_rows(journal, ranks)
+    add(rows, of_target)
+    for rank in range(ranks):
+        if known.in_play[rank] and (not bets or (rank == card) == (relied < 0)):
+            allowed[rank] = 1 << (TRUTH if rank == card else LIE)
+    option = choose(journal, player, known.me, network, scores[place * ranks : (place + 1) * ranks], luck)
+    return seats[place], card, option // OUTPUTS
 
 
 def answer_claim(known: Knowledge, may_peek: bool, player: int, journal: Journal, luck: Luck) -> int:
     sender, claim = known.senders[-1], known.claims[-1]
     if is_surely_a_lie(known, claim):
         return REJECT
-    put_row(journal, 0, rank_features(known, sender, known.me, [claim])[0], 0b111 if may_peek else 0b011)
-    first = 3 * stage_of(len(known.claims) - 1, len(known.danger))
-    answer = decide(journal, player, known.me, first + ANSWER, 1, luck)
-    peril = lone_peril(known) if player == FIXED and not may_peek else -1
-    if peril >= 0 and luck.random() < SAFE_CALLS:
-        answer = ACCEPT if claim == peril else REJECT
+    network = 2 * stage_of(len(known.claims) - 1, len(known.danger)) + ANSWER
+    rows, allowed = blank_rows(journal, len(known.hand))
+    describe(known, sender, known.me, rows)
+    allowed[claim] = 0b111 if may_peek else 0b011
+    scores = _scores(journal, player, network, rows, len(rows))
+    answer = choose(journal, player, known.me, network, scores, luck) % OUTPUTS
     relied = on_honesty(known.honesty[sender], known.harm, sender, known.me, claim)
     if player == FIXED and overrules(relied, answer == PEEK, luck.random()):
         return ACCEPT if relied > 0 else REJECT
     return answer
+
+
+def _scores(journal: Journal, player: int, network: int, rows: Array, ranks: int) -> Array:
+    return forward(journal.weights[player, network].reshape(-1, WIDTH, WIDTH), rows, ranks).scores

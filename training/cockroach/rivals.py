@@ -6,13 +6,13 @@ from functools import partial
 from facedown.bots import Situation
 from facedown.bots.cockroach import trained
 from facedown.bots.cockroach.knowledge import ANSWERS, peeked_rank, read_knowledge, sending
-from facedown.bots.network import load_strategy
+from facedown.bots.cockroach.network import load_strategy
 from facedown.engine import Move
 from training.cockroach import styles
 from training.cockroach.model import GAME
 from training.game import Style, load_style
 
-PLANNER_FILE = GAME.learner_file.with_name("planner.json")
+PLANNER_FILE = GAME.learner_file.with_name("planner.npy")
 
 
 def play_style(style: Style, situation: Situation) -> Move:

@@ -2,7 +2,7 @@
 
 A game shows only how one card and one claim fared, which is mostly luck. Summing over the others, by their
 odds, removes that luck. Only the target and what follows a peek stay as they were drawn: there the value is
-a guess that treats each call as a coin, corrected by the path that the card did take.
+a guess that treats each answer as a matter of luck, corrected by the path that the card did take.
 """
 
 from typing import NamedTuple
@@ -13,14 +13,15 @@ from training.cockroach.styles import ACCEPT, PEEK, REJECT
 from training.cockroach.table import MOST_RANKS
 from training.networks import Array
 
-# Whose odds or gains: of a seat that plays as all the others do, or of one that alone is the planner.
+# Whose odds, gains or prospects: of a seat that plays as the others do, or of one that alone is the planner.
 # A leak is what the planner gains by the option of another seat, added up over its possible seats.
 USUAL, PLANNED, LEAK = range(3)
+PEEKS = 0.6  # the share of peeks that a guess reckons with, where a seat may peek
 OFFERED, SENT = 0, 1  # before and after a link's target is chosen
 
 
 class Choice(NamedTuple):
-    """Each array is by whose, and then as in `Options`."""
+    """Each array is by whose, and then as in `options.py`."""
 
     odds: tuple[Array, Array]
     gains: Array  # how fast the prospects grow with the odds of the option
@@ -101,7 +102,7 @@ def _add_link(
 
     `worth` is by card: as the next link begins, and afterwards as this one does.
     """
-    table, later = path.table, path.seats[depth + 2 :]
+    table, later = path.table, len(path.seats) - depth - 2
     sender, receiver = path.seats[depth], path.seats[depth + 1]
     sends, to_sender = (whose, whose) if depth == position else (USUAL, LEAK)
     answers, to_receiver = (whose, whose) if depth + 1 == position else (USUAL, LEAK)
@@ -113,16 +114,17 @@ def _add_link(
         if not link.claim.odds[USUAL][table, card, path.claims[depth]]:
             continue  # the leader could not have sent it
         returned, landed = endings[card, sender], endings[card, receiver]
-        passed, stake = landed / 2, abs(returned - landed)
-        for seat in later:
-            passed += endings[card, seat] / 2 / len(later)
+        stake, of_later = abs(returned - landed), 0.0
+        for place in range(depth + 2, len(path.seats)):
+            of_later += endings[card, path.seats[place]]
+        passed = _guess(landed, of_later / max(later, 1), later)
         offered, sent = notes_sender * chances[0][OFFERED, card], notes_sender * chances[0][SENT, card]
 
         if_sent = 0.0
         for claim in range(MOST_RANKS):
             accepted, rejected = (returned, landed) if claim == card else (landed, returned)
             peeked = passed
-            if claim == path.claims[depth] and len(later):
+            if claim == path.claims[depth] and later:
                 peeked += (worth[card] - passed) / path.claim_chances[depth]
             said, if_said = claims[card, claim], replies[claim, PEEK] * peeked
             if_said += replies[claim, ACCEPT] * accepted + replies[claim, REJECT] * rejected
@@ -138,9 +140,18 @@ def _add_link(
         link.aim.stakes[to_sender, table, card, 0] += sent * stake
 
         worth[card] = 0
-        for target in path.seats[depth + 1 :]:
+        for place in range(depth + 1, len(path.seats)):
+            target = path.seats[place]
+            others = (of_later + landed - endings[card, target]) / max(later, 1)
             if_aimed = (returned + endings[card, target]) / 2
+            if later:
+                if_aimed += PEEKS * (_guess(endings[card, target], others, later) - if_aimed)
             if target == receiver:
                 if_aimed += (if_sent - if_aimed) / path.target_chances[depth]
             link.aim.gains[to_sender, table, card, target] += offered * if_aimed
             worth[card] += aims[card, target] * if_aimed
+
+
+def _guess(returned: float, landed: float, targets: int) -> float:
+    """The worth of a card that is about to be sent, from that if its sender or a target takes it."""
+    return landed + (returned - landed) / 2 * (1 - PEEKS * (targets > 1))

@@ -6,9 +6,9 @@ import numpy as np
 
 from facedown.bots.cockroach.features import Knowledge, danger_of, harm_of, running_out_of
 from training.luck import Luck, below
-from training.networks import ListLike
+from training.networks import Array, ListLike
 
-MOST_RANKS = 13
+MOST_RANKS, COPIES = 13, 8
 
 
 class Table(NamedTuple):
@@ -31,17 +31,27 @@ class Table(NamedTuple):
 
 def deal(seats: int, varied: bool, luck: Luck) -> Table:
     boxed = varied and luck.random() < 0.4
+    hands = deal_hands(seats, boxed, luck)
+    return table_of(2 + below(luck, 4) if varied and not boxed else 4, boxed, hands, np.zeros_like(hands))
+
+
+def deal_hands(seats: int, boxed: bool, luck: Luck) -> Array:
     ranks = 8 if boxed else MOST_RANKS
-    hands, in_play = np.zeros((seats, ranks), np.int64), np.full(ranks, 8)
-    deck = [card // 8 for card in range(8 * ranks)]
-    for dealt in range(8 * ranks):
+    hands, deck = np.zeros((seats, ranks), np.int64), [card // COPIES for card in range(COPIES * ranks)]
+    for dealt in range(COPIES * ranks):
         hands[dealt % seats, deck.pop(below(luck, len(deck)))] += 1
+    return hands
+
+
+def table_of(losing_count: int, boxed: bool, hands: Array, face_up: Array) -> Table:
+    """Between two rounds, and with no habits. Play changes `hands` and `face_up` in place."""
+    seats, ranks = hands.shape
     table = Table(
-        2 + below(luck, 4) if varied and not boxed else 4,
+        losing_count,
         boxed,
         hands,
-        np.zeros((seats, ranks), np.int64),
-        in_play,
+        face_up,
+        hands.sum(axis=0),
         np.zeros((seats, ranks)),
         np.zeros(seats),
         np.zeros(seats),
@@ -101,3 +111,21 @@ def next_leader(table: Table, taker: int) -> int:
         if table.hands[leader].any():
             break
     return leader
+
+
+def taker_of(table: Table, links: int, card: int, accepted: bool) -> int:
+    is_right = accepted == (table.claims[links - 1] == card)
+    taker: int = table.path[links - 1] if is_right else table.path[links]
+    return taker
+
+
+def finish(table: Table, taker: int, card: int, results: Array) -> int:
+    """Returns the next leader. At the end of the game it fills in the results, and returns -1."""
+    take(table, taker, card)
+    if has_lost(table, taker, card):
+        results[taker] = 1
+    elif table.in_play.any():
+        return next_leader(table, taker)
+    else:
+        results[: len(table.hands)] = 1 / len(table.hands)
+    return -1

@@ -1,6 +1,7 @@
 """A quick model of a game of Cosmic Poker: its betting, its draw, and the plays in `plays.py`."""
 
 import sys
+from functools import partial
 from math import log, tanh
 from typing import Any
 
@@ -39,9 +40,10 @@ from training.cosmic.table import (
     owed,
 )
 from training.game import Schedule, Tables, TrainedGame
-from training.journal import MOST_SEATS, SIMPLE, Journal, begin_round, decide, put_row
+from training.journal import MOST_SEATS, SIMPLE, Journal, begin_round, decide
 from training.luck import Luck, below
 from training.networks import Array
+from training.plain import PlainNetworks
 
 SHAPES = {"bet": (64, 32, 24, 6), "draw": (64, 16, 8, 2)}
 BET, DRAW = range(2)
@@ -156,8 +158,9 @@ def _draw(hand: Hand, stages: list[Array], players: Array, style: Any, journal: 
             if players[seat] == SIMPLE:
                 hunts = styles.hunts(style[seat], known)
             else:
-                put_row(journal, 0, features.features(known), 0b11)
-                hunts = decide(journal, players[seat], seat, DRAW, 1, luck) == HUNT
+                hunts = (
+                    decide(journal, players[seat], seat, DRAW, features.features(known), 0b11, luck) == HUNT
+                )
             stage = stages[seat][HUNTED if hunts else DRAWN]
             _hold(table, seat, stage)
             table.drew[seat] = int(stage[DREW])
@@ -210,8 +213,8 @@ def _choose(
     """As a bot's `Policy.bet`."""
     if player == SIMPLE:
         return styles.bet(style[known.me], known, luck)
-    put_row(journal, 0, features.features(known), features.allowed_outputs(known, True, may_raise))
-    output = decide(journal, player, known.me, BET, 1, luck)
+    allowed = features.allowed_outputs(known, True, may_raise)
+    output = decide(journal, player, known.me, BET, features.features(known), allowed, luck)
     if output in (FOLD, STAY):
         return output - 1.0
     return features.bet_size(known, output, 1 + SPREAD * (2 * luck.random() - 1))
@@ -258,12 +261,12 @@ GAME = TrainedGame(
     rare=RARE,
     sign=1,
     least_seats=2,
-    shapes=SHAPES,
+    networks=partial(PlainNetworks, SHAPES),
     position_features=9 + MODELLED,
     traits=styles.TRAITS,
     yardsticks=styles.YARDSTICKS,
     tricks=styles.TRICKS,
     strategy_file=STRATEGY_FILE,
     schedule=Schedule(800, rate=(0.008, 0.001), mixing=(0.008, 0.0012)),
-    learner_mixing=(0.004, 0.0006),
+    learner_schedule=Schedule(1000, rate=(0.008, 0.001), mixing=(0.004, 0.0006)),
 )

@@ -1,4 +1,4 @@
-"""The small neural networks that hold the strong bots' strategies. `python -m training` makes them."""
+"""The small neural networks that hold a strategy of Cosmic Poker."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -26,11 +26,6 @@ class Network:
             totals = [(square + own - dist(values, neuron) ** 2) / 2 for neuron, own in layer]
             values = tuple([total if total > 0 else 0.0 for total in totals])
         return totals
-
-    def score_each(self, rows: Mapping[Option, tuple[float, ...]]) -> dict[Option, list[float]]:
-        """Options with equal features are scored once."""
-        scores = {row: self.scores(row) for row in set(rows.values())}
-        return {option: scores[row] for option, row in rows.items()}
 
 
 # A network for each kind of decision in a game.

@@ -54,6 +54,8 @@ def _facedown(
 def main() -> None:
     # Keeps gRPC from printing its own errors beside ours. It must be set before gRPC is imported.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    # NumPy would start a thread for each core, which the bots' small matrices cannot use.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Tracebacks stay plain: a pretty one could print a token or a hidden card.
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_facedown)

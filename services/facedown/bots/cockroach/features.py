@@ -1,6 +1,6 @@
 """The numbers by which the strong bot's networks judge each decision.
 
-Training compiles these very functions with Numba, so they keep to numbers, tuples and loops. After any change
+Training compiles these very functions with Numba, so they keep to numbers, arrays and loops. After any change
 here, train again.
 """
 
@@ -8,13 +8,18 @@ from collections.abc import Sequence
 from math import log, sqrt
 from typing import NamedTuple
 
+import numpy as np
+
 from facedown.bots.cockroach.habits import Habit, leaning, reliance, stake_of
+from facedown.bots.cockroach.network import Matrix
 
 STEP = 0.3  # the harm of a card, as a share of the harm of the next one of its rank
 STAGES = ("first", "middle", "last")  # each has its own networks. At the last, the receiver cannot peek.
-# A row begins with how far rivals rely on this seat's habits. The strong bot's weights for these are zero:
+NOBODY = -1
+SHARED = 22  # from this place on, every rank has the same features
+# The places for how far rivals rely on this seat's habits. The strong bot's weights for these are zero:
 # they are for the learner that tries to beat it.
-HABIT_FEATURES = 2
+HABIT_FEATURES = (0, SHARED)
 
 
 class Knowledge(NamedTuple):
@@ -62,132 +67,99 @@ def cards_to_lead(known: Knowledge) -> list[int]:
     return safe if len(safe) else held
 
 
-def lone_peril(known: Knowledge) -> int:
-    """The one rank that could finish this seat, while no other seat is within two cards of losing. Or -1."""
-    peril = -1
-    for rank in range(len(known.hand)):
-        for seat in range(len(known.danger)):
-            if seat != known.me and known.harm[seat][rank] >= STEP:
-                return -1
-        if known.harm[known.me][rank] == 1 and known.in_play[rank] > known.hand[rank]:
-            if peril >= 0:
-                return -1
-            peril = rank
-    return peril
-
-
 def stage_of(earlier_claims: int, seats: int) -> int:
     """Of a card's path, as a place in STAGES."""
     return 0 if not earlier_claims else 2 if earlier_claims + 2 == seats else 1
 
 
-def rank_features(
-    known: Knowledge, sender: int, receiver: int, ranks: Sequence[int]
-) -> list[tuple[float, ...]]:
-    """A row for each of `ranks`, as the card or the claim that goes between two seats, of which this is one.
+def describe(known: Knowledge, sender: int, receiver: int, rows: Matrix) -> None:
+    """Fills in a row of zeros for each rank, as the card or the claim that goes between two seats.
 
-    Both seats get the same public facts, so that neither can act on one that the other overlooks.
+    This seat is one of them. Both get the same public facts, so neither acts on one that the other lacks.
     """
     sends = known.me == sender
     earlier = known.claims if sends else known.claims[:-1]
-    leader, before = (known.senders[0], known.senders[len(earlier) - 1]) if len(earlier) else (sender, sender)
     onward = [seat for seat in targets(known) if seat != receiver]
-    threats = _threats(known, sender, receiver, leader, earlier)
-    total, first, second = 1e-6, 0.0, 0.0
-    for threat in threats:
-        total += threat
-        if threat > second:
-            first, second = max(first, threat), min(first, threat)
-    of_seats = _seat_features(known, sender, receiver, onward)
-    of_chain = _chain_features(known, sender, receiver, earlier)
+    roles, threats = _roles(known, sender, receiver, onward), _threats(known, sender, receiver, earlier)
     own_habit, other = (known.honesty[sender], receiver) if sends else (known.trust[receiver], sender)
-    rows: list[tuple[float, ...]] = []
-    for rank in ranks:
-        to_sender, to_receiver, to_next = known.harm[sender][rank], known.harm[receiver][rank], 0.0
+    total = 1e-6 + sum(threats)
+    for rank in range(len(rows)):
+        row, held = rows[rank], known.hand[rank]
+        row[0] = reliance(own_habit, stake_of(known.harm, known.me, other, rank))
+        for place, seat in enumerate(roles):
+            harm = 0.0 if seat == NOBODY else known.harm[seat][rank]
+            row[1 + place], row[5 + place], row[9 + place] = harm > STEP**2.5, harm > STEP**1.5, harm == 1
+        out = known.in_play[rank] - held
+        row[13], row[14], row[15], row[16] = held == 0, sqrt(held) - 1, out == 0, 1.5 * sqrt(out) - 3
+        row[17], row[18] = 4 * sqrt(threats[rank] / total) - 1, _scaled(known.harm[receiver][rank])
+        to_next = 0.0
         for seat in onward:
-            if known.harm[seat][rank] > to_next:
-                to_next = known.harm[seat][rank]
-        said = 0
-        for claim in earlier:
-            said += claim == rank
-        row = (
-            reliance(own_habit, stake_of(known.harm, known.me, other, rank)),
-            leaning(own_habit),
-            3 * sqrt(to_sender) - 0.8,
-            1.0 * (to_sender == 1),
-            3 * sqrt(to_receiver) - 0.8,
-            1.0 * (to_receiver == 1),
-            3 * sqrt(to_next) - 0.5,
-            3 * sqrt(known.harm[leader][rank]) - 0.8,
-            3 * sqrt(known.harm[before][rank]) - 0.8,
-            sqrt(known.hand[rank]) - 1,
-            1.5 * sqrt(known.in_play[rank] - known.hand[rank]) - 3,
-            1.0 * (said > 0 and earlier[-1] == rank),
-            1.0 * min(said, 2),
-            4 * sqrt(threats[rank] / total) - 1,
-            4 * (second if threats[rank] == first else first) / total - 1,
-            log(0.1 + total),
-        )
-        rows.append(row + of_seats + of_chain)
-    return rows
+            to_next = max(to_next, known.harm[seat][rank])
+        row[19] = _scaled(to_next)
+    shared = np.zeros(rows.shape[1] - SHARED, np.float32)
+    shared[0], shared[1] = leaning(own_habit), 1  # the networks have no biases
+    shared[2], shared[3] = log(0.1 + total), 4 * max(threats) / total - 1
+    shared[4] = min(len(onward), 4) / 2 - 0.5
+    _describe_seats(known, roles, shared[5:])
+    if len(earlier):
+        rows[earlier[0], 20] = rows[earlier[-1], 21] = 2
+        _describe_claims(known, roles, earlier[0], earlier[-1], shared[17:])
+    rows[:, SHARED:] = shared
 
 
-def _threats(
-    known: Knowledge, sender: int, receiver: int, leader: int, earlier: Sequence[int]
-) -> list[float]:
+def _scaled(harm: float) -> float:
+    return 3 * sqrt(harm) - 0.5
+
+
+def _roles(known: Knowledge, sender: int, receiver: int, onward: Sequence[int]) -> tuple[int, int, int, int]:
+    """The sender, the receiver, and the two others that matter most. At a table of four, that is all."""
+    first = second = NOBODY  # of the onward seats, by danger
+    for seat in onward:
+        danger = known.danger[seat] - 1e-9  # so that rounding decides no tie
+        if first == NOBODY or danger > known.danger[first]:
+            first, second = seat, first
+        elif second == NOBODY or danger > known.danger[second]:
+            second = seat
+    if _leader(known) == sender:
+        return sender, receiver, first, second
+    if first == NOBODY:
+        for seat in known.senders[1:]:
+            first = first if seat == sender else seat
+    return sender, receiver, _leader(known), first
+
+
+def _leader(known: Knowledge) -> int:
+    return known.senders[0] if len(known.senders) else known.me
+
+
+def _threats(known: Knowledge, sender: int, receiver: int, earlier: Sequence[int]) -> list[float]:
     """By rank: roughly how likely it is to be the card, times what hangs on it for the receiver."""
-    threats = []
-    for rank in range(len(known.hand)):
+    threats, leader = [0.0] * len(known.hand), _leader(known)
+    for rank in range(len(threats)):
         copies = known.in_play[rank] - known.hand[rank] * (known.me == receiver)
         odds = min(copies, 4) / 4 / max(1.0, known.harm[leader][rank] / STEP**3)
-        threats.append(odds * (known.harm[receiver][rank] + known.harm[sender][rank] / 3))
+        threats[rank] = odds * (known.harm[receiver][rank] + known.harm[sender][rank] / 3)
     for claim in earlier:
         threats[claim] *= 5
     return threats
 
 
-def _seat_features(known: Knowledge, sender: int, receiver: int, onward: Sequence[int]) -> tuple[float, ...]:
-    worst = others = worst_onward = in_play = 0.0
-    for seat in range(len(known.danger)):
-        if seat != sender and seat != receiver:
-            worst, others = max(worst, known.danger[seat]), others + known.danger[seat]
-    for seat in onward:
-        worst_onward = max(worst_onward, known.danger[seat])
+def _describe_seats(known: Knowledge, roles: Sequence[int], row: Matrix) -> None:
+    seats, others, in_play = len(known.danger), 0.0, 0
+    for place, seat in enumerate(roles):
+        if seat != NOBODY:
+            row[place] = log(0.3 + known.danger[seat])
+            row[4 + place] = (seat - _leader(known)) % seats / seats * 2 - 1
+    for seat in range(seats):
+        others += known.danger[seat] * (seat != roles[0] and seat != roles[1])
     for copies in known.in_play:
         in_play += copies
-    return (
-        log(0.3 + known.danger[sender]),
-        log(0.3 + known.danger[receiver]),
-        log(0.3 + worst),
-        log(0.3 + others) - 0.5,
-        log(0.3 + worst_onward),
-        1.0 * (len(onward) == 0),
-        min(len(onward), 4) / 2 - 0.5,
-        known.running_out[sender],
-        known.running_out[receiver],
-        in_play / 25 - 3,
-    )
+    row[8], row[9] = log(0.3 + others) - 0.5, in_play / 25 - 3
+    row[10], row[11] = known.running_out[roles[0]], known.running_out[roles[1]]
 
 
-def _chain_features(
-    known: Knowledge, sender: int, receiver: int, earlier: Sequence[int]
-) -> tuple[float, ...]:
-    if not len(earlier):
-        return (0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
-    chain = 1.0 * (earlier[0] == earlier[-1]), log(0.3 + known.danger[known.senders[0]])
-    first = _claim_features(known, sender, receiver, earlier[0])
-    return chain + first + _claim_features(known, sender, receiver, earlier[-1])
-
-
-def _claim_features(known: Knowledge, sender: int, receiver: int, claim: int) -> tuple[float, ...]:
-    to_others = 0.0
-    for seat in range(len(known.danger)):
-        if seat != sender and seat != receiver and seat != known.senders[0]:
-            to_others = max(to_others, known.harm[seat][claim])
-    return (
-        3 * sqrt(to_others) - 0.8,
-        3 * sqrt(known.harm[sender][claim]) - 0.8,
-        3 * sqrt(known.harm[receiver][claim]) - 0.8,
-        3 * sqrt(known.harm[known.senders[0]][claim]) - 0.8,
-        1.5 * sqrt(known.in_play[claim] - known.hand[claim]) - 3,
-    )
+def _describe_claims(known: Knowledge, roles: Sequence[int], first: int, last: int, row: Matrix) -> None:
+    for place, seat in enumerate(roles):
+        if seat != NOBODY:
+            row[place], row[4 + place] = _scaled(known.harm[seat][first]), _scaled(known.harm[seat][last])
+    row[8] = first == last
