@@ -163,7 +163,9 @@ def test_a_step_of_self_play_teaches_the_strategy_the_planner_and_the_critic(few
         assert 0 < np.abs(new - old).max() < 0.01
 
 
-def test_the_strategy_heeds_only_a_planner_that_has_had_practice_and_learns_faster(few_rooms, pupils, monkeypatch):
+def test_the_strategy_heeds_only_a_planner_that_has_had_practice_and_learns_faster(
+    few_rooms, pupils, monkeypatch
+):
     monkeypatch.setattr("training.cockroach.equilibrium.NOVICE_STEPS", 1)
     heeded = []
 

@@ -9,6 +9,7 @@ from collections.abc import MutableSequence, Sequence
 from typing import TypeAlias
 
 FIRST_FUND, LEAST_STAKE = 0.002, 0.1  # in units of harm: see `harm_of`
+HEAVY_RELIANCE = 0.75
 
 # Of one seat, for one yes-or-no choice: telling the truth, or accepting. A new one is three zeros.
 Habit: TypeAlias = Sequence[float]
@@ -54,8 +55,8 @@ def on_honesty(
 
 
 def overrules(relied: float, peeks: bool, lot: float) -> bool:
-    """Whether a habit decides an answer. A peek is safer than a call, so it yields only to full reliance."""
-    return abs(relied) == 1 or (not peeks and lot < abs(relied))
+    """Whether a habit decides an answer. A peek is safer than a call, so it yields only to heavy reliance."""
+    return lot < abs(relied) and (not peeks or abs(relied) > HEAVY_RELIANCE)
 
 
 def note_round(
