@@ -56,6 +56,6 @@ GAME = TrainedGame(
     yardsticks={"random": styles.RANDOM},
     tricks=styles.TRICKS,
     strategy_file=STRATEGY_FILE,
-    schedule=Schedule(14_000, rate=(0.0025, 0.00012), mixing=(0.03, 0.002), memory=0.05),
+    schedule=Schedule(10_000, rate=(0.0025, 0.00012), mixing=(0.03, 0.002), memory=0.05),
     learner_schedule=Schedule(2000, rate=(0.004, 0.0005), mixing=(0.0015, 0.0001)),
 )
