@@ -7,6 +7,7 @@ import pytest
 import tomli_w
 
 from facedown.bots.cockroach import strong
+from facedown.bots.cockroach.features import lone_peril
 from facedown.bots.cockroach.habits import FIRST_FUND, NO, YES, note, reliance
 from facedown.bots.cockroach.knowledge import read_knowledge
 from facedown.bots.match import Match
@@ -39,9 +40,27 @@ def test_it_never_accepts_a_rank_whose_every_copy_it_can_see():
 @pytest.mark.parametrize(("claim", "safe"), [("K", "accept"), ("7", "reject")])
 @pytest.mark.parametrize("piles", [["", "", ""], ["2 3 4 4", "5 5 6 7", "8 8 10 J"]])
 def test_with_three_kings_it_prefers_the_call_that_cannot_bring_a_fourth(claim, safe, piles):
+    """At the first table a rule sees to that, and at the second the networks alone."""
     moves = "p1 offer p2 2 as K", "p2 peek", "p2 pass p3 as K", "p3 peek", f"p3 pass p4 as {claim}"
     replay = table(*moves, hands=[HAND] * 4, face_up=[*piles, "K K K"])
     assert answers(replay, "p4")[safe] > 60
+
+
+@pytest.mark.parametrize(
+    ("hand", "own", "other", "peril"),
+    [
+        ("2", "K K K", "7", KING),
+        ("2", "K K", "7", -1),
+        ("2", "K K K", "7 7", -1),
+        ("2", "K K K 9 9 9", "7", -1),
+        ("K K K K K", "K K K", "7", -1),
+    ],
+)
+def test_a_peril_is_lone_if_just_one_rank_can_finish_the_seat_and_no_rival_has_a_pair(
+    hand, own, other, peril
+):
+    replay = table(hands=[hand, "3", "4"], face_up=[own, other])
+    assert lone_peril(knowledge(replay, "p1")) == peril
 
 
 def test_in_mid_game_it_adds_to_its_rivals_piles_but_not_so_as_to_make_one_call_always_right():

@@ -21,8 +21,8 @@ from training.cockroach.layers import forward
 from training.cockroach.model import GAME
 from training.cockroach.players import answer_claim, send
 from training.cockroach.self_play import draw_paths
-from training.cockroach.styles import REJECT
-from training.cockroach.table import known_by
+from training.cockroach.styles import ACCEPT, REJECT
+from training.cockroach.table import deal, known_by, take_stock
 from training.journal import CHOSEN, DECISIONS, FIXED, LEARNING, NETWORK, SIZE
 from training.learning import Options
 
@@ -115,6 +115,19 @@ def test_a_learner_finds_in_the_journal_the_options_that_it_had_and_the_one_that
         assert scores[decision[CHOSEN]] == pytest.approx(scores[options.allowed == 1].max(), rel=1e-4)
         assert scores[decision[CHOSEN]]
     assert set(decisions[:, NETWORK]) >= {0, 1}
+
+
+@pytest.mark.parametrize(("claim", "safe"), [(0, ACCEPT), (1, REJECT)])
+@pytest.mark.parametrize(("player", "share"), [(FIXED, 0.75 + 0.25 / 2), (LEARNING, 1 / 2)])
+def test_in_the_model_too_only_the_strong_bot_makes_safe_calls(claim, safe, player, share):
+    table, coin, random = deal(4, False, np.random.default_rng(0)), GAME.networks(), Random(0)
+    table.hands[:, :2], table.path[:], table.claims[:] = (5, 1), range(4), claim
+    table.hands[3, 0] = 0
+    table.face_up[3, 0] = 3
+    take_stock(table)
+    journal = replace(GAME, batch=1).journal(coin, coin)
+    calls = [answer_claim(known_by(table, 3, 3), False, player, journal, random) for _ in range(200)]
+    assert calls.count(safe) / 200 == pytest.approx(share, abs=0.1)
 
 
 class Lot(Random):

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from facedown.bots.cockroach.features import Knowledge, cards_to_lead, describe, stage_of, targets
+from facedown.bots.cockroach.features import Knowledge, cards_to_lead, describe, lone_peril, stage_of, targets
 from facedown.bots.cockroach.habits import on_honesty, overrules, reliance, stake_of
 from facedown.bots.cockroach.knowledge import is_surely_a_lie
 from facedown.bots.cockroach.network import OUTPUTS, WIDTH
-from facedown.bots.cockroach.trained import AIM, ANSWER, LIE, SEND, TRUTH
+from facedown.bots.cockroach.trained import AIM, ANSWER, LIE, SAFE_CALLS, SEND, TRUTH
 from training.cockroach import styles
 from training.cockroach.arrays import add
 from training.cockroach.layers import forward
@@ -75,6 +75,9 @@ def answer_claim(known: Knowledge, may_peek: bool, player: int, journal: Journal
     allowed[claim] = 0b111 if may_peek else 0b011
     scores = _scores(journal, player, network, rows, len(rows))
     answer = choose(journal, player, known.me, network, scores, luck) % OUTPUTS
+    peril = lone_peril(known) if player == FIXED and not may_peek else -1
+    if peril >= 0 and luck.random() < SAFE_CALLS:
+        answer = ACCEPT if claim == peril else REJECT
     relied = on_honesty(known.honesty[sender], known.harm, sender, known.me, claim)
     if player == FIXED and overrules(relied, answer == PEEK, luck.random()):
         return ACCEPT if relied > 0 else REJECT

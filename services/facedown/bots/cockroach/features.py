@@ -67,6 +67,20 @@ def cards_to_lead(known: Knowledge) -> list[int]:
     return safe if len(safe) else held
 
 
+def lone_peril(known: Knowledge) -> int:
+    """The one rank that could finish this seat, while no other seat is within two cards of losing. Or -1."""
+    peril = -1
+    for rank in range(len(known.hand)):
+        for seat in range(len(known.danger)):
+            if seat != known.me and known.harm[seat][rank] >= STEP:
+                return -1
+        if known.harm[known.me][rank] == 1 and known.in_play[rank] > known.hand[rank]:
+            if peril >= 0:
+                return -1
+            peril = rank
+    return peril
+
+
 def stage_of(earlier_claims: int, seats: int) -> int:
     """Of a card's path, as a place in STAGES."""
     return 0 if not earlier_claims else 2 if earlier_claims + 2 == seats else 1

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from facedown.bots.cockroach.features import Knowledge, cards_to_lead, describe, stage_of, targets
+from facedown.bots.cockroach.features import Knowledge, cards_to_lead, describe, lone_peril, stage_of, targets
 from facedown.bots.cockroach.habits import on_honesty, overrules, reliance, stake_of
 from facedown.bots.cockroach.knowledge import ANSWERS, is_surely_a_lie, peeked_rank, read_knowledge, sending
 from facedown.bots.cockroach.network import WIDTH, Matrix, load_strategy, scores_of
@@ -17,6 +17,9 @@ STRATEGY_FILE = Path(__file__).with_name("strategy.npy")
 SEND, ANSWER = range(2)  # the networks of a stage
 AIM, TRUTH, LIE = range(3)  # the outputs of SEND: the rank as the card, as a true claim, and as a false one
 MOST_TARGETS = 5  # at a larger table it weighs only the seats that are nearest to losing
+# How often a seat in `lone_peril` that cannot peek makes the call that refuses that rank, whatever its
+# network says. Self-play seldom meets so lopsided a table.
+SAFE_CALLS = 0.75
 
 
 def strong(situation: Situation) -> Move:
@@ -24,7 +27,7 @@ def strong(situation: Situation) -> Move:
 
 
 def play(strategy: Matrix, situation: Situation, is_strong: bool) -> Move:
-    """Only the strong bot bets on habits: a rival trained against it does not."""
+    """Only the strong bot bets on habits and makes safe calls: a rival trained against it does not."""
     decide = _answer if situation.prompt.offers("accept") else _send
     return decide(strategy, situation, read_knowledge(situation), is_strong)
 
@@ -39,6 +42,13 @@ def _answer(strategy: Matrix, situation: Situation, known: Knowledge, is_strong:
         verb: score for verb, score in zip(ANSWERS, scores, strict=True) if situation.prompt.offers(verb)
     }
     answer = softmax_pick(offered, random)
+    if (
+        is_strong
+        and "peek" not in offered
+        and (peril := lone_peril(known)) >= 0
+        and random.random() < SAFE_CALLS
+    ):
+        answer = "accept" if claim == peril else "reject"
     relied = on_honesty(known.honesty[sender], known.harm, sender, known.me, claim)
     if is_strong and overrules(relied, answer == "peek", random.random()):
         return Move("accept" if relied > 0 else "reject")
