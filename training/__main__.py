@@ -63,11 +63,11 @@ def exploiters(
     game.best_simple_file.write_text(json.dumps(style, indent=2) + "\n")
     learner = exploit(game, game.strategy(), steps, seed, report)
     learner.save(game.learner_file)
-    report(f"The learner: {rate_of(game, learner, game.strategy(), 10_000, seed + 1):.1%}")
+    report(f"The learner: {rate_of(game, learner, game.strategy(), 40_000, seed + 1):.1%}")
     if name == Name.cockroach:
         planner = find_planner(game.strategy(), planner_steps, seed, compiled_self_play())
         planner.save(PLANNER_FILE)
-        report(f"The planner: {rate_of(game, planner, game.strategy(), 10_000, seed + 1):.1%}")
+        report(f"The planner: {rate_of(game, planner, game.strategy(), 40_000, seed + 1):.1%}")
 
 
 if __name__ == "__main__":

@@ -5,7 +5,6 @@ import numpy as np
 from training.game import Tables
 from training.journal import MOST_SEATS, ROUNDS, Journal
 from training.networks import Array, Networks, Shape, softmax
-from training.optimisers import Optimiser
 
 HINDSIGHT = 0.6  # the lambda of TD(lambda): how much later rounds count, next to the critic's judgement
 
@@ -13,8 +12,8 @@ HINDSIGHT = 0.6  # the lambda of TD(lambda): how much later rounds count, next t
 class Critic:
     """It scores each seat, and a softmax of the scores gives their chances of the game's result."""
 
-    def __init__(self, shape: Shape, random: np.random.Generator, optimiser: Optimiser) -> None:
-        self.network = Networks({"critic": shape}, optimiser).named["critic"]
+    def __init__(self, shape: Shape, random: np.random.Generator) -> None:
+        self.network = Networks({"critic": shape}).named["critic"]
         self.network.randomise(random)
 
     def learn(self, tables: Tables, journal: Journal, rate: float) -> Array:

@@ -9,18 +9,14 @@ from training.critic import Critic
 from training.game import Tables, TrainedGame
 from training.journal import CHOSEN, DECISIONS, FIXED, LEARNING, NETWORK, ROUND, SEAT, SIZE, Journal
 from training.networks import Array, Networks, Shape
-from training.optimisers import Adam, Optimiser
 
 
 class Learner:
-    def __init__(
-        self, game: TrainedGame, networks: Networks, fixed: Networks, seed: int, optimiser: Optimiser = Adam
-    ) -> None:
-        """`optimiser` is the critic's."""
+    def __init__(self, game: TrainedGame, networks: Networks, fixed: Networks, seed: int) -> None:
         self.game, self.networks, self.fixed = game, networks, fixed
         self.random = np.random.default_rng(seed)
         self.journal = game.journal(networks, fixed)
-        self.critic = Critic((game.position_features, 24, 16, 1), self.random, optimiser)
+        self.critic = Critic((game.position_features, 24, 16, 1), self.random)
 
     def learn(self, tables: Tables, rate: float, entropy: float) -> None:
         """Plays the tables, and takes one step."""

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from training.optimisers import Adam, Optimiser, Soap
+from training.soap import Soap
 
 Array: TypeAlias = NDArray[Any]
 ListLike: TypeAlias = Any  # an Array that a bot's functions take as a Sequence, which to mypy it is not
@@ -24,10 +24,10 @@ def layer_of(weights: Array, shape: Shape, depth: int) -> Array:
 
 
 class Trainable:
-    def __init__(self, shape: Shape, weights: Array, optimiser: Optimiser) -> None:
+    def __init__(self, shape: Shape, weights: Array) -> None:
         self.shape, self.weights = shape, weights
         self.layers = [layer_of(weights, shape, depth) for depth in range(3)]
-        self._optimisers = [optimiser(layer) for layer in self.layers]
+        self._optimisers = [Soap(layer) for layer in self.layers]
 
     def randomise(self, random: np.random.Generator) -> None:
         for layer in self.layers:
@@ -62,23 +62,23 @@ class Trainable:
 class Networks:
     """A game's strategy: a network for each kind of decision, each in one row of `weights`."""
 
-    def __init__(self, shapes: dict[str, Shape], optimiser: Optimiser = Adam) -> None:
+    def __init__(self, shapes: dict[str, Shape]) -> None:
         size = max(sum((a + 1) * b for a, b in pairwise(shape)) for shape in shapes.values())
         self.shapes = np.array(list(shapes.values()))
         self.weights = np.zeros((len(shapes), size), np.float32)
         self.named = {
-            name: Trainable(shape, row, optimiser)
+            name: Trainable(shape, row)
             for (name, shape), row in zip(shapes.items(), self.weights, strict=True)
         }
 
-    def copy(self, optimiser: Optimiser = Adam) -> "Networks":
-        twin = Networks({name: network.shape for name, network in self.named.items()}, optimiser)
+    def copy(self) -> "Networks":
+        twin = Networks({name: network.shape for name, network in self.named.items()})
         twin.weights[:] = self.weights
         return twin
 
     def flattened(self, kept: float = 0.5) -> "Networks":
-        """A copy that learns by SOAP, with odds nearer to even: each score is `kept` times what it was."""
-        twin = self.copy(Soap)
+        """A copy with odds nearer to even: each score is `kept` times what it was."""
+        twin = self.copy()
         for network in twin.named.values():
             network.layers[-1] *= kept
         return twin

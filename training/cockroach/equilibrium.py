@@ -20,7 +20,6 @@ from training.game import Schedule
 from training.journal import MOST_SEATS
 from training.luck import Luck
 from training.networks import Networks
-from training.optimisers import Soap
 from training.regimes import STAGES, Report, run_stage
 
 Play = Callable[[int, int, bool, Guest, Pupils, Aims, Luck], float]  # `play_and_learn`, perhaps compiled
@@ -38,7 +37,7 @@ class Sparring:
 
     def __init__(self, strategy: Networks, seed: int, play: Play) -> None:
         self.strategy, self.anchor, self.planner = strategy, strategy.copy(), strategy.flattened()
-        self.critic = Networks(prospects.SHAPES, Soap)
+        self.critic = Networks(prospects.SHAPES)
         self.gains: list[float] = []  # the planner's, at each step
         random = np.random.default_rng(seed)
         self.critic.randomise(random)
@@ -81,7 +80,7 @@ class Sparring:
 
 
 def find_equilibrium(steps: int, seed: int, report: Report, play: Play) -> Networks:
-    strategy = Networks(GAME.shapes, Soap)
+    strategy = Networks(GAME.shapes)
     strategy.randomise(np.random.default_rng(seed))
     sparring = Sparring(strategy, seed, play)
     for stage in range(STAGES):

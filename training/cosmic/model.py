@@ -264,6 +264,6 @@ GAME = TrainedGame(
     yardsticks=styles.YARDSTICKS,
     tricks=styles.TRICKS,
     strategy_file=STRATEGY_FILE,
-    schedule=Schedule(800, rate=(0.008, 0.001), mixing=(0.008, 0.0012)),
+    schedule=Schedule(3000, rate=(0.008, 0.0005), mixing=(0.008, 0.0008)),
     learner_mixing=(0.004, 0.0006),
 )

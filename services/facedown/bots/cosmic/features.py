@@ -24,6 +24,7 @@ HANDS_REMEMBERED = 3  # besides this one: about as many as a bot is told of
 # The outputs of the network "bet": fold, check or call, and then a bet of each size, in pots.
 FOLD, STAY = 0, 1
 SIZES = (0.7, 2.5, 8.0, 1e9)
+AT_SNIVELERS_MERCY = 0.1  # the most of its stack that one move puts into a pot that Sniveler can seize
 
 # How well a seat's cards are known: not at all, in part, as they were before it drew, or as they are.
 UNKNOWN, HINTED, SEEN_BEFORE_DRAW, SEEN = 0.0, 0.4, 0.6, 1.0
@@ -114,13 +115,24 @@ def bet_size(known: Knowledge, output: int, scale: float) -> float:
 
 def allowed_outputs(known: Knowledge, may_fold: bool, may_raise: bool) -> int:
     """As bits. A size that is most of the stack gives way to the last, which is all of it."""
-    allowed, stack = 1 << STAY, known.chips[known.me] - known.to_call
-    if may_fold and known.to_call:
-        allowed |= 1 << FOLD
+    chips, cost = known.chips[known.me], known.to_call
+    most = AT_SNIVELERS_MERCY * chips if _may_be_seized(known) else chips + 1
+    allowed = 1 << FOLD if may_fold and cost else 0
+    if cost <= most or not allowed:
+        allowed |= 1 << STAY
     for output in range(2, 2 + len(SIZES) * may_raise):
-        if output == 1 + len(SIZES) or bet_size(known, output, 1.0) < 0.7 * stack:
+        size = bet_size(known, output, 1.0)
+        if cost + size <= most and (output == 1 + len(SIZES) or size < 0.7 * (chips - cost)):
             allowed |= 1 << output
     return allowed
+
+
+def _may_be_seized(known: Knowledge) -> bool:
+    """Whether a rival has yet to use Sniveler, and this seat cannot zap it."""
+    for seat in range(len(known.chips)):
+        if seat != known.me and known.in_hand[seat] and known.powers[seat] & SNIVELER:
+            return not known.holding.edicts & COSMIC_ZAP
+    return False
 
 
 def features(known: Knowledge) -> list[float]:

@@ -5,16 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
-from facedown.bots.cosmic.features import (
-    COSMIC_ZAP,
-    FOLD,
-    SNIVELER,
-    STAY,
-    Knowledge,
-    allowed_outputs,
-    bet_size,
-    features,
-)
+from facedown.bots.cosmic.features import FOLD, STAY, Knowledge, allowed_outputs, bet_size, features
 from facedown.bots.cosmic.knowledge import compromise_odds
 from facedown.bots.cosmic.moves import play
 from facedown.bots.cosmic.open_cards import sees_all, sure_gain
@@ -28,7 +19,6 @@ KEEP, HUNT = 0, 1  # the outputs of the network "draw"
 FEW_COMPROMISES = 0.07  # as a share of the deck: below it, the trained strategy undervalues its five
 RARE = 0.03  # an option that is less likely than this, next to the likeliest, is never taken
 SPREAD = 0.3  # a bet's size varies by up to this share
-AT_SNIVELERS_MERCY = 0.1  # the most of its stack that one move puts into a pot that Sniveler can seize
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,9 +32,6 @@ class Trained:
             bets = [output for output in allowed if output not in (FOLD, STAY)]
             allowed = [each for each in bets if sure_gain(known, bet_size(known, each, 1)) > by_calling + 1]
             allowed = allowed or [STAY]
-        if _may_be_seized(known):
-            most = AT_SNIVELERS_MERCY * known.chips[known.me]
-            allowed = [each for each in allowed if _cost(known, each) <= most] or [STAY]
         output = self._pick("bet", known, allowed, random)
         if output in (FOLD, STAY):
             return -1 if output == FOLD else 0
@@ -56,18 +43,6 @@ class Trained:
     def _pick(self, network: str, known: Knowledge, allowed: Iterable[int], random: Random) -> int:
         scores = self.strategy[network].scores(features(known))
         return softmax_pick({output: scores[output] for output in allowed}, random, RARE)
-
-
-def _may_be_seized(known: Knowledge) -> bool:
-    """Whether a rival has yet to use Sniveler, and this seat cannot zap it."""
-    rivals = (seat for seat, is_in in enumerate(known.in_hand) if is_in and seat != known.me)
-    return not known.holding.edicts & COSMIC_ZAP and any(known.powers[seat] & SNIVELER for seat in rivals)
-
-
-def _cost(known: Knowledge, output: int) -> float:
-    if output == FOLD:
-        return 0
-    return known.to_call + (0 if output == STAY else bet_size(known, output, 1))
 
 
 def strong(situation: Situation) -> Move:

@@ -6,18 +6,6 @@ from numpy.typing import NDArray
 Matrix = NDArray[np.float32]
 
 
-class Adam:
-    def __init__(self, layer: Matrix) -> None:
-        self._momentum, self._square, self._steps = np.zeros_like(layer), np.zeros_like(layer), 0
-
-    def step(self, gradient: Matrix) -> Matrix:
-        self._steps += 1
-        self._momentum += 0.2 * (gradient - self._momentum)
-        self._square += 0.01 * (gradient * gradient - self._square)
-        step: Matrix = self._momentum / (np.sqrt(self._square / (1 - 0.99**self._steps)) + 1e-8)
-        return step
-
-
 class Soap:
     """Adam along the principal axes of recent gradients, as in SOAP (Vyas and others, 2024)."""
 
@@ -36,6 +24,3 @@ class Soap:
         self._square += max(0.02, 1 / self._steps) * ((left.T @ gradient @ right) ** 2 - self._square)
         step: Matrix = left @ (left.T @ self._momentum @ right / (np.sqrt(self._square) + 1e-6)) @ right.T
         return step
-
-
-Optimiser = type[Adam | Soap]
