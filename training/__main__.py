@@ -20,6 +20,7 @@ from training.search import Search
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 report = partial(print, flush=True)
 
+RATED_GAMES = 40_000  # a rate over so many is within about half a point
 STEPS = typer.Option(min=8, help="Steps of learning.")
 Seed = Annotated[int, typer.Option(min=0)]
 
@@ -63,11 +64,11 @@ def exploiters(
     game.best_simple_file.write_text(json.dumps(style, indent=2) + "\n")
     learner = exploit(game, game.strategy(), steps, seed, report)
     learner.save(game.learner_file)
-    report(f"The learner: {rate_of(game, learner, game.strategy(), 40_000, seed + 1):.1%}")
+    report(f"The learner: {rate_of(game, learner, game.strategy(), RATED_GAMES, seed + 1):.1%}")
     if name == Name.cockroach:
         planner = find_planner(game.strategy(), planner_steps, seed, compiled_self_play())
         planner.save(PLANNER_FILE)
-        report(f"The planner: {rate_of(game, planner, game.strategy(), 40_000, seed + 1):.1%}")
+        report(f"The planner: {rate_of(game, planner, game.strategy(), RATED_GAMES, seed + 1):.1%}")
 
 
 if __name__ == "__main__":

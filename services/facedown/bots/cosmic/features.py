@@ -114,7 +114,10 @@ def bet_size(known: Knowledge, output: int, scale: float) -> float:
 
 
 def allowed_outputs(known: Knowledge, may_fold: bool, may_raise: bool) -> int:
-    """As bits. A size that is most of the stack gives way to the last, which is all of it."""
+    """As bits. A size that is most of the stack gives way to the last, which is all of it.
+
+    While Sniveler can seize the pot, a dear call or bet is left out. A seat that cannot fold may call.
+    """
     chips, cost = known.chips[known.me], known.to_call
     most = AT_SNIVELERS_MERCY * chips if _may_be_seized(known) else chips + 1
     allowed = 1 << FOLD if may_fold and cost else 0
