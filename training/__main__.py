@@ -22,6 +22,7 @@ from training.search import Search
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 report = partial(print, flush=True)
 
+RATED_GAMES = 40_000  # a rate over so many is within about half a point
 STEPS = typer.Option(min=8, help="Steps of learning.")
 Seed = Annotated[int, typer.Option(min=0)]
 
@@ -68,12 +69,12 @@ def exploiters(
     game.best_simple_file.write_text(json.dumps(style, indent=2) + "\n")
     learner = exploit(game, game.strategy(), steps or game.learner_schedule.steps, seed, report)
     learner.save(game.learner_file)
-    report(f"The learner: {rate_of(game, learner, game.strategy(), 10_000, seed + 1):.1%}")
+    report(f"The learner: {rate_of(game, learner, game.strategy(), RATED_GAMES, seed + 1):.1%}")
     if name == Name.cockroach:
         (strategy := RankNetworks()).load(game.strategy_file)
         planner = find_planner(strategy, np.load(CRITIC_FILE), planner_steps, seed, compiled_self_play())
         planner.save(PLANNER_FILE)
-        report(f"The planner: {rate_of(game, planner, game.strategy(), 10_000, seed + 1):.1%}")
+        report(f"The planner: {rate_of(game, planner, game.strategy(), RATED_GAMES, seed + 1):.1%}")
 
 
 if __name__ == "__main__":
