@@ -9,13 +9,15 @@ from typing import Annotated
 import numpy as np
 import typer
 
-from training.cockroach.equilibrium import CRITIC_FILE, PLANNER_SCHEDULE, find_equilibrium, find_planner
+from training.cockroach import equilibrium
+from training.cockroach.equilibrium import BOUT_STEPS, CRITIC_FILE, PLANNER_SCHEDULE
 from training.cockroach.model import GAME as COCKROACH
 from training.cockroach.networks import RankNetworks
 from training.cockroach.rivals import PLANNER_FILE
 from training.compiling import compiled, compiled_self_play
 from training.exploiter import rate_of
 from training.game import TrainedGame
+from training.networks import Array
 from training.regimes import exploit, self_play
 from training.search import Search
 
@@ -37,17 +39,33 @@ def _game(name: Name) -> TrainedGame:
     return compiled(resolve_name(f"training.{name}.model:GAME"))
 
 
+def _load_cockroach() -> tuple[RankNetworks, Array]:
+    strategy = RankNetworks()
+    strategy.load(COCKROACH.strategy_file)
+    return strategy, np.load(CRITIC_FILE)
+
+
+def _save_cockroach(strategy: RankNetworks, critic: Array) -> None:
+    strategy.save(COCKROACH.strategy_file)
+    np.save(CRITIC_FILE, critic)
+
+
 @app.command()
 def train(name: Name, steps: Annotated[int | None, STEPS] = None, seed: Seed = 1) -> None:
     """Find the strong bot's strategy afresh by self-play, and replace its file."""
     if name == Name.cockroach:
-        strategy, critic = find_equilibrium(
-            steps or COCKROACH.schedule.steps, seed, report, compiled_self_play()
-        )
-        np.save(CRITIC_FILE, critic)
-        return strategy.save(COCKROACH.strategy_file)
+        steps = steps or COCKROACH.schedule.steps
+        return _save_cockroach(*equilibrium.find_equilibrium(steps, seed, report, compiled_self_play()))
     game = _game(name)
     return self_play(game, steps or game.schedule.steps, seed, report).save(game.strategy_file)
+
+
+@app.command()
+def harden(
+    bouts: Annotated[int, typer.Option(min=1)] = 3, steps: Annotated[int, STEPS] = BOUT_STEPS, seed: Seed = 1
+) -> None:
+    """Train Cockroach Poker's strategy on, against a new planner in each bout, and replace its file."""
+    _save_cockroach(*equilibrium.harden(*_load_cockroach(), bouts, steps, seed, report, compiled_self_play()))
 
 
 @app.command()
@@ -71,8 +89,7 @@ def exploiters(
     learner.save(game.learner_file)
     report(f"The learner: {rate_of(game, learner, game.strategy(), RATED_GAMES, seed + 1):.1%}")
     if name == Name.cockroach:
-        (strategy := RankNetworks()).load(game.strategy_file)
-        planner = find_planner(strategy, np.load(CRITIC_FILE), planner_steps, seed, compiled_self_play())
+        planner = equilibrium.find_planner(*_load_cockroach(), planner_steps, seed, compiled_self_play())
         planner.save(PLANNER_FILE)
         report(f"The planner: {rate_of(game, planner, game.strategy(), RATED_GAMES, seed + 1):.1%}")
 

@@ -25,9 +25,9 @@ from training.cockroach import (
     self_play,
     sums,
 )
-from training.cockroach.equilibrium import Play
 from training.cockroach.model import GAME as COCKROACH
 from training.cockroach.networks import RankNetworks
+from training.cockroach.sparring import Play
 from training.game import TrainedGame
 from training.journal import LEARNING
 from training.networks import Array

@@ -63,13 +63,21 @@ def test_a_peril_is_lone_if_just_one_rank_can_finish_the_seat_and_no_rival_has_a
     assert lone_peril(knowledge(replay, "p1")) == peril
 
 
-def test_in_mid_game_it_adds_to_its_rivals_piles_but_not_so_as_to_make_one_call_always_right():
-    """A seat with three nines can always call so as to refuse a nine, and would if most cards were nines."""
-    piles = {"p1": "2 3 4 4", "p2": "5 5 6 7", "p3": "9 9 9 2", "p4": "8 8 10 J"}
+def leads(piles: dict[str, str]) -> list[list[str]]:
+    """The target and the card of 100 offers by p1."""
     offers = answers(table(hands=[HAND] * 4, face_up=list(piles.values())), "p1")
-    aims = [offer.split()[1:3] for offer in offers.elements()]
-    assert sum(card in piles[target].split() for target, card in aims) > 75
-    assert sum(card == "9" for _, card in aims) < 50
+    return [offer.split()[1:3] for offer in offers.elements()]
+
+
+def test_in_mid_game_it_adds_to_its_rivals_piles():
+    piles = {"p1": "2 3 4 4", "p2": "5 5 6 7", "p3": "9 9 Q 2", "p4": "8 8 10 J"}
+    assert sum(card in piles[target].split() for target, card in leads(piles)) > 75
+
+
+def test_it_sends_the_card_that_would_finish_a_seat_by_way_of_the_others():
+    """Offered a nine at once, that seat would peek and pass it on. The last seat to get a card must call."""
+    aims = leads({"p1": "2 3 4 4", "p2": "5 5 6 7", "p3": "9 9 9 2", "p4": "8 8 10 J"})
+    assert sum(card == "9" and target != "p3" for target, card in aims) > 75
 
 
 def test_about_half_of_the_claims_that_must_be_called_are_true():

@@ -10,10 +10,11 @@ from facedown.bots.cockroach.features import HABIT_FEATURES, NOBODY
 from facedown.bots.cockroach.network import scores_of
 from facedown.bots.cockroach.trained import ANSWER, SEND
 from tests.bots.untrained import after_a_small_step, mid_game, new_pupils, pupil_of, untrained
-from training.cockroach import options, prospects, rooms
+from training.cockroach import equilibrium, options, prospects, rooms
 from training.cockroach.decisions import Aims, decide_all, learn, score_all, weigh
-from training.cockroach.equilibrium import CRITIC_FILE, Sparring, find_equilibrium, find_planner
+from training.cockroach.equilibrium import CRITIC_FILE, find_equilibrium, find_planner, harden
 from training.cockroach.self_play import draw_paths, draw_taker, play_and_learn
+from training.cockroach.sparring import Sparring
 from training.cockroach.styles import ACCEPT, REJECT
 from training.cockroach.sums import LEAK, PLANNED, USUAL
 from training.cockroach.table import COPIES, finish, take_stock
@@ -148,7 +149,7 @@ def test_a_whim_gives_the_card_to_the_seat_with_a_taste_for_it():
 @pytest.fixture
 def few_rooms(monkeypatch):
     monkeypatch.setattr(rooms, "TABLES", 2)
-    monkeypatch.setattr("training.cockroach.equilibrium.PLAYED", 1)
+    monkeypatch.setattr("training.cockroach.sparring.PLAYED", 1)
 
 
 def test_a_step_of_self_play_teaches_the_strategy_the_planner_and_the_critic(few_rooms):
@@ -157,7 +158,7 @@ def test_a_step_of_self_play_teaches_the_strategy_the_planner_and_the_critic(few
     weights = sparring.strategy.weights, sparring.planner.weights, critic
     before = deepcopy(weights)
 
-    sparring.learn(rate=0.001, slips=0.01)
+    equilibrium.learn(sparring, rate=0.001, slips=0.01)
 
     for old, new in zip(before, weights, strict=True):
         assert 0 < np.abs(new - old).max() < 0.01
@@ -175,7 +176,7 @@ def test_the_strategy_heeds_only_a_planner_that_has_had_practice_and_learns_fast
 
     sparring = Sparring(untrained(0), pupils.critic.weights, rooms.MIXED, 0, play)
     for rate in 0.0001, 0.002, 0.0001:
-        sparring.learn(rate, slips=0.01)
+        equilibrium.learn(sparring, rate, slips=0.01)
     assert heeded[::2] == [False, False, True]
 
 
@@ -212,6 +213,37 @@ def test_a_planner_climbs_against_a_strategy_that_stays_as_it_is(few_rooms, pupi
     assert up.weights.mean() > down.weights.mean()
     assert heeds_habits(strategy)
     assert not heeds_habits(up)
+    assert np.array_equal(strategy.weights, untrained(0).weights)
+    assert np.array_equal(critic, pupils.critic.weights)
+
+
+def test_hardening_gives_the_mean_of_every_step_of_every_bout(few_rooms, pupils, monkeypatch):
+    stood = []
+
+    def step(sparring, aims, rates):
+        sparring.gains.append(0)
+        if rates.strategy:
+            stood.append(len(stood) ** 2)
+            sparring.strategy.weights[:], sparring.critic[:] = stood[-1], -stood[-1]
+
+    monkeypatch.setattr(Sparring, "step", step)
+    strategy, critic = harden(untrained(0), pupils.critic.weights, 2, 8, 0, print, play_and_learn)
+    assert len(stood) == 16
+    assert strategy.matrices[:, :, -1] == pytest.approx(np.mean(stood))
+    assert critic == pytest.approx(-np.mean(stood))
+
+
+def test_a_bout_begins_with_a_head_start_for_a_new_planner_and_then_only_holds_it_down(few_rooms, pupils):
+    strategy, critic, seen = untrained(0), pupils.critic.weights.copy(), []
+
+    def play(room, pupils, aims, luck):
+        is_new = np.array_equal(pupils.planner.weights[:, :, :-1], pupils.strategy.weights[:, :, :-1])
+        seen.append((is_new, aims.caution))
+        return towards(10)(room, pupils, aims, luck)
+
+    hardened, _ = harden(strategy, critic, 2, 8, 0, print, play)
+    assert seen[::2] == 2 * ([(True, 0)] + 8 * [(False, 1)])
+    assert not heeds_habits(hardened)
     assert np.array_equal(strategy.weights, untrained(0).weights)
     assert np.array_equal(critic, pupils.critic.weights)
 

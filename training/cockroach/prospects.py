@@ -69,7 +69,7 @@ def judge(critic: Array, table: Table) -> Array:
         card, taker = cards[ending // seats], ending % seats
         if not prospects[USUAL, card, taker, taker]:
             _set_prospects(scores[ending], first, prospects[:, card, taker])
-    np.maximum(prospects[PLANNED], prospects[USUAL], prospects[PLANNED])  # it can always copy the strategy
+    prospects[PLANNED] = np.maximum(prospects[PLANNED], prospects[USUAL])  # it can always copy the strategy
     return prospects
 
 

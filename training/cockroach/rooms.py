@@ -22,9 +22,14 @@ class Company(NamedTuple):
 
     with_planner: float
     with_whims: float
+    varied: float  # in their options and number of seats
 
 
-MIXED, PLANNER_ALWAYS = Company(0.5, 0.4), Company(1.0, 0.0)
+MIXED, PLANNER_MOSTLY, PLANNER_ALWAYS = (
+    Company(0.5, 0.4, 0.085),
+    Company(0.7, 0.25, 0.03),
+    Company(1.0, 0.0, 0.0),
+)
 
 
 class Room(NamedTuple):
