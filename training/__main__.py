@@ -10,7 +10,7 @@ import numpy as np
 import typer
 
 from training.cockroach import equilibrium
-from training.cockroach.equilibrium import BOUT_STEPS, CRITIC_FILE, PLANNER_SCHEDULE
+from training.cockroach.equilibrium import CRITIC_FILE, HARDENING_STEPS, PLANNER_SCHEDULE
 from training.cockroach.model import GAME as COCKROACH
 from training.cockroach.networks import RankNetworks
 from training.cockroach.rivals import PLANNER_FILE
@@ -61,11 +61,9 @@ def train(name: Name, steps: Annotated[int | None, STEPS] = None, seed: Seed = 1
 
 
 @app.command()
-def harden(
-    bouts: Annotated[int, typer.Option(min=1)] = 3, steps: Annotated[int, STEPS] = BOUT_STEPS, seed: Seed = 1
-) -> None:
-    """Train Cockroach Poker's strategy on, against a new planner in each bout, and replace its file."""
-    _save_cockroach(*equilibrium.harden(*_load_cockroach(), bouts, steps, seed, report, compiled_self_play()))
+def harden(steps: Annotated[int, STEPS] = HARDENING_STEPS, seed: Seed = 2) -> None:
+    """Train Cockroach Poker's strategy on against a new planner, and replace its file."""
+    _save_cockroach(*equilibrium.harden(*_load_cockroach(), steps, seed, report, compiled_self_play()))
 
 
 @app.command()

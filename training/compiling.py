@@ -12,7 +12,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from training import journal, luck, networks, plain
+from training import journal, luck, plain
 from training.cockroach import (
     arrays,
     decisions,
@@ -45,7 +45,7 @@ def compiled(game: TrainedGame) -> TrainedGame:
 
 def compiled_self_play() -> Play:
     """At Cockroach Poker."""
-    small = (*COCKROACH.modules, sums, luck, networks)
+    small = (*COCKROACH.modules, sums, luck)
     large = (self_play, rooms, options, decisions, prospects, endings, layers)
     fast = _compiled(self_play.play_and_learn, small, large)
     _check(_gradients(fast), _gradients(self_play.play_and_learn))

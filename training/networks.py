@@ -38,14 +38,8 @@ class Networks(ABC):
         """In the form that the bot reads."""
 
 
-def exponent(scores: Array) -> Array:
-    """Safe from overflow."""
-    weights: Array = np.exp(np.fmin(np.fmax(scores, np.float32(-40)), np.float32(40)))
-    return weights
-
-
 def softmax(scores: Array, allowed: Array) -> Array:
     """Odds that add up to 1 in each row, or to 0 where nothing is allowed."""
-    weights: Array = exponent(scores) * allowed
+    weights: Array = np.exp(np.clip(scores, -40, 40)) * allowed
     weights /= weights.sum(axis=1, keepdims=True) + np.float32(1e-30)
     return weights

@@ -32,6 +32,13 @@ def test_among_three_random_seats_it_loses_at_most_8_percent():
     assert rows["strong"].rate.high <= 0.08
 
 
+def test_a_rival_that_believes_only_its_most_dangerous_rank_does_no_better_than_par():
+    contrarian = "training.cockroach.rivals:contrarian"
+    match = Match("cockroach", (contrarian, "strong", "strong", "strong"), {}, "test")
+    rows = {row.name: row for row in standings(simulate(match, 60)).bots}
+    assert rows[contrarian].rate.low >= 0.25
+
+
 def test_it_never_accepts_a_rank_whose_every_copy_it_can_see():
     replay = table("p1 offer p2 2 as K", hands=["2", "K K K K K", "3"], face_up=["K", "", "K K"])
     assert answers(replay, "p2").keys() == {"reject"}

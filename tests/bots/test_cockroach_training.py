@@ -2,17 +2,21 @@
 
 from collections import Counter
 from copy import deepcopy
+from dataclasses import replace
 
 import numpy as np
 import pytest
+from typer.testing import CliRunner
 
 from facedown.bots.cockroach.features import HABIT_FEATURES, NOBODY
 from facedown.bots.cockroach.network import scores_of
 from facedown.bots.cockroach.trained import ANSWER, SEND
 from tests.bots.untrained import after_a_small_step, mid_game, new_pupils, pupil_of, untrained
+from training import __main__ as commands
 from training.cockroach import equilibrium, options, prospects, rooms
 from training.cockroach.decisions import Aims, decide_all, learn, score_all, weigh
 from training.cockroach.equilibrium import CRITIC_FILE, find_equilibrium, find_planner, harden
+from training.cockroach.model import GAME
 from training.cockroach.self_play import draw_paths, draw_taker, play_and_learn
 from training.cockroach.sparring import Sparring
 from training.cockroach.styles import ACCEPT, REJECT
@@ -69,6 +73,14 @@ def test_with_nothing_to_gain_the_odds_move_towards_their_model(kind, aim, learn
     learn(scored, pupils)
     after_a_small_step(named[learner])
     assert distance() < before
+
+
+@pytest.mark.parametrize("level", [-200, 0, 200])
+def test_odds_depend_only_on_the_differences_between_scores(level, pupils):
+    decisions, scored = decided("answer", [mid_game(0)], 0, pupils)
+    scored.scores.reshape(2, -1, 3)[:] = level + np.log([1, 3, 4])
+    for odds in decide_all(scored, decisions.scored_by, 3, slips=0).choice.odds:
+        assert odds[0, 1] == pytest.approx([1 / 8, 3 / 8, 4 / 8], abs=1e-4)
 
 
 @pytest.mark.parametrize("planner", [NOBODY, 0])
@@ -191,11 +203,31 @@ def towards(weight):
     return play
 
 
+def test_self_play_replaces_its_planner_and_draws_the_anchor_after_the_strategy(
+    few_rooms, pupils, monkeypatch
+):
+    monkeypatch.setattr("training.cockroach.equilibrium.PLANNER_STEPS", 3)
+    start, is_new, anchors = untrained(0).matrices, [], []
+
+    def play(room, pupils, aims, luck):
+        is_new.append(np.array_equal(pupils.planner.weights[:, :, :-1], pupils.strategy.weights[:, :, :-1]))
+        anchors.append(pupils.anchor.copy())
+        return towards(10)(room, pupils, aims, luck)
+
+    sparring = Sparring(untrained(0), pupils.critic.weights, rooms.MIXED, 0, play)
+    for _ in range(5):
+        equilibrium.learn(sparring, rate=0.0001, slips=0.01)
+
+    assert is_new[::2] == [True, False, False, True, False]
+    assert 0 < (anchors[-1] - start).sum() < (sparring.strategy.matrices - start).sum()
+
+
 def heeds_habits(networks):
     rows = np.random.default_rng(0).normal(size=(13, 48))
     changed = rows.copy()
     changed[:, HABIT_FEATURES] += 1
-    return any((scores_of(each, rows) != scores_of(each, changed)).any() for each in networks.matrices[0])
+    every = np.concatenate(networks.matrices)
+    return [(scores_of(each, rows) != scores_of(each, changed)).any() for each in every]
 
 
 def test_a_run_of_self_play_climbs_and_gives_habits_no_weight(few_rooms):
@@ -203,7 +235,7 @@ def test_a_run_of_self_play_climbs_and_gives_habits_no_weight(few_rooms):
     up, down = (find_equilibrium(8, 0, reports.append, towards(weight)) for weight in (10, -10))
     assert up[0].weights.mean() > down[0].weights.mean()
     assert up[1].mean() > down[1].mean()
-    assert not heeds_habits(up[0])
+    assert not any(heeds_habits(up[0]))
     assert reports[3] == "Stage 4 of 4: in the mean position, the planner expects to gain 0.0%"
 
 
@@ -211,13 +243,13 @@ def test_a_planner_climbs_against_a_strategy_that_stays_as_it_is(few_rooms, pupi
     strategy, critic = untrained(0), pupils.critic.weights.copy()
     up, down = (find_planner(strategy, critic, 8, 0, towards(weight)) for weight in (10, -10))
     assert up.weights.mean() > down.weights.mean()
-    assert heeds_habits(strategy)
-    assert not heeds_habits(up)
+    assert all(heeds_habits(strategy))
+    assert not any(heeds_habits(up))
     assert np.array_equal(strategy.weights, untrained(0).weights)
     assert np.array_equal(critic, pupils.critic.weights)
 
 
-def test_hardening_gives_the_mean_of_every_step_of_every_bout(few_rooms, pupils, monkeypatch):
+def test_hardening_gives_the_mean_of_every_step(few_rooms, pupils, monkeypatch):
     stood = []
 
     def step(sparring, aims, rates):
@@ -227,25 +259,51 @@ def test_hardening_gives_the_mean_of_every_step_of_every_bout(few_rooms, pupils,
             sparring.strategy.weights[:], sparring.critic[:] = stood[-1], -stood[-1]
 
     monkeypatch.setattr(Sparring, "step", step)
-    strategy, critic = harden(untrained(0), pupils.critic.weights, 2, 8, 0, print, play_and_learn)
-    assert len(stood) == 16
+    strategy, critic = harden(untrained(0), pupils.critic.weights, 10, 0, print, play_and_learn)
+    assert len(stood) == 10
     assert strategy.matrices[:, :, -1] == pytest.approx(np.mean(stood))
     assert critic == pytest.approx(-np.mean(stood))
 
 
-def test_a_bout_begins_with_a_head_start_for_a_new_planner_and_then_only_holds_it_down(few_rooms, pupils):
-    strategy, critic, seen = untrained(0), pupils.critic.weights.copy(), []
+def test_hardening_gives_a_new_planner_a_head_start_and_then_only_holds_it_down(few_rooms, pupils):
+    strategy, critic, cautions, weights, met = untrained(0), pupils.critic.weights.copy(), [], [], []
 
     def play(room, pupils, aims, luck):
-        is_new = np.array_equal(pupils.planner.weights[:, :, :-1], pupils.strategy.weights[:, :, :-1])
-        seen.append((is_new, aims.caution))
+        cautions.append(aims.caution)
+        weights.append([pupil.weights.copy() for pupil in (pupils.strategy, pupils.planner, pupils.critic)])
+        met.extend(zip(room.planners != NOBODY, room.tastes.any(axis=(1, 2)), strict=True))
         return towards(10)(room, pupils, aims, luck)
 
-    hardened, _ = harden(strategy, critic, 2, 8, 0, print, play)
-    assert seen[::2] == 2 * ([(True, 0)] + 8 * [(False, 1)])
-    assert not heeds_habits(hardened)
+    hardened, _ = harden(strategy, critic, 8, 0, print, play)
+
+    assert cautions[::2] == [0] * 2 + [1] * 8  # two threads play at each step
+    assert np.array_equal(weights[4][0], strategy.matrices)
+    moved = [np.abs(last - first).mean() for first, last in zip(weights[4], weights[-1], strict=True)]
+    assert moved[1] > 2 * moved[0] > 0 < moved[2]
+    with_planner, with_whims = np.mean(met, axis=0)
+    assert with_planner > 0.5 > with_whims > 0
+    assert not any(heeds_habits(hardened))
     assert np.array_equal(strategy.weights, untrained(0).weights)
     assert np.array_equal(critic, pupils.critic.weights)
+
+
+def test_the_command_hardens_the_strategy_and_the_critic_on_file(few_rooms, pupils, monkeypatch, tmp_path):
+    strategy_file, critic_file = tmp_path / "strategy.npy", tmp_path / "critic.npy"
+    untrained(0).save(strategy_file)
+    np.save(critic_file, pupils.critic.weights)
+    monkeypatch.setattr(commands, "COCKROACH", replace(GAME, strategy_file=strategy_file))
+    monkeypatch.setattr(commands, "CRITIC_FILE", critic_file)
+    monkeypatch.setattr(commands, "compiled_self_play", lambda: towards(10))
+    before = np.load(strategy_file)[:, :, 1], np.load(critic_file)
+
+    assert CliRunner().invoke(commands.app, ["harden", "--steps", "8"]).exit_code == 0
+
+    for old, new in zip(before, (np.load(strategy_file)[:, :, 1], np.load(critic_file)), strict=True):
+        assert 0 < np.abs(new - old).max() < 0.1
+
+
+def test_the_strategy_on_file_gives_habits_no_weight():
+    assert not any(heeds_habits(GAME.strategy()))
 
 
 def test_a_planner_that_is_to_be_measured_has_a_seat_at_every_game(few_rooms, pupils):

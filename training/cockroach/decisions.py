@@ -1,5 +1,6 @@
 """The odds that the strategy and the planner give to options, and what each learns from their gains."""
 
+from math import exp
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,9 @@ import numpy as np
 from training.cockroach.layers import Values, backward, forward
 from training.cockroach.options import BARRED
 from training.cockroach.sums import LEAK, PLANNED, USUAL, Choice
-from training.networks import Array, exponent
+from training.networks import Array
+
+LEAST_SCORE = -30.0  # next to the best of its decision
 
 
 class Pupil(NamedTuple):
@@ -37,7 +40,7 @@ class Scored(NamedTuple):
 
     network: tuple[int, int]
     values: tuple[Values, Values]  # by USUAL or PLANNED, as are the next two
-    exponents: Array
+    scores: Array
     slopes: Array
     drift: Array  # of the anchor's scores from the strategy's
 
@@ -54,25 +57,29 @@ def score_all(rows: Array, ranks: int, network: tuple[int, int], pupils: Pupils)
     usual = forward(pupils.strategy.weights[network], rows, ranks)
     planned = forward(pupils.planner.weights[network], rows, ranks)
     drift = (forward(pupils.anchor[network], rows, ranks).scores - usual.scores).ravel()
-    exponents = exponent(np.stack((usual.scores.ravel(), planned.scores.ravel())))
-    return Scored(network, (usual, planned), exponents, np.zeros_like(exponents), drift)
+    scores = np.stack((usual.scores.ravel(), planned.scores.ravel()))
+    return Scored(network, (usual, planned), scores, np.zeros_like(scores), drift)
 
 
 def decide_all(scored: Scored, scored_by: Array, width: int, slips: float) -> Decisions:
-    odds = _shares(scored.exponents[USUAL], scored_by, width)
-    even = _shares(np.ones_like(scored.drift), scored_by, width)
-    both = odds + slips * (even - odds), _shares(scored.exponents[PLANNED], scored_by, width)
+    odds = _shares(scored.scores[USUAL], scored_by, width)
+    even = _shares(np.zeros_like(scored.drift), scored_by, width)
+    both = odds + slips * (even - odds), _shares(scored.scores[PLANNED], scored_by, width)
     choice = Choice(both, np.zeros((3, *odds.shape)), np.zeros((3, *odds.shape)))
     return Decisions(scored_by, width, odds, even, choice)
 
 
-def _shares(exponents: Array, scored_by: Array, width: int) -> Array:
-    scores, odds = scored_by.ravel(), np.zeros(scored_by.size)
+def _shares(scores: Array, scored_by: Array, width: int) -> Array:
+    """A softmax for each decision. No allowed option has odds of zero, which the sums take for barred."""
+    places, odds = scored_by.ravel(), np.zeros(scored_by.size)
     for first in range(0, len(odds), width):
-        total = 1e-30
+        best, total = -1e30, 1e-30
         for option in range(first, first + width):
-            if scores[option] != BARRED:
-                odds[option] = exponents[scores[option]]
+            if places[option] != BARRED:
+                best = max(best, scores[places[option]])
+        for option in range(first, first + width):
+            if places[option] != BARRED:
+                odds[option] = exp(max(scores[places[option]] - best, LEAST_SCORE))
                 total += odds[option]
         for option in range(first, first + width):
             odds[option] /= total

@@ -25,9 +25,9 @@ PLANNER_STEPS, NOVICE_STEPS = 4000, 100  # for how long a planner stays, and for
 LEAST_PLANNER_RATE, LEAST_CRITIC_RATE, CRITIC_PACE = 0.0006, 0.00006, 0.3
 PLANNER_SCHEDULE = Schedule(3000, rate=(0.002, 0.0003), mixing=(0.003, 0.0002), memory=1 / 12)
 
-BOUT_STEPS, HEAD_START = 4000, 0.15  # before a bout, its planner has this share of the steps to itself
-BOUT_AIMS = Aims(slips=0.002, caution=1.0, pull=0.1, revival=0.001, mixing=0.001)
-BOUT_RATES = Rates(strategy=0.00012, planner=0.0006, critic=0.0001)
+HARDENING_STEPS, HEAD_START = 12_000, 0.25  # the planner first has this share of the steps to itself
+HARDENING_AIMS = Aims(slips=0.002, caution=1.0, pull=0.1, revival=0.001, mixing=0.001)
+HARDENING_RATES = Rates(strategy=0.00012, planner=0.0006, critic=0.0001)
 
 
 def find_equilibrium(steps: int, seed: int, report: Report, play: Play) -> tuple[RankNetworks, Array]:
@@ -37,7 +37,7 @@ def find_equilibrium(steps: int, seed: int, report: Report, play: Play) -> tuple
     sparring = Sparring(strategy, new_critic(random), MIXED, seed, play)
     for stage in range(STAGES):
         run_stage(strategy.weights, GAME.schedule._replace(steps=steps), stage, partial(learn, sparring))
-        report(f"Stage {stage + 1} of {STAGES}: {_progress(sparring.gains[-steps // STAGES :])}")
+        report(_progress(sparring, stage, steps))
     return strategy.without_habits(), sparring.critic
 
 
@@ -53,21 +53,21 @@ def learn(sparring: Sparring, rate: float, slips: float) -> None:
 
 
 def harden(
-    strategy: RankNetworks, critic: Array, bouts: int, steps: int, seed: int, report: Report, play: Play
+    strategy: RankNetworks, critic: Array, steps: int, seed: int, report: Report, play: Play
 ) -> tuple[RankNetworks, Array]:
-    """In each bout, the strategy learns only to hold down a new planner.
+    """The strategy learns only to hold down a new planner.
 
     The two circle each other, so the strategy of any one step leaks. Returns the means over all steps.
     """
-    mean, mean_critic = strategy.flattened(kept=1), critic.copy()
-    for bout in range(bouts):
-        sparring = Sparring(mean.flattened(kept=1), mean_critic.copy(), PLANNER_MOSTLY, seed + bout, play)
-        _train_planner(sparring, round(HEAD_START * steps))
-        for count in range(bout * steps + 1, (bout + 1) * steps + 1):
-            sparring.step(BOUT_AIMS, BOUT_RATES)
-            mean.weights += (sparring.strategy.weights - mean.weights) / count
-            mean_critic += (sparring.critic - mean_critic) / count
-        report(f"Bout {bout + 1} of {bouts}: {_progress(sparring.gains[-steps:])}")
+    sparring = Sparring(strategy.flattened(kept=1), critic.copy(), PLANNER_MOSTLY, seed, play)
+    _train_planner(sparring, round(HEAD_START * steps))
+    mean, mean_critic = RankNetworks(), np.zeros_like(critic)
+    for stage in range(STAGES):
+        for step in range(stage * steps // STAGES, (stage + 1) * steps // STAGES):
+            sparring.step(HARDENING_AIMS, HARDENING_RATES)
+            mean.weights += (sparring.strategy.weights - mean.weights) / (step + 1)
+            mean_critic += (sparring.critic - mean_critic) / (step + 1)
+        report(_progress(sparring, stage, steps))
     return mean.without_habits(), mean_critic
 
 
@@ -88,5 +88,6 @@ def _train_planner(sparring: Sparring, steps: int) -> None:
         run_stage(sparring.planner.weights, PLANNER_SCHEDULE._replace(steps=steps), stage, plan)
 
 
-def _progress(gains: list[float]) -> str:
-    return f"in the mean position, the planner expects to gain {fmean(gains):.1%}"
+def _progress(sparring: Sparring, stage: int, steps: int) -> str:
+    gain = fmean(sparring.gains[-steps // STAGES :])
+    return f"Stage {stage + 1} of {STAGES}: in the mean position, the planner expects to gain {gain:.1%}"

@@ -1,4 +1,4 @@
-"""The small neural networks that hold a strategy of Cosmic Poker."""
+"""The small networks that hold a strategy of Cosmic Poker, and how both games draw a move by its score."""
 
 import json
 from collections.abc import Mapping, Sequence
