@@ -63,9 +63,7 @@ def train(name: Name, steps: Annotated[int | None, STEPS] = None, seed: Seed = 1
 @app.command()
 def harden(steps: Annotated[int, STEPS] = HARDENING_STEPS, seed: Seed = 2) -> None:
     """Train Cockroach Poker's strategy on against a new planner, and replace its file."""
-    play = compiled_self_play()
-    hardened = equilibrium.harden(*_load_cockroach(), steps, seed, report, play)
-    _save_cockroach(*equilibrium.touch_up(*hardened, steps, seed + 1, play))
+    _save_cockroach(*equilibrium.harden(*_load_cockroach(), steps, seed, report, compiled_self_play()))
 
 
 @app.command()

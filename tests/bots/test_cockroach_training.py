@@ -287,23 +287,6 @@ def test_hardening_gives_a_new_planner_a_head_start_and_then_only_holds_it_down(
     assert np.array_equal(critic, pupils.critic.weights)
 
 
-def test_a_touch_up_trains_a_new_planner_and_then_moves_the_strategy_a_little(few_rooms, pupils):
-    strategy, cautions, planners = untrained(0).without_habits(), [], []
-
-    def play(room, pupils, aims, luck):
-        cautions.append(aims.caution)
-        planners.append(pupils.planner.weights[:, :, 1].copy())
-        return towards(10)(room, pupils, aims, luck)
-
-    touched, _ = equilibrium.touch_up(strategy, pupils.critic.weights, 30, 0, play)
-
-    assert cautions[::2] == [0] * 8 + [1] * 2
-    assert planners[16].mean() > planners[0].mean()
-    assert touched.weights.mean() > strategy.weights.mean()
-    assert np.abs(touched.weights - strategy.weights).max() < 0.001
-    assert not any(heeds_habits(touched))
-
-
 def test_the_command_hardens_the_strategy_and_the_critic_on_file(few_rooms, pupils, monkeypatch, tmp_path):
     strategy_file, critic_file = tmp_path / "strategy.npy", tmp_path / "critic.npy"
     untrained(0).save(strategy_file)

@@ -28,10 +28,6 @@ PLANNER_SCHEDULE = Schedule(3000, rate=(0.002, 0.0003), mixing=(0.003, 0.0002), 
 HARDENING_STEPS, HEAD_START = 12_000, 0.25  # the planner first has this share of the steps to itself
 HARDENING_AIMS = Aims(slips=0.002, caution=1.0, pull=0.1, revival=0.001, mixing=0.001)
 HARDENING_RATES = Rates(strategy=0.00012, planner=0.0006, critic=0.0001)
-TOUCH_UP, TOUCH_UP_RATES = (
-    1 / 15,
-    Rates(strategy=0.00002, planner=0.0001, critic=0.0001),
-)  # its share of steps
 
 
 def find_equilibrium(steps: int, seed: int, report: Report, play: Play) -> tuple[RankNetworks, Array]:
@@ -73,19 +69,6 @@ def harden(
             mean_critic += (sparring.critic - mean_critic) / (step + 1)
         report(_progress(sparring, stage, steps))
     return mean.without_habits(), mean_critic
-
-
-def touch_up(
-    strategy: RankNetworks, critic: Array, steps: int, seed: int, play: Play
-) -> tuple[RankNetworks, Array]:
-    """After `harden` of so many steps: a short way against the leak that a new planner finds in the mean."""
-    sparring = Sparring(strategy.flattened(kept=1), critic.copy(), PLANNER_MOSTLY, seed, play)
-    sparring.planner.weights[:] = find_planner(
-        strategy, critic, round(HEAD_START * steps), seed, play
-    ).weights
-    for _ in range(round(TOUCH_UP * steps)):
-        sparring.step(HARDENING_AIMS, TOUCH_UP_RATES)
-    return sparring.strategy.without_habits(), sparring.critic
 
 
 def find_planner(strategy: RankNetworks, critic: Array, steps: int, seed: int, play: Play) -> RankNetworks:
