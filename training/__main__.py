@@ -4,11 +4,12 @@ import json
 from enum import StrEnum
 from functools import cache, partial
 from pkgutil import resolve_name
-from typing import Annotated
+from typing import Annotated, cast
 
 import numpy as np
 import typer
 
+from facedown.bots.cockroach.trained import HUNTER_FILE
 from training.cockroach import equilibrium
 from training.cockroach.equilibrium import CRITIC_FILE, HARDENING_STEPS, PLANNER_SCHEDULE
 from training.cockroach.model import GAME as COCKROACH
@@ -18,7 +19,7 @@ from training.compiling import compiled, compiled_self_play
 from training.exploiter import rate_of
 from training.game import TrainedGame
 from training.networks import Array
-from training.regimes import exploit, self_play
+from training.regimes import HUNT_SCHEDULE, exploit, hunt, self_play
 from training.search import Search
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -64,6 +65,14 @@ def train(name: Name, steps: Annotated[int | None, STEPS] = None, seed: Seed = 1
 def harden(steps: Annotated[int, STEPS] = HARDENING_STEPS, seed: Seed = 2) -> None:
     """Train Cockroach Poker's strategy on against a new planner, and replace its file."""
     _save_cockroach(*equilibrium.harden(*_load_cockroach(), steps, seed, report, compiled_self_play()))
+
+
+@app.command()
+def hunter(steps: Annotated[int, STEPS] = HUNT_SCHEDULE.steps, seed: Seed = 3) -> None:
+    """Train Cockroach Poker's strategy for tables of simple rivals, and replace its file."""
+    game = _game(Name.cockroach)
+    networks = cast(RankNetworks, hunt(game, game.strategy(), steps, seed, report))
+    networks.without_habits().save(HUNTER_FILE)
 
 
 @app.command()

@@ -1,4 +1,4 @@
-"""Whom a strategy plays while it learns: itself, to become the strong bot, or that bot, to exploit it."""
+"""Whom a strategy plays while it learns: itself, the strong bot, or simple policies."""
 
 from collections.abc import Callable, Sequence
 
@@ -20,6 +20,9 @@ WITH_YARDSTICKS = 0.15  # it plays alone among one of the built-in simple bots
 WITH_HABITS = 0.1  # some seats have random styles
 WITH_EXPLOITER = 0.15  # one seat has a style that a search has found
 VARIED = 0.25  # of each kind, the share with other options and numbers of seats
+
+HUNT_SCHEDULE = Schedule(600, rate=(0.004, 0.0005), mixing=(0.003, 0.001))
+HUNTED_YARDSTICKS = 0.2  # in `hunt`, the share of tables with a built-in simple bot in every other seat
 
 
 def self_play(game: TrainedGame, steps: int, seed: int, report: Report) -> Networks:
@@ -56,6 +59,24 @@ def exploit(game: TrainedGame, strategy: Networks, steps: int, seed: int, report
         report(f"Stage {stage + 1} of {STAGES}: the learner {np.mean(exploiter.results):.1%}")
         exploiter.results.clear()
     return exploiter.networks
+
+
+def hunt(game: TrainedGame, strategy: Networks, steps: int, seed: int, report: Report) -> Networks:
+    """Trains a copy of `strategy` at tables where every other seat has a simple policy."""
+    networks, schedule = strategy.flattened(), HUNT_SCHEDULE._replace(steps=steps)
+    learner, results = Learner(game, networks, strategy, seed), list[float]()
+    habits = [random_style(game, learner.random) for _ in range(2000)]
+
+    def learn(rate: float, entropy: float) -> None:
+        tables = _simple_tables(game, learner.random, habits)
+        learner.learn(tables, rate, entropy)
+        results.append(tables.results[tables.players == LEARNING].mean())
+
+    for stage in range(STAGES):
+        run_stage(networks.weights, schedule, stage, learn)
+        report(f"Stage {stage + 1} of {STAGES}: among simple policies {np.mean(results):.1%}")
+        results.clear()
+    return networks
 
 
 def run_stage(weights: Array, schedule: Schedule, stage: int, learn: Callable[[float, float], None]) -> None:
@@ -99,4 +120,17 @@ def _mixed_tables(
                 game.seat_style(tables, (table, seat), one_of(habits))
         else:
             game.seat_style(tables, (table, seats[0]), one_of(exploiters))
+    return tables
+
+
+def _simple_tables(game: TrainedGame, random: np.random.Generator, habits: Sequence[Style]) -> Tables:
+    """One seat learns at each. The options are the defaults, and some tables have more seats."""
+    tables = own_tables(game, random, varied=0)
+    for table, lot in enumerate(random.random(game.batch)):
+        if random.random() < VARIED:
+            tables.seats[table] = random.integers(5, MOST_SEATS + 1)
+        styles = list(game.yardsticks.values()) if lot < HUNTED_YARDSTICKS else habits
+        for seat in range(MOST_SEATS):
+            if seat != table % tables.seats[table]:
+                game.seat_style(tables, (table, seat), styles[int(random.integers(len(styles)))])
     return tables

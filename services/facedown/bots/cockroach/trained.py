@@ -7,6 +7,7 @@ import numpy as np
 
 from facedown.bots.cockroach.features import Knowledge, cards_to_lead, describe, lone_peril, stage_of, targets
 from facedown.bots.cockroach.habits import on_honesty, overrules, reliance, stake_of
+from facedown.bots.cockroach.haste import all_rivals_are_hasty
 from facedown.bots.cockroach.knowledge import ANSWERS, is_surely_a_lie, peeked_rank, read_knowledge, sending
 from facedown.bots.cockroach.network import WIDTH, Matrix, load_strategy, scores_of
 from facedown.bots.network import softmax_pick
@@ -14,6 +15,7 @@ from facedown.bots.situation import Situation
 from facedown.engine import Move
 
 STRATEGY_FILE = Path(__file__).with_name("strategy.npy")
+HUNTER_FILE = STRATEGY_FILE.with_name("hunter.npy")  # does better among simple rivals, but can be milked
 SEND, ANSWER = range(2)  # the networks of a stage
 AIM, TRUTH, LIE = range(3)  # the outputs of SEND: the rank as the card, as a true claim, and as a false one
 MOST_TARGETS = 5  # at a larger table it weighs only the seats that are nearest to losing
@@ -23,7 +25,8 @@ SAFE_CALLS = 0.75
 
 
 def strong(situation: Situation) -> Move:
-    return play(load_strategy(STRATEGY_FILE), situation, is_strong=True)
+    file = HUNTER_FILE if all_rivals_are_hasty(situation) else STRATEGY_FILE
+    return play(load_strategy(file), situation, is_strong=True)
 
 
 def play(strategy: Matrix, situation: Situation, is_strong: bool) -> Move:
