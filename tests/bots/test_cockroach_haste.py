@@ -51,10 +51,16 @@ OTHERS = "13 23 43 14 24 34"  # p3 and p4 each call three seats at once
         ("1342 1432 3412", False),  # as the last seat, it had to call
         ("12 32 42" + " 321" * 3 + " 421" * 3, True),
         ("12 32 42" + " 321" * 4 + " 421" * 3, False),  # without p1's claims: two calls, and seven peeks
+        ("12 32 32 32 42" + " 321" * 9, True),  # the peeks at p3's claims go with the calls of them
     ],
 )
 def test_every_rival_must_be_hasty_even_without_the_claims_of_any_one_seat(of_p2, is_hasty):
     assert all_rivals_are_hasty(asked_after(f"{OTHERS} {of_p2}")) == is_hasty
+
+
+@pytest.mark.parametrize(("of_p2", "is_hasty"), [("1342 1432 3412", True), ("13542 15432 34512", False)])
+def test_at_a_table_of_five_only_the_fifth_seat_has_to_call(of_p2, is_hasty):
+    assert all_rivals_are_hasty(asked_after(f"{OTHERS} 15 25 35 {of_p2}", seats=5)) == is_hasty
 
 
 def test_a_call_counts_only_if_its_whole_round_is_remembered():

@@ -1,6 +1,7 @@
 """The evidence that no rival at the table plays near the equilibrium.
 
-There, a seat that may peek does so about 9 times in 10. A hasty seat often calls at once.
+There, with the default options, a seat that may peek does so about 9 times in 10. A hasty seat often calls
+at once. So does an absent one, since a time-out accepts.
 """
 
 from collections import Counter, defaultdict
@@ -40,7 +41,7 @@ def _free_answers(happenings: Iterable[Happening], seats: int) -> tuple[Answers,
 
 def _is_hasty(calls: Counter[Seat], peeks: Counter[Seat]) -> bool:
     """It must seem so without the claims of any one seat, since odd claims can make a good seat call."""
-    without_each = ((calls.total() - calls[seat], peeks.total() - peeks[seat]) for seat in calls | peeks)
+    without_each = ((calls.total() - calls[seat], peeks.total() - peeks[seat]) for seat in calls)
     return bool(calls) and all(
         called >= LEAST_CALLS and peeked <= PEEKS_PER_CALL * called for called, peeked in without_each
     )
