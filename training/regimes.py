@@ -1,10 +1,11 @@
 """Whom a strategy plays while it learns: itself, the strong bot, or simple policies."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
-from training.exploiter import Exploiter
+from training.exploiter import Exploiter, with_one_rival
 from training.game import Schedule, Style, Tables, TrainedGame
 from training.journal import LEARNING, MOST_SEATS
 from training.learning import Learner
@@ -14,6 +15,7 @@ from training.search import Search, random_style
 Report = Callable[[str], None]
 
 STAGES = 4  # each ends with a report and, in `self_play`, a search for new exploiters
+HABITS = 2000  # the random styles that a run draws its simple rivals from
 
 # The shares of tables among other styles. The rest have only the strategy itself.
 WITH_YARDSTICKS = 0.15  # it plays alone among one of the built-in simple bots
@@ -30,7 +32,7 @@ def self_play(game: TrainedGame, steps: int, seed: int, report: Report) -> Netwo
     networks, schedule = game.networks(), game.schedule._replace(steps=steps)
     networks.randomise(np.random.default_rng(seed))
     learner = Learner(game, networks, networks, seed)
-    habits = [random_style(game, learner.random) for _ in range(2000)]
+    habits = [random_style(game, learner.random) for _ in range(HABITS)]
     exploiters = list(game.tricks.values())
 
     def learn(rate: float, entropy: float) -> None:
@@ -52,31 +54,26 @@ def self_play(game: TrainedGame, steps: int, seed: int, report: Report) -> Netwo
 
 def exploit(game: TrainedGame, strategy: Networks, steps: int, seed: int, report: Report) -> Networks:
     """Trains one seat against three of `strategy`."""
-    exploiter = Exploiter(game, strategy, seed)
     schedule = game.learner_schedule._replace(steps=steps)
-    for stage in range(STAGES):
-        run_stage(exploiter.networks.weights, schedule, stage, exploiter.learn)
-        report(f"Stage {stage + 1} of {STAGES}: the learner {np.mean(exploiter.results):.1%}")
-        exploiter.results.clear()
-    return exploiter.networks
+    return _train(Exploiter(game, strategy, seed), partial(with_one_rival, game), schedule, report)
 
 
 def hunt(game: TrainedGame, strategy: Networks, steps: int, seed: int, report: Report) -> Networks:
     """Trains a copy of `strategy` at tables where every other seat has a simple policy."""
-    networks, schedule = strategy.flattened(), HUNT_SCHEDULE._replace(steps=steps)
-    learner, results = Learner(game, networks, strategy, seed), list[float]()
-    habits = [random_style(game, learner.random) for _ in range(2000)]
+    hunter = Exploiter(game, strategy, seed)
+    habits = [random_style(game, hunter.learner.random) for _ in range(HABITS)]
+    new_tables = partial(_simple_tables, game, hunter.learner.random, habits)
+    return _train(hunter, new_tables, HUNT_SCHEDULE._replace(steps=steps), report)
 
-    def learn(rate: float, entropy: float) -> None:
-        tables = _simple_tables(game, learner.random, habits)
-        learner.learn(tables, rate, entropy)
-        results.append(tables.results[tables.players == LEARNING].mean())
 
+def _train(
+    exploiter: Exploiter, new_tables: Callable[[], Tables], schedule: Schedule, report: Report
+) -> Networks:
     for stage in range(STAGES):
-        run_stage(networks.weights, schedule, stage, learn)
-        report(f"Stage {stage + 1} of {STAGES}: among simple policies {np.mean(results):.1%}")
-        results.clear()
-    return networks
+        run_stage(exploiter.networks.weights, schedule, stage, partial(exploiter.learn, new_tables))
+        report(f"Stage {stage + 1} of {STAGES}: the learner {np.mean(exploiter.results):.1%}")
+        exploiter.results.clear()
+    return exploiter.networks
 
 
 def run_stage(weights: Array, schedule: Schedule, stage: int, learn: Callable[[float, float], None]) -> None:

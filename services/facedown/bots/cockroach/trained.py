@@ -15,7 +15,7 @@ from facedown.bots.situation import Situation
 from facedown.engine import Move
 
 STRATEGY_FILE = Path(__file__).with_name("strategy.npy")
-HUNTER_FILE = STRATEGY_FILE.with_name("hunter.npy")  # does better among simple rivals, but can be milked
+HUNTER_FILE = STRATEGY_FILE.with_name("hunter.npy")  # for simple rivals: no clever one has trained it
 SEND, ANSWER = range(2)  # the networks of a stage
 AIM, TRUTH, LIE = range(3)  # the outputs of SEND: the rank as the card, as a true claim, and as a false one
 MOST_TARGETS = 5  # at a larger table it weighs only the seats that are nearest to losing
