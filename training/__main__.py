@@ -11,14 +11,13 @@ import typer
 
 from facedown.bots.cockroach.trained import HUNTER_FILE
 from training.cockroach import equilibrium
-from training.cockroach.equilibrium import CRITIC_FILE, HARDENING_STEPS, PLANNER_SCHEDULE
+from training.cockroach.equilibrium import CRITIC_FILE, HARDENING_STEPS, PLANNER_SCHEDULE, Sparred
 from training.cockroach.model import GAME as COCKROACH
 from training.cockroach.networks import RankNetworks
 from training.cockroach.rivals import PLANNER_FILE
 from training.compiling import compiled, compiled_self_play
 from training.exploiter import rate_of
 from training.game import TrainedGame
-from training.networks import Array
 from training.regimes import HUNT_SCHEDULE, exploit, hunt, self_play
 from training.search import Search
 
@@ -40,31 +39,37 @@ def _game(name: Name) -> TrainedGame:
     return compiled(resolve_name(f"training.{name}.model:GAME"))
 
 
-def _load_cockroach() -> tuple[RankNetworks, Array]:
-    strategy = RankNetworks()
+def _load_cockroach() -> Sparred:
+    strategy, planner = RankNetworks(), RankNetworks()
     strategy.load(COCKROACH.strategy_file)
-    return strategy, np.load(CRITIC_FILE)
+    planner.load(PLANNER_FILE)
+    return Sparred(strategy, planner, np.load(CRITIC_FILE))
 
 
-def _save_cockroach(strategy: RankNetworks, critic: Array) -> None:
-    strategy.save(COCKROACH.strategy_file)
-    np.save(CRITIC_FILE, critic)
+def _save_cockroach(sparred: Sparred) -> None:
+    sparred.strategy.save(COCKROACH.strategy_file)
+    _save_planner(sparred)
+
+
+def _save_planner(sparred: Sparred) -> None:
+    sparred.planner.save(PLANNER_FILE)
+    np.save(CRITIC_FILE, sparred.critic)
 
 
 @app.command()
 def train(name: Name, steps: Annotated[int | None, STEPS] = None, seed: Seed = 1) -> None:
-    """Find the strong bot's strategy afresh by self-play, and replace its file."""
+    """Find the strong bot's strategy afresh by self-play, and replace its file, and any planner's."""
     if name == Name.cockroach:
         steps = steps or COCKROACH.schedule.steps
-        return _save_cockroach(*equilibrium.find_equilibrium(steps, seed, report, compiled_self_play()))
+        return _save_cockroach(equilibrium.find_equilibrium(steps, seed, report, compiled_self_play()))
     game = _game(name)
     return self_play(game, steps or game.schedule.steps, seed, report).save(game.strategy_file)
 
 
 @app.command()
 def harden(steps: Annotated[int, STEPS] = HARDENING_STEPS, seed: Seed = 2) -> None:
-    """Train Cockroach Poker's strategy on against a new planner, and replace its file."""
-    _save_cockroach(*equilibrium.harden(*_load_cockroach(), steps, seed, report, compiled_self_play()))
+    """Train Cockroach Poker's strategy on against its planner, and replace the files of both."""
+    _save_cockroach(equilibrium.harden(_load_cockroach(), steps, seed, report, compiled_self_play()))
 
 
 @app.command()
@@ -96,9 +101,9 @@ def exploiters(
     learner.save(game.learner_file)
     report(f"The learner: {rate_of(game, learner, game.strategy(), RATED_GAMES, seed + 1):.1%}")
     if name == Name.cockroach:
-        planner = equilibrium.find_planner(*_load_cockroach(), planner_steps, seed, compiled_self_play())
-        planner.save(PLANNER_FILE)
-        report(f"The planner: {rate_of(game, planner, game.strategy(), RATED_GAMES, seed + 1):.1%}")
+        sparred = equilibrium.sharpen(_load_cockroach(), planner_steps, seed, compiled_self_play())
+        _save_planner(sparred)
+        report(f"The planner: {rate_of(game, sparred.planner, sparred.strategy, RATED_GAMES, seed + 1):.1%}")
 
 
 if __name__ == "__main__":

@@ -18,8 +18,8 @@ def situation(game: AnyGame, seat: Seat, story: Sequence[Happening], random: Ran
     )
 
 
-def answers(replay: Replay, seat: Seat, bot: str = "strong") -> Counter[str]:
-    """The bot's moves, in the notation, over 100 seeds."""
+def answers(replay: Replay, seat: Seat, bot: str = "strong", seeds: int = 100) -> Counter[str]:
+    """The bot's moves, in the notation, over so many seeds."""
     game = replay.game
-    asked = (situation(game, seat, replay.happenings, Random(seed)) for seed in range(100))
+    asked = (situation(game, seat, replay.happenings, Random(seed)) for seed in range(seeds))
     return Counter(game.check(seat, bot_named(game.name, bot)(each)).text for each in asked)

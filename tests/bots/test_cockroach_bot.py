@@ -71,20 +71,20 @@ def test_a_peril_is_lone_if_just_one_rank_can_finish_the_seat_and_no_rival_has_a
 
 
 def leads(piles: dict[str, str]) -> list[list[str]]:
-    """The target and the card of 100 offers by p1."""
-    offers = answers(table(hands=[HAND] * 4, face_up=list(piles.values())), "p1")
+    """The target and the card of 1,000 offers by p1."""
+    offers = answers(table(hands=[HAND] * 4, face_up=list(piles.values())), "p1", seeds=1000)
     return [offer.split()[1:3] for offer in offers.elements()]
 
 
 def test_in_mid_game_it_adds_to_its_rivals_piles():
     piles = {"p1": "2 3 4 4", "p2": "5 5 6 7", "p3": "9 9 Q 2", "p4": "8 8 10 J"}
-    assert sum(card in piles[target].split() for target, card in leads(piles)) > 75
+    assert sum(card in piles[target].split() for target, card in leads(piles)) > 750
 
 
 def test_it_sends_the_card_that_would_finish_a_seat_by_way_of_the_others():
     """Offered a nine at once, that seat would peek and pass it on. The last seat to get a card must call."""
     aims = leads({"p1": "2 3 4 4", "p2": "5 5 6 7", "p3": "9 9 9 2", "p4": "8 8 10 J"})
-    assert sum(card == "9" and target != "p3" for target, card in aims) > 75
+    assert sum(card == "9" and target != "p3" for target, card in aims) > 750
 
 
 def test_about_half_of_the_claims_that_must_be_called_are_true():

@@ -3,6 +3,7 @@
 from collections import Counter
 from copy import deepcopy
 from dataclasses import replace
+from unittest.mock import MagicMock
 
 import numpy as np
 import pytest
@@ -15,7 +16,7 @@ from tests.bots.untrained import after_a_small_step, mid_game, new_pupils, pupil
 from training import __main__ as commands
 from training.cockroach import equilibrium, options, prospects, rooms
 from training.cockroach.decisions import Aims, decide_all, learn, score_all, weigh
-from training.cockroach.equilibrium import CRITIC_FILE, find_equilibrium, find_planner, harden
+from training.cockroach.equilibrium import CRITIC_FILE, Sparred, find_equilibrium, harden, sharpen
 from training.cockroach.model import GAME
 from training.cockroach.self_play import draw_paths, draw_taker, play_and_learn
 from training.cockroach.sparring import Sparring
@@ -233,40 +234,57 @@ def heeds_habits(networks):
 def test_a_run_of_self_play_climbs_and_gives_habits_no_weight(few_rooms):
     reports = []
     up, down = (find_equilibrium(8, 0, reports.append, towards(weight)) for weight in (10, -10))
-    assert up[0].weights.mean() > down[0].weights.mean()
-    assert up[1].mean() > down[1].mean()
-    assert not any(heeds_habits(up[0]))
+    assert up.strategy.weights.mean() > down.strategy.weights.mean()
+    assert up.planner.weights.mean() > down.planner.weights.mean()
+    assert not np.array_equal(up.planner.weights, up.strategy.weights)
+    assert up.critic.mean() > down.critic.mean()
+    assert not any(heeds_habits(up.strategy) + heeds_habits(up.planner))
     assert reports[3] == "Stage 4 of 4: in the mean position, the planner expects to gain 0.0%"
 
 
-def test_a_planner_climbs_against_a_strategy_that_stays_as_it_is(few_rooms, pupils):
-    strategy, critic = untrained(0), pupils.critic.weights.copy()
-    up, down = (find_planner(strategy, critic, 8, 0, towards(weight)) for weight in (10, -10))
-    assert up.weights.mean() > down.weights.mean()
-    assert all(heeds_habits(strategy))
-    assert not any(heeds_habits(up))
-    assert np.array_equal(strategy.weights, untrained(0).weights)
-    assert np.array_equal(critic, pupils.critic.weights)
+def new_sparred():
+    return Sparred(untrained(0), untrained(1), prospects.new_critic(np.random.default_rng(0)))
 
 
-def test_hardening_gives_the_mean_of_every_step(few_rooms, pupils, monkeypatch):
+def weights_of(sparred):
+    return sparred.strategy.matrices, sparred.planner.matrices, sparred.critic
+
+
+def test_a_planner_climbs_on_against_a_strategy_that_stays_as_it_is(few_rooms):
+    start, met = new_sparred(), []
+
+    def play(room, pupils, aims, luck):
+        met.append(pupils.strategy.weights.copy())
+        return towards(10)(room, pupils, aims, luck)
+
+    up, down = sharpen(start, 8, 0, play), sharpen(start, 8, 0, towards(-10))
+
+    assert up.planner.weights.mean() > down.planner.weights.mean()
+    assert up.planner.matrices[:, :, 1] == pytest.approx(start.planner.matrices[:, :, 1], abs=0.05)
+    assert up.critic.mean() > down.critic.mean()
+    assert all(np.array_equal(each, untrained(0).matrices) for each in (*met, up.strategy.matrices))
+    assert all(heeds_habits(start.planner))
+    assert not any(heeds_habits(up.planner))
+    assert all(map(np.array_equal, weights_of(start), weights_of(new_sparred())))
+
+
+def test_hardening_gives_the_mean_of_every_step(few_rooms, monkeypatch):
     stood = []
 
     def step(sparring, aims, rates):
         sparring.gains.append(0)
-        if rates.strategy:
-            stood.append(len(stood) ** 2)
-            sparring.strategy.weights[:], sparring.critic[:] = stood[-1], -stood[-1]
+        stood.append(len(stood) ** 2)
+        sparring.strategy.weights[:], sparring.critic[:] = stood[-1], -stood[-1]
 
     monkeypatch.setattr(Sparring, "step", step)
-    strategy, critic = harden(untrained(0), pupils.critic.weights, 10, 0, print, play_and_learn)
+    strategy, _, critic = harden(new_sparred(), 10, 0, print, play_and_learn)
     assert len(stood) == 10
     assert strategy.matrices[:, :, -1] == pytest.approx(np.mean(stood))
     assert critic == pytest.approx(-np.mean(stood))
 
 
-def test_hardening_gives_a_new_planner_a_head_start_and_then_only_holds_it_down(few_rooms, pupils):
-    strategy, critic, cautions, weights, met = untrained(0), pupils.critic.weights.copy(), [], [], []
+def test_hardening_goes_on_with_the_planner_and_mostly_holds_it_down(few_rooms):
+    start, cautions, weights, met = new_sparred(), [], [], []
 
     def play(room, pupils, aims, luck):
         cautions.append(aims.caution)
@@ -274,41 +292,65 @@ def test_hardening_gives_a_new_planner_a_head_start_and_then_only_holds_it_down(
         met.extend(zip(room.planners != NOBODY, room.tastes.any(axis=(1, 2)), strict=True))
         return towards(10)(room, pupils, aims, luck)
 
-    hardened, _ = harden(strategy, critic, 8, 0, print, play)
+    hardened = harden(start, 10, 0, print, play)
 
-    assert cautions[::2] == [0] * 2 + [1] * 8  # two threads play at each step
-    assert np.array_equal(weights[4][0], strategy.matrices)
-    moved = [np.abs(last - first).mean() for first, last in zip(weights[4], weights[-1], strict=True)]
+    assert all(0.5 < caution < 1 for caution in cautions)
+    assert all(map(np.array_equal, weights[0], weights_of(new_sparred())))
+    moved = [np.abs(last - first).mean() for first, last in zip(weights[0], weights[-1], strict=True)]
     assert moved[1] > 2 * moved[0] > 0 < moved[2]
     with_planner, with_whims = np.mean(met, axis=0)
     assert with_planner > 0.5 > with_whims > 0
-    assert not any(heeds_habits(hardened))
-    assert np.array_equal(strategy.weights, untrained(0).weights)
-    assert np.array_equal(critic, pupils.critic.weights)
+    assert not any(heeds_habits(hardened.strategy) + heeds_habits(hardened.planner))
+    assert all(map(np.array_equal, weights_of(start), weights_of(new_sparred())))
 
 
-def test_the_command_hardens_the_strategy_and_the_critic_on_file(few_rooms, pupils, monkeypatch, tmp_path):
-    strategy_file, critic_file = tmp_path / "strategy.npy", tmp_path / "critic.npy"
-    untrained(0).save(strategy_file)
-    np.save(critic_file, pupils.critic.weights)
-    monkeypatch.setattr(commands, "COCKROACH", replace(GAME, strategy_file=strategy_file))
-    monkeypatch.setattr(commands, "CRITIC_FILE", critic_file)
+@pytest.fixture
+def files(few_rooms, pupils, monkeypatch, tmp_path):
+    """Of an untrained strategy, planner and critic, which the commands take for their own."""
+    files = [tmp_path / f"{name}.npy" for name in Sparred._fields]
+    monkeypatch.setattr(commands, "COCKROACH", replace(GAME, strategy_file=files[0]))
+    monkeypatch.setattr(commands, "PLANNER_FILE", files[1])
+    monkeypatch.setattr(commands, "CRITIC_FILE", files[2])
     monkeypatch.setattr(commands, "compiled_self_play", lambda: towards(10))
-    before = np.load(strategy_file)[:, :, 1], np.load(critic_file)
+    untrained(0).without_habits().save(files[0])
+    untrained(1).without_habits().save(files[1])
+    np.save(files[2], pupils.critic.weights)
+    return files
+
+
+def test_the_command_trains_on_the_strategy_the_planner_and_the_critic_on_file(files):
+    before = list(map(np.load, files))
 
     assert CliRunner().invoke(commands.app, ["harden", "--steps", "8"]).exit_code == 0
 
-    for old, new in zip(before, (np.load(strategy_file)[:, :, 1], np.load(critic_file)), strict=True):
+    for old, new in zip(before, map(np.load, files), strict=True):
         assert 0 < np.abs(new - old).max() < 0.1
+
+
+def test_the_search_for_exploiters_trains_on_the_planner_and_leaves_the_strategy_alone(files, monkeypatch):
+    search = MagicMock(**{"best.return_value": [(0.5, {})]})
+    monkeypatch.setattr(commands, "Search", lambda *_: search)
+    monkeypatch.setattr(commands, "_game", MagicMock())
+    monkeypatch.setattr(commands, "exploit", MagicMock())
+    monkeypatch.setattr(commands, "rate_of", lambda *_: 0.25)
+    before, written = list(map(np.load, files)), files[0].stat().st_mtime_ns
+
+    assert (
+        CliRunner().invoke(commands.app, ["exploiters", "cockroach", "--planner-steps", "8"]).exit_code == 0
+    )
+
+    assert files[0].stat().st_mtime_ns == written
+    for old, file in zip(before[1:], files[1:], strict=True):
+        assert 0 < np.abs(np.load(file) - old).max() < 0.1
 
 
 def test_the_strategy_on_file_gives_habits_no_weight():
     assert not any(heeds_habits(GAME.strategy()))
 
 
-def test_a_planner_that_is_to_be_measured_has_a_seat_at_every_game(few_rooms, pupils):
+def test_a_planner_that_is_to_be_measured_has_a_seat_at_every_game(few_rooms):
     met = []
-    find_planner(untrained(0), pupils.critic.weights, 8, 0, lambda room, *_: met.append(room) or 0.0)
+    sharpen(new_sparred(), 8, 0, lambda room, *_: met.append(room) or 0.0)
     assert len(met) == 16  # a room in each of two threads at every step
     assert all(NOBODY not in room.planners and not room.tastes.any() for room in met)
 

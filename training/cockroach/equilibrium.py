@@ -6,6 +6,7 @@ card for the sake of its own claim. It also steers the game towards positions in
 
 from functools import partial
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from training.cockroach.decisions import Aims
 from training.cockroach.model import GAME
 from training.cockroach.networks import RankNetworks
 from training.cockroach.prospects import new_critic
-from training.cockroach.rooms import MIXED, PLANNER_ALWAYS, PLANNER_MOSTLY
+from training.cockroach.rooms import MIXED, PLANNER_ALWAYS, PLANNER_MOSTLY, Company
 from training.cockroach.sparring import Play, Rates, Sparring
 from training.game import Schedule
 from training.networks import Array
@@ -23,22 +24,29 @@ CRITIC_FILE = GAME.learner_file.with_name("critic.npy")
 CAUTION, PULL, REVIVAL, PLANNER_MIXING = 0.4, 0.3, 0.5, 0.001  # see `Aims`. Revival is times the slips.
 PLANNER_STEPS, NOVICE_STEPS = 4000, 100  # for how long a planner stays, and for how long it is not yet heeded
 LEAST_PLANNER_RATE, LEAST_CRITIC_RATE, CRITIC_PACE = 0.0006, 0.00006, 0.3
-PLANNER_SCHEDULE = Schedule(3000, rate=(0.002, 0.0003), mixing=(0.003, 0.0002), memory=1 / 12)
+PLANNER_SCHEDULE = Schedule(1500, rate=(0.0005, 0.00015), mixing=(0.0004, 0.0001), memory=1 / 8)
 
-HARDENING_STEPS, HEAD_START = 12_000, 0.25  # the planner first has this share of the steps to itself
-HARDENING_AIMS = Aims(slips=0.002, caution=1.0, pull=0.1, revival=0.001, mixing=0.001)
-HARDENING_RATES = Rates(strategy=0.00012, planner=0.0006, critic=0.0001)
+HARDENING_STEPS = 12_000
+HARDENING_AIMS = Aims(slips=0.002, caution=0.7, pull=0.1, revival=0.001, mixing=0.0004)
+HARDENING_RATES = Rates(strategy=0.00012, planner=0.0005, critic=0.0001)
 
 
-def find_equilibrium(steps: int, seed: int, report: Report, play: Play) -> tuple[RankNetworks, Array]:
-    """Returns the strategy and its critic."""
+class Sparred(NamedTuple):
+    """What one run of training leaves to the next."""
+
+    strategy: RankNetworks
+    planner: RankNetworks
+    critic: Array
+
+
+def find_equilibrium(steps: int, seed: int, report: Report, play: Play) -> Sparred:
     strategy, random = RankNetworks(), np.random.default_rng(seed)
     strategy.randomise(random)
     sparring = Sparring(strategy, new_critic(random), MIXED, seed, play)
     for stage in range(STAGES):
         run_stage(strategy.weights, GAME.schedule._replace(steps=steps), stage, partial(learn, sparring))
         report(_progress(sparring, stage, steps))
-    return strategy.without_habits(), sparring.critic
+    return Sparred(strategy.without_habits(), sparring.planner.without_habits(), sparring.critic)
 
 
 def learn(sparring: Sparring, rate: float, slips: float) -> None:
@@ -52,40 +60,40 @@ def learn(sparring: Sparring, rate: float, slips: float) -> None:
     sparring.step(Aims(slips, caution, PULL, REVIVAL * slips, PLANNER_MIXING), rates)
 
 
-def harden(
-    strategy: RankNetworks, critic: Array, steps: int, seed: int, report: Report, play: Play
-) -> tuple[RankNetworks, Array]:
-    """The strategy learns only to hold down a new planner.
+def harden(start: Sparred, steps: int, seed: int, report: Report, play: Play) -> Sparred:
+    """The strategy learns mostly to hold down its planner, which keeps all that it has learnt.
 
-    The two circle each other, so the strategy of any one step leaks. Returns the means over all steps.
+    The two circle each other, so the strategy of any one step leaks. Returns the last planner, with the mean
+    strategy and critic over all steps.
     """
-    sparring = Sparring(strategy.flattened(kept=1), critic.copy(), PLANNER_MOSTLY, seed, play)
-    _train_planner(sparring, round(HEAD_START * steps))
-    mean, mean_critic = RankNetworks(), np.zeros_like(critic)
+    sparring = _resume(start, PLANNER_MOSTLY, seed, play)
+    mean, mean_critic = RankNetworks(), np.zeros_like(start.critic)
     for stage in range(STAGES):
         for step in range(stage * steps // STAGES, (stage + 1) * steps // STAGES):
             sparring.step(HARDENING_AIMS, HARDENING_RATES)
             mean.weights += (sparring.strategy.weights - mean.weights) / (step + 1)
             mean_critic += (sparring.critic - mean_critic) / (step + 1)
         report(_progress(sparring, stage, steps))
-    return mean.without_habits(), mean_critic
+    return Sparred(mean.without_habits(), sparring.planner.without_habits(), mean_critic)
 
 
-def find_planner(strategy: RankNetworks, critic: Array, steps: int, seed: int, play: Play) -> RankNetworks:
-    """Against a finished strategy."""
-    sparring = Sparring(strategy, critic.copy(), PLANNER_ALWAYS, seed, play)
-    _train_planner(sparring, steps)
-    return sparring.planner.without_habits()
-
-
-def _train_planner(sparring: Sparring, steps: int) -> None:
-    """The strategy stays as it is."""
+def sharpen(start: Sparred, steps: int, seed: int, play: Play) -> Sparred:
+    """Trains the planner and the critic on, against a strategy that stays as it is."""
+    sparring = _resume(start, PLANNER_ALWAYS, seed, play)
 
     def plan(rate: float, mixing: float) -> None:
         sparring.step(Aims(mixing=mixing), Rates(0, rate, CRITIC_PACE * rate))
 
     for stage in range(STAGES):
         run_stage(sparring.planner.weights, PLANNER_SCHEDULE._replace(steps=steps), stage, plan)
+    return Sparred(start.strategy, sparring.planner.without_habits(), sparring.critic)
+
+
+def _resume(start: Sparred, company: Company, seed: int, play: Play) -> Sparring:
+    """`start` stays as it is: the copies learn."""
+    sparring = Sparring(start.strategy.flattened(kept=1), start.critic.copy(), company, seed, play)
+    sparring.planner.weights[:] = start.planner.weights
+    return sparring
 
 
 def _progress(sparring: Sparring, stage: int, steps: int) -> str:
