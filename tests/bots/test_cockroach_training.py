@@ -294,7 +294,7 @@ def test_hardening_goes_on_with_the_planner_and_mostly_holds_it_down(few_rooms):
 
     hardened = harden(start, 10, 0, print, play)
 
-    assert all(0.5 < caution < 1 for caution in cautions)
+    assert cautions[::2] == [0.7] * 10  # two threads play at each step
     assert all(map(np.array_equal, weights[0], weights_of(new_sparred())))
     moved = [np.abs(last - first).mean() for first, last in zip(weights[0], weights[-1], strict=True)]
     assert moved[1] > 2 * moved[0] > 0 < moved[2]
