@@ -16,6 +16,7 @@ from training import journal, luck, plain
 from training.cockroach import (
     arrays,
     decisions,
+    emphasis,
     endings,
     layers,
     loops,
@@ -46,7 +47,7 @@ def compiled(game: TrainedGame) -> TrainedGame:
 def compiled_self_play() -> Play:
     """At Cockroach Poker."""
     small = (*COCKROACH.modules, sums, luck)
-    large = (self_play, rooms, options, decisions, prospects, endings, layers)
+    large = (self_play, rooms, options, decisions, emphasis, prospects, endings, layers)
     fast = _compiled(self_play.play_and_learn, small, large)
     _check(_gradients(fast), _gradients(self_play.play_and_learn))
     return fast
@@ -103,5 +104,5 @@ def _gradients(play: Play) -> list[Array]:
     learning[-1][-1] *= 20  # so that it matters who takes a card
     pupils = [decisions.Pupil(weights, np.zeros_like(weights)) for weights in learning]
     for room in [rooms.new_room(*each, rooms.MIXED, random) for each in ((4, 4, False), (3, 4, True))] * 2:
-        play(room, decisions.Pupils(anchor, *pupils), decisions.Aims(0.1, 0.2, 0.3, 0.4, 0.5), random)
+        play(room, decisions.Pupils(anchor, *pupils), decisions.Aims(0.1, 0.2, 0.3, 0.4, 0.5, 0.6), random)
     return [matrix for pupil in pupils for matrix in pupil.gradient.reshape(-1, *pupil.gradient.shape[-2:])]

@@ -58,7 +58,12 @@ def test_the_planner_climbs_its_own_gains_and_the_strategy_its_own_less_its_leak
 @each_decision
 @pytest.mark.parametrize(
     ("aim", "learner", "model"),
-    [("pull", "strategy", "anchor"), ("revival", "strategy", "planner"), ("mixing", "planner", "even")],
+    [
+        ("pull", "strategy", "anchor"),
+        ("revival", "strategy", "planner"),
+        ("mixing", "planner", "even"),
+        ("leash", "planner", "strategy"),
+    ],
 )
 def test_with_nothing_to_gain_the_odds_move_towards_their_model(kind, aim, learner, model, pupils):
     tables = [mid_game(0)]
@@ -268,7 +273,7 @@ def test_a_planner_climbs_on_against_a_strategy_that_stays_as_it_is(few_rooms):
     assert all(map(np.array_equal, weights_of(start), weights_of(new_sparred())))
 
 
-def test_hardening_gives_the_mean_of_every_step(few_rooms, monkeypatch):
+def test_hardening_gives_the_mean_of_its_second_half(few_rooms, monkeypatch):
     stood = []
 
     def step(sparring, aims, rates):
@@ -279,22 +284,36 @@ def test_hardening_gives_the_mean_of_every_step(few_rooms, monkeypatch):
     monkeypatch.setattr(Sparring, "step", step)
     strategy, _, critic = harden(new_sparred(), 10, 0, print, play_and_learn)
     assert len(stood) == 10
-    assert strategy.matrices[:, :, -1] == pytest.approx(np.mean(stood))
-    assert critic == pytest.approx(-np.mean(stood))
+    assert strategy.matrices[:, :, -1] == pytest.approx(np.mean(stood[5:]))
+    assert critic == pytest.approx(-np.mean(stood[5:]))
 
 
-def test_hardening_goes_on_with_the_planner_and_mostly_holds_it_down(few_rooms):
-    start, cautions, weights, met = new_sparred(), [], [], []
+def test_hardening_slows_the_strategy_more_than_the_planner(few_rooms, monkeypatch):
+    used = []
+
+    def step(sparring, aims, rates):
+        sparring.gains.append(0)
+        used.append(rates)
+
+    monkeypatch.setattr(Sparring, "step", step)
+    harden(new_sparred(), 8, 0, print, play_and_learn)
+    assert (used[0], used[-1]) == (equilibrium.FIRST_RATES, equilibrium.LAST_RATES)
+    assert (np.diff(used, axis=0) < 0).all()
+    assert (np.diff([rates.planner / rates.strategy for rates in used]) > 0).all()
+
+
+def test_hardening_goes_on_with_the_planner_on_a_leash_and_holds_it_down(few_rooms):
+    start, aimed, weights, met = new_sparred(), [], [], []
 
     def play(room, pupils, aims, luck):
-        cautions.append(aims.caution)
+        aimed.append((aims.caution, aims.leash))
         weights.append([pupil.weights.copy() for pupil in (pupils.strategy, pupils.planner, pupils.critic)])
         met.extend(zip(room.planners != NOBODY, room.tastes.any(axis=(1, 2)), strict=True))
         return towards(10)(room, pupils, aims, luck)
 
     hardened = harden(start, 10, 0, print, play)
 
-    assert cautions[::2] == [0.7] * 10  # two threads play at each step
+    assert aimed[::2] == [(0.5, 0.03)] * 10  # two threads play at each step
     assert all(map(np.array_equal, weights[0], weights_of(new_sparred())))
     moved = [np.abs(last - first).mean() for first, last in zip(weights[0], weights[-1], strict=True)]
     assert moved[1] > 2 * moved[0] > 0 < moved[2]
@@ -348,11 +367,11 @@ def test_the_strategy_on_file_gives_habits_no_weight():
     assert not any(heeds_habits(GAME.strategy()))
 
 
-def test_a_planner_that_is_to_be_measured_has_a_seat_at_every_game(few_rooms):
+def test_a_planner_that_is_to_be_measured_has_a_seat_at_every_game_and_no_leash(few_rooms):
     met = []
-    sharpen(new_sparred(), 8, 0, lambda room, *_: met.append(room) or 0.0)
+    sharpen(new_sparred(), 8, 0, lambda room, pupils, aims, luck: met.append((room, aims.leash)) or 0.0)
     assert len(met) == 16  # a room in each of two threads at every step
-    assert all(NOBODY not in room.planners and not room.tastes.any() for room in met)
+    assert all(NOBODY not in room.planners and not room.tastes.any() and not leash for room, leash in met)
 
 
 def test_the_critic_on_file_knows_that_a_seat_with_three_of_a_rank_is_the_likeliest_to_lose():

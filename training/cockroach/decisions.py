@@ -26,13 +26,14 @@ class Pupils(NamedTuple):
 
 
 class Aims(NamedTuple):
-    """What a step of learning is after. The last three are shares of what is at stake in a decision."""
+    """What a step of learning is after. The last four are shares of what is at stake in a decision."""
 
     slips: float = 0.0  # the share of the strategy's moves that are taken to be made at random
     caution: float = 0.0  # from 0, if a seat plays only for itself, to 1, if only against the planner
     pull: float = 0.0  # of the strategy towards its anchor
     revival: float = 0.0  # of an option that the strategy has given up, as far as the planner takes it
     mixing: float = 0.0  # a barrier against the planner's giving up any option
+    leash: float = 0.0  # of the planner to the strategy's odds, so that it strays only as far as it gains
 
 
 class Scored(NamedTuple):
@@ -91,7 +92,9 @@ def weigh(decisions: Decisions, scored: Scored, aims: Aims) -> None:
     choice = decisions.choice
     gains, stakes, planned = choice.gains.reshape(3, -1), choice.stakes.reshape(3, -1), choice.odds[PLANNED]
     still, slope = np.zeros_like(scored.drift), scored.slopes[PLANNED]
-    _add_slope(decisions, planned, gains[PLANNED], stakes[PLANNED], still, decisions.even, aims.mixing, slope)
+    imitation = aims.mixing + aims.leash
+    model = (aims.mixing * decisions.even + aims.leash * decisions.odds) / (imitation or 1.0)
+    _add_slope(decisions, planned, gains[PLANNED], stakes[PLANNED], still, model, imitation, slope)
 
     gain = (1 - aims.caution) * gains[USUAL] - aims.caution * gains[LEAK]
     stake = (1 - aims.caution) * stakes[USUAL] + aims.caution * stakes[LEAK]

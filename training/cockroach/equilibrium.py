@@ -26,9 +26,10 @@ PLANNER_STEPS, NOVICE_STEPS = 4000, 100  # for how long a planner stays, and for
 LEAST_PLANNER_RATE, LEAST_CRITIC_RATE, CRITIC_PACE = 0.0006, 0.00006, 0.3
 PLANNER_SCHEDULE = Schedule(1500, rate=(0.0005, 0.00015), mixing=(0.0004, 0.0001), memory=1 / 8)
 
-HARDENING_STEPS = 12_000
-HARDENING_AIMS = Aims(slips=0.002, caution=0.7, pull=0.1, revival=0.001, mixing=0.0004)
-HARDENING_RATES = Rates(strategy=0.00012, planner=0.0005, critic=0.0001)
+HARDENING_STEPS = 7000
+HARDENING_AIMS = Aims(slips=0.002, caution=0.5, pull=0.2, revival=0.001, mixing=0.0004, leash=0.03)
+FIRST_RATES = Rates(strategy=0.00025, planner=0.0008, critic=0.00015)  # of hardening
+LAST_RATES = Rates(strategy=0.00004, planner=0.00028, critic=0.000075)
 
 
 class Sparred(NamedTuple):
@@ -61,18 +62,20 @@ def learn(sparring: Sparring, rate: float, slips: float) -> None:
 
 
 def harden(start: Sparred, steps: int, seed: int, report: Report, play: Play) -> Sparred:
-    """The strategy learns mostly to hold down its planner, which keeps all that it has learnt.
+    """The strategy learns to hold down its planner, which keeps all that it has learnt.
 
     The two circle each other, so the strategy of any one step leaks. Returns the last planner, with the mean
-    strategy and critic over all steps.
+    strategy and critic over the second half of the steps.
     """
     sparring = _resume(start, PLANNER_MOSTLY, seed, play)
     mean, mean_critic = RankNetworks(), np.zeros_like(start.critic)
+    rates = np.geomspace(FIRST_RATES, LAST_RATES, steps).tolist()
     for stage in range(STAGES):
         for step in range(stage * steps // STAGES, (stage + 1) * steps // STAGES):
-            sparring.step(HARDENING_AIMS, HARDENING_RATES)
-            mean.weights += (sparring.strategy.weights - mean.weights) / (step + 1)
-            mean_critic += (sparring.critic - mean_critic) / (step + 1)
+            sparring.step(HARDENING_AIMS, Rates(*rates[step]))
+            counted = max(1, step + 1 - steps // 2)
+            mean.weights += (sparring.strategy.weights - mean.weights) / counted
+            mean_critic += (sparring.critic - mean_critic) / counted
         report(_progress(sparring, stage, steps))
     return Sparred(mean.without_habits(), sparring.planner.without_habits(), mean_critic)
 

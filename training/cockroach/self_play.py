@@ -8,6 +8,7 @@ from facedown.bots.cockroach.features import stage_of
 from facedown.bots.cockroach.trained import ANSWER, SEND
 from training.cockroach import options
 from training.cockroach.decisions import Aims, Decisions, Pupils, Scored, decide_all, learn, score_all, weigh
+from training.cockroach.emphasis import emphasise
 from training.cockroach.prospects import judge, learn_prospects
 from training.cockroach.rooms import Room, draw, end_round, tables_of
 from training.cockroach.styles import ACCEPT, PEEK
@@ -41,6 +42,7 @@ def play_and_learn(room: Room, pupils: Pupils, aims: Aims, luck: Luck) -> float:
         prospects = judge(pupils.critic.weights, table)
         for whose in (USUAL, PLANNED):
             expected[place, whose] = add_up(drawn.links, path, prospects[whose], whose)
+        emphasise(drawn.links, place, table)
     for decisions, scored in drawn.decisions:
         weigh(decisions, scored, aims)
     for scored in drawn.scored:
