@@ -21,6 +21,22 @@ def test_the_seat_with_the_most_at_stake_counts_least():
     assert later[1] < opening[1] / 2
 
 
+def test_a_seat_counts_for_more_once_a_rival_is_the_likely_loser():
+    table = deal(4, False, np.random.default_rng(0))
+    before = emphasis_of(table)
+    table.danger[1] *= 4
+    assert emphasis_of(table)[0] > before[0]
+
+
+def test_a_seat_that_may_lose_by_an_empty_hand_counts_for_less():
+    table = deal(4, False, np.random.default_rng(0))._replace(boxed=True)
+    table.hands[0] += table.hands[2]
+    table.hands[2] = 0
+    table.hands[[0, 2], table.hands[0].argmax()] += -1, 1
+    take_stock(table)
+    assert emphasis_of(table)[2] < emphasis_of(table)[1] / 2
+
+
 def test_hidden_cards_change_no_emphasis():
     table = mid_game(0)
     swapped = deepcopy(table)
@@ -58,3 +74,16 @@ def test_emphasis_scales_what_the_players_learn_and_not_what_the_critic_does(mon
     for plain, doubled, factor in zip(learnt(1), learnt(2), (2, 2, 1), strict=True):
         assert plain.any()
         np.testing.assert_allclose(doubled, factor * plain, rtol=1e-4, atol=1e-9)
+
+
+def test_each_table_of_a_room_has_its_own_emphasis(monkeypatch):
+    monkeypatch.setattr(rooms, "TABLES", 3)
+    random, met = np.random.default_rng(0), {}
+    room = rooms.new_room(4, 4, False, rooms.MIXED, random)
+    dealt = dict(enumerate(room.hands.tolist()))
+    monkeypatch.setattr(
+        "training.cockroach.self_play.emphasise",
+        lambda _, place, table: met.update({place: table.hands.tolist()}),
+    )
+    play_and_learn(room, new_pupils(), Aims(), random)
+    assert met == dealt

@@ -81,6 +81,19 @@ def test_with_nothing_to_gain_the_odds_move_towards_their_model(kind, aim, learn
     assert distance() < before
 
 
+def test_mixing_and_the_leash_each_pull_the_planner_by_their_own_share_of_the_stake(pupils):
+    decisions, scored = decided("answer", [mid_game(0)], 0, pupils)
+    scored.scores.reshape(2, -1, 3)[:] = np.log([[[0.1, 0.1, 0.8]], [[0.5, 0.3, 0.2]]])
+    decisions = decide_all(scored, decisions.scored_by, 3, slips=0)
+    decisions.choice.stakes[PLANNED, 0, 1, 0] = 2
+
+    weigh(decisions, scored, Aims(mixing=0.1, leash=0.3))
+
+    to_even, to_strategy = 1 / 3 - np.array([0.5, 0.3, 0.2]), np.array([-0.4, -0.2, 0.6])
+    slope = scored.slopes[PLANNED].reshape(-1, 3)[1]
+    assert slope == pytest.approx(2 * (0.1 * to_even + 0.3 * to_strategy), abs=1e-5)
+
+
 @pytest.mark.parametrize("level", [-200, 0, 200])
 def test_odds_depend_only_on_the_differences_between_scores(level, pupils):
     decisions, scored = decided("answer", [mid_game(0)], 0, pupils)
@@ -297,7 +310,7 @@ def test_hardening_slows_the_strategy_more_than_the_planner(few_rooms, monkeypat
 
     monkeypatch.setattr(Sparring, "step", step)
     harden(new_sparred(), 8, 0, print, play_and_learn)
-    assert (used[0], used[-1]) == (equilibrium.FIRST_RATES, equilibrium.LAST_RATES)
+    assert (used[0], used[-1]) == (equilibrium.HARDENING_FIRST_RATES, equilibrium.HARDENING_LAST_RATES)
     assert (np.diff(used, axis=0) < 0).all()
     assert (np.diff([rates.planner / rates.strategy for rates in used]) > 0).all()
 

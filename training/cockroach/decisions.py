@@ -33,7 +33,7 @@ class Aims(NamedTuple):
     pull: float = 0.0  # of the strategy towards its anchor
     revival: float = 0.0  # of an option that the strategy has given up, as far as the planner takes it
     mixing: float = 0.0  # a barrier against the planner's giving up any option
-    leash: float = 0.0  # of the planner to the strategy's odds, so that it strays only as far as it gains
+    leash: float = 0.0  # pulls the planner towards the strategy's odds, so a small leak moves it little
 
 
 class Scored(NamedTuple):

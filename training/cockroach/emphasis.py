@@ -1,7 +1,7 @@
 """How much each seat's decisions count in a step of self-play.
 
-Unweighted, the noise of a few endgames drowns all that is learnt of the first rounds, where a rival makes
-half of its gain. The weights rest on public facts alone, so they move no equilibrium.
+Without emphasis, the noise of a few endgames drowns what is learnt of the first rounds, where a rival makes
+half of its gain. It rests on public facts alone, so it never changes which option of a decision is best.
 """
 
 from training.cockroach.sums import Link

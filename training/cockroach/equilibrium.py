@@ -28,8 +28,8 @@ PLANNER_SCHEDULE = Schedule(1500, rate=(0.0005, 0.00015), mixing=(0.0004, 0.0001
 
 HARDENING_STEPS = 7000
 HARDENING_AIMS = Aims(slips=0.002, caution=0.5, pull=0.2, revival=0.001, mixing=0.0004, leash=0.03)
-FIRST_RATES = Rates(strategy=0.00025, planner=0.0008, critic=0.00015)  # of hardening
-LAST_RATES = Rates(strategy=0.00004, planner=0.00028, critic=0.000075)
+HARDENING_FIRST_RATES = Rates(strategy=0.00025, planner=0.0008, critic=0.00015)
+HARDENING_LAST_RATES = Rates(strategy=0.00004, planner=0.00028, critic=0.000075)
 
 
 class Sparred(NamedTuple):
@@ -69,7 +69,7 @@ def harden(start: Sparred, steps: int, seed: int, report: Report, play: Play) ->
     """
     sparring = _resume(start, PLANNER_MOSTLY, seed, play)
     mean, mean_critic = RankNetworks(), np.zeros_like(start.critic)
-    rates = np.geomspace(FIRST_RATES, LAST_RATES, steps).tolist()
+    rates = np.geomspace(HARDENING_FIRST_RATES, HARDENING_LAST_RATES, steps).tolist()
     for stage in range(STAGES):
         for step in range(stage * steps // STAGES, (stage + 1) * steps // STAGES):
             sparring.step(HARDENING_AIMS, Rates(*rates[step]))
