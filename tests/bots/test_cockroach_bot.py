@@ -70,35 +70,60 @@ def test_a_peril_is_lone_if_just_one_rank_can_finish_the_seat_and_no_rival_has_a
     assert lone_peril(knowledge(replay, "p1")) == peril
 
 
-def leads(piles: dict[str, str]) -> list[list[str]]:
-    """The target and the card of 1,000 offers by p1."""
-    offers = answers(table(hands=[HAND] * 4, face_up=list(piles.values())), "p1", seeds=1000)
-    return [offer.split()[1:3] for offer in offers.elements()]
-
-
-def test_in_mid_game_it_adds_to_its_rivals_piles():
-    piles = {"p1": "2 3 4 4", "p2": "5 5 6 7", "p3": "9 9 Q 2", "p4": "8 8 10 J"}
-    assert sum(card in piles[target].split() for target, card in leads(piles)) > 750
-
-
-def test_it_sends_the_card_that_would_finish_a_seat_by_way_of_the_others():
-    """Offered a nine at once, that seat would peek and pass it on. The last seat to get a card must call."""
-    aims = leads({"p1": "2 3 4 4", "p2": "5 5 6 7", "p3": "9 9 9 2", "p4": "8 8 10 J"})
-    assert sum(card == "9" and target != "p3" for target, card in aims) > 750
-
-
-def test_about_half_of_the_claims_that_must_be_called_are_true():
-    """Otherwise one call would always pay."""
-    were_true = []
-    for seed in range(20):
+@pytest.fixture(scope="module")
+def played():
+    """Each move of 30 games among four strong seats, with its situation and the card that was travelling."""
+    moves = []
+    for seed in range(30):
         game, random = Table("cockroach", 4).new(seed), Random(seed)
         story = game.start().happenings
         while not game.over:
             [seat] = game.waiting
-            asked = situation(game, seat, story, random)
-            if asked.prompt.offers("accept") and not asked.prompt.offers("peek"):
-                were_true.append(asked.view["chain"][-1]["claim"] == game.position()["card"])
-            story += game.apply(seat, strong(asked)).happenings
+            move = strong(asked := situation(game, seat, story, random))
+            moves.append((asked, move, game.position().get("card")))
+            story += game.apply(seat, move).happenings
+    return moves
+
+
+def leads(played):
+    """The leader's hand, its rivals' piles, the target and the card of each offer."""
+    for asked, move, _ in played:
+        if move.verb == "offer":
+            piles = {each["seat"]: each["face_up"] for each in asked.view["seats"]}
+            del piles[asked.seat]
+            yield asked.view["hand"], piles, move.one("target"), move.one("card")
+
+
+def test_in_mid_game_it_adds_to_its_rivals_piles(played):
+    adds, by_chance = [], []
+    for hand, piles, _, card in leads(played):
+        face_up = [rank for pile in piles.values() for rank in pile]
+        if 6 <= len(face_up) <= 15:
+            adds.append(card in face_up)
+            by_chance.append(fmean(rank in face_up for rank in hand))
+    assert len(adds) > 200
+    assert fmean(adds) > 0.75 > 2 * fmean(by_chance)
+
+
+def test_it_sends_the_card_that_would_finish_a_seat_by_way_of_the_others(played):
+    """Offered that card at once, the seat would peek and pass it on. The last seat to get a card must call."""
+    is_indirect, by_chance = [], 0
+    for hand, piles, target, card in leads(played):
+        finishers = {rank for pile in piles.values() for rank in pile if pile.count(rank) == 3}
+        by_chance += fmean(rank in finishers for rank in hand)
+        if card in finishers:
+            is_indirect.append(piles[target].count(card) < 3)
+    assert len(is_indirect) > 3 * by_chance > 30
+    assert fmean(is_indirect) > 0.9
+
+
+def test_about_half_of_the_claims_that_must_be_called_are_true(played):
+    """Otherwise one call would always pay."""
+    were_true = [
+        asked.view["chain"][-1]["claim"] == card
+        for asked, _, card in played
+        if asked.prompt.offers("accept") and not asked.prompt.offers("peek")
+    ]
     assert 0.35 < fmean(were_true) < 0.65
 
 
