@@ -72,9 +72,9 @@ def test_a_peril_is_lone_if_just_one_rank_can_finish_the_seat_and_no_rival_has_a
 
 @pytest.fixture(scope="module")
 def played():
-    """Each move of 30 games among four strong seats, with its situation and the card that was travelling."""
+    """Each move of 60 games among four strong seats, with its situation and the card that was travelling."""
     moves = []
-    for seed in range(30):
+    for seed in range(60):
         game, random = Table("cockroach", 4).new(seed), Random(seed)
         story = game.start().happenings
         while not game.over:
@@ -95,25 +95,30 @@ def leads(played):
 
 
 def test_in_mid_game_it_adds_to_its_rivals_piles(played):
-    adds, by_chance = [], []
-    for hand, piles, _, card in leads(played):
+    """It seldom aims at the seat with that pile, which a blind choice does a third of the time or more."""
+    adds, by_chance, is_direct = [], [], []
+    for hand, piles, target, card in leads(played):
         face_up = [rank for pile in piles.values() for rank in pile]
         if 6 <= len(face_up) <= 15:
             adds.append(card in face_up)
             by_chance.append(fmean(rank in face_up for rank in hand))
+            is_direct += [card in piles[target]] * adds[-1]
     assert len(adds) > 200
-    assert fmean(adds) > 0.75 > 2 * fmean(by_chance)
+    assert fmean(adds) > 0.85 > 2 * fmean(by_chance)
+    assert fmean(is_direct) < 0.25
 
 
 def test_it_sends_the_card_that_would_finish_a_seat_by_way_of_the_others(played):
-    """Offered that card at once, the seat would peek and pass it on. The last seat to get a card must call."""
-    is_indirect, by_chance = [], 0
+    """Offered it at once, the seat would peek and pass it on. The last seat to get a card must call."""
+    is_indirect, by_chance = [], []
     for hand, piles, target, card in leads(played):
         finishers = {rank for pile in piles.values() for rank in pile if pile.count(rank) == 3}
-        by_chance += fmean(rank in finishers for rank in hand)
+        if finishers & set(hand):
+            by_chance.append(fmean(rank in finishers for rank in hand))
         if card in finishers:
             is_indirect.append(piles[target].count(card) < 3)
-    assert len(is_indirect) > 3 * by_chance > 30
+    assert len(by_chance) > 100
+    assert len(is_indirect) / len(by_chance) > 0.4 > 2 * fmean(by_chance)
     assert fmean(is_indirect) > 0.9
 
 

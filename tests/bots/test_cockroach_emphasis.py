@@ -13,7 +13,7 @@ from training.cockroach.self_play import draw_paths, play_and_learn
 from training.cockroach.table import deal, take_stock
 
 
-def test_the_seat_with_the_most_at_stake_counts_least():
+def test_the_seat_that_is_nearest_to_losing_counts_least():
     opening = emphasis_of(deal(4, False, np.random.default_rng(0)))
     later = emphasis_of(mid_game(0))
     assert opening == pytest.approx([opening[0]] * 4)

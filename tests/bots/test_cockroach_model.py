@@ -17,7 +17,7 @@ from tests.bots.situations import situation
 from tests.bots.untrained import mid_game, new_pupils, pupil_of, untrained
 from tests.engine.tables import Table
 from training.cockroach import arrays, loops
-from training.cockroach.layers import forward
+from training.cockroach.layers import backward, forward
 from training.cockroach.model import GAME
 from training.cockroach.players import answer_claim, send
 from training.cockroach.self_play import draw_paths
@@ -32,6 +32,17 @@ def test_training_scores_ranks_as_the_bot_does():
     sets = np.random.default_rng(0).normal(size=(3, 8, WIDTH)).astype(np.float32)
     scores = forward(network, sets.reshape(-1, WIDTH), 8).scores
     assert scores == pytest.approx(np.vstack([scores_of(network, rows) for rows in sets]), abs=1e-4)
+
+
+def test_each_matrix_gets_its_own_gradient():
+    network, random = untrained(0).matrices[0, 0], np.random.default_rng(0)
+    rows, gains = (random.normal(size=(13, width)).astype(np.float32) for width in (WIDTH, 3))
+    backward(network, forward(network, rows, 13), gains, gradient := np.zeros_like(network))
+    for matrix in range(len(network)):
+        step = np.zeros(network.shape)
+        step[matrix] = 1e-7 * random.normal(size=(WIDTH, WIDTH))
+        grown = gains * (scores_of(network + step, rows) - scores_of(network - step, rows)) / 2
+        assert (gradient * step).sum() == pytest.approx(grown.sum(), rel=0.01, abs=0)
 
 
 def test_a_score_depends_on_the_other_ranks_but_not_on_their_order():
