@@ -1,7 +1,7 @@
 """How much each seat's decisions count in a step of self-play.
 
-Without emphasis, the noise of a few endgames drowns what is learnt of the first rounds, where a rival makes
-half of its gain. It rests on public facts alone, so it never changes which option of a decision is best.
+A seat that is near to losing counts for less, so that a few endgames do not drown the other rounds. Emphasis
+rests on public facts alone, so it never changes which option of a decision is best.
 """
 
 from training.cockroach.sums import Link
@@ -9,11 +9,11 @@ from training.cockroach.table import Table
 from training.networks import Array
 
 LEAST_DANGER = 0.05
-LEVELLING = 0.75  # at 1, decisions of every stake would count about alike
+LEVELLING = 0.75  # at 0, all seats and rounds would count alike
 
 
 def emphasis_of(table: Table) -> Array:
-    """By seat. A seat's stake is roughly the square of its danger, over the mean danger of the others."""
+    """By seat. It falls with a seat's own danger, and grows with the mean danger of the others."""
     danger = LEAST_DANGER + table.danger + table.running_out
     emphasis: Array = ((danger.sum() - danger) / (len(danger) - 1) / danger**2) ** LEVELLING
     return emphasis
