@@ -70,6 +70,23 @@ def test_a_peril_is_lone_if_just_one_rank_can_finish_the_seat_and_no_rival_has_a
     assert lone_peril(knowledge(replay, "p1")) == peril
 
 
+def leads(piles: dict[str, str]) -> list[list[str]]:
+    """The target and the card of 1,000 offers by p1."""
+    offers = answers(table(hands=[HAND] * 4, face_up=list(piles.values())), "p1", seeds=1000)
+    return [offer.split()[1:3] for offer in offers.elements()]
+
+
+def test_in_mid_game_it_adds_to_its_rivals_piles():
+    piles = {"p1": "2 3 4 4", "p2": "5 5 6 7", "p3": "9 9 Q 2", "p4": "8 8 10 J"}
+    assert sum(card in piles[target].split() for target, card in leads(piles)) > 750
+
+
+def test_it_sends_the_card_that_would_finish_a_seat_by_way_of_the_others():
+    """Offered a nine at once, that seat would peek and pass it on. The last seat to get a card must call."""
+    aims = leads({"p1": "2 3 4 4", "p2": "5 5 6 7", "p3": "9 9 9 2", "p4": "8 8 10 J"})
+    assert sum(card == "9" and target != "p3" for target, card in aims) > 750
+
+
 @pytest.fixture(scope="module")
 def played():
     """Each move of 60 games among four strong seats, with its situation and the card that was travelling."""
@@ -85,7 +102,7 @@ def played():
     return moves
 
 
-def leads(played):
+def leads_in(played):
     """The leader's hand, its rivals' piles, the target and the card of each offer."""
     for asked, move, _ in played:
         if move.verb == "offer":
@@ -94,10 +111,10 @@ def leads(played):
             yield asked.view["hand"], piles, move.one("target"), move.one("card")
 
 
-def test_in_mid_game_it_adds_to_its_rivals_piles(played):
+def test_in_whole_games_it_leads_the_ranks_of_its_rivals_piles(played):
     """It seldom aims at the seat with that pile, which a blind choice does a third of the time or more."""
     adds, by_chance, is_direct = [], [], []
-    for hand, piles, target, card in leads(played):
+    for hand, piles, target, card in leads_in(played):
         face_up = [rank for pile in piles.values() for rank in pile]
         if 6 <= len(face_up) <= 15:
             adds.append(card in face_up)
@@ -108,10 +125,10 @@ def test_in_mid_game_it_adds_to_its_rivals_piles(played):
     assert fmean(is_direct) < 0.25
 
 
-def test_it_sends_the_card_that_would_finish_a_seat_by_way_of_the_others(played):
+def test_in_whole_games_a_finishing_card_goes_by_way_of_the_others(played):
     """Offered it at once, the seat would peek and pass it on. The last seat to get a card must call."""
     is_indirect, by_chance = [], []
-    for hand, piles, target, card in leads(played):
+    for hand, piles, target, card in leads_in(played):
         finishers = {rank for pile in piles.values() for rank in pile if pile.count(rank) == 3}
         if finishers & set(hand):
             by_chance.append(fmean(rank in finishers for rank in hand))
