@@ -103,6 +103,7 @@ def _gradients(play: Play) -> list[Array]:
     anchor, *learning = *(each.matrices for each in strategies), prospects.new_critic(random)
     learning[-1][-1] *= 20  # so that it matters who takes a card
     pupils = [decisions.Pupil(weights, np.zeros_like(weights)) for weights in learning]
+    aims = decisions.Aims(0.1, 0.2, 0.3, 0.4, 0.5, 0.6, lifts_rare=True)
     for room in [rooms.new_room(*each, rooms.MIXED, random) for each in ((4, 4, False), (3, 4, True))] * 2:
-        play(room, decisions.Pupils(anchor, *pupils), decisions.Aims(0.1, 0.2, 0.3, 0.4, 0.5, 0.6), random)
+        play(room, decisions.Pupils(anchor, *pupils), aims, random)
     return [matrix for pupil in pupils for matrix in pupil.gradient.reshape(-1, *pupil.gradient.shape[-2:])]

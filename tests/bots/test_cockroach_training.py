@@ -94,6 +94,19 @@ def test_mixing_and_the_leash_each_pull_the_planner_by_their_own_share_of_the_st
     assert slope == pytest.approx(2 * (0.1 * to_even + 0.3 * to_strategy), abs=1e-5)
 
 
+def test_a_rare_option_of_the_planner_can_learn_by_the_square_root_of_its_odds(pupils):
+    decisions, scored = decided("answer", [mid_game(0)], 0, pupils)
+    odds = np.array([0.005, 0.355, 0.64])
+    scored.scores.reshape(2, -1, 3)[PLANNED] = np.log(odds)
+    decisions = decide_all(scored, decisions.scored_by, 3, slips=0)
+    decisions.choice.gains[PLANNED, 0, 1] = 71, -1, 0  # their mean is zero
+
+    weigh(decisions, scored, Aims(lifts_rare=True))
+
+    lifted = np.array([6 * 0.355, -0.355, 0])
+    assert scored.slopes[PLANNED].reshape(-1, 3)[1] == pytest.approx(lifted - odds * lifted.sum(), abs=1e-4)
+
+
 @pytest.mark.parametrize("level", [-200, 0, 200])
 def test_odds_depend_only_on_the_differences_between_scores(level, pupils):
     decisions, scored = decided("answer", [mid_game(0)], 0, pupils)
@@ -382,9 +395,10 @@ def test_the_strategy_on_file_gives_habits_no_weight():
 
 def test_a_planner_that_is_to_be_measured_has_a_seat_at_every_game_and_no_leash(few_rooms):
     met = []
-    sharpen(new_sparred(), 8, 0, lambda room, pupils, aims, luck: met.append((room, aims.leash)) or 0.0)
+    sharpen(new_sparred(), 8, 0, lambda room, pupils, aims, luck: met.append((room, aims)) or 0.0)
     assert len(met) == 16  # a room in each of two threads at every step
-    assert all(NOBODY not in room.planners and not room.tastes.any() and not leash for room, leash in met)
+    assert all(NOBODY not in room.planners and not room.tastes.any() for room, _ in met)
+    assert all(aims.lifts_rare and not aims.leash for _, aims in met)
 
 
 def test_the_critic_on_file_knows_that_a_seat_with_three_of_a_rank_is_the_likeliest_to_lose():

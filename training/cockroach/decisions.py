@@ -1,6 +1,6 @@
 """The odds that the strategy and the planner give to options, and what each learns from their gains."""
 
-from math import exp
+from math import exp, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from training.cockroach.sums import LEAK, PLANNED, USUAL, Choice
 from training.networks import Array
 
 LEAST_SCORE = -30.0  # next to the best of its decision
+COMMON, RARE = 0.36, 0.005  # odds: see `lift_rare`
 
 
 class Pupil(NamedTuple):
@@ -26,7 +27,7 @@ class Pupils(NamedTuple):
 
 
 class Aims(NamedTuple):
-    """What a step of learning is after. The last four are shares of what is at stake in a decision."""
+    """What a step of learning is after. From `pull` to `leash`, each is a share of a decision's stake."""
 
     slips: float = 0.0  # the share of the strategy's moves that are taken to be made at random
     caution: float = 0.0  # from 0, if a seat plays only for itself, to 1, if only against the planner
@@ -34,6 +35,7 @@ class Aims(NamedTuple):
     revival: float = 0.0  # of an option that the strategy has given up, as far as the planner takes it
     mixing: float = 0.0  # a barrier against the planner's giving up any option
     leash: float = 0.0  # pulls the planner towards the strategy's odds, so a small leak moves it little
+    lifts_rare: bool = False  # for the planner: see `lift_rare`
 
 
 class Scored(NamedTuple):
@@ -91,15 +93,18 @@ def weigh(decisions: Decisions, scored: Scored, aims: Aims) -> None:
     """Adds to the slopes, once the choice has its gains."""
     choice = decisions.choice
     gains, stakes, planned = choice.gains.reshape(3, -1), choice.stakes.reshape(3, -1), choice.odds[PLANNED]
-    still, slope = np.zeros_like(scored.drift), scored.slopes[PLANNED]
-    imitation = aims.mixing + aims.leash
+    still, imitation = np.zeros_like(scored.drift), aims.mixing + aims.leash
     model = (aims.mixing * decisions.even + aims.leash * decisions.odds) / (imitation or 1.0)
-    _add_slope(decisions, planned, gains[PLANNED], stakes[PLANNED], still, model, imitation, slope)
+    slopes = _slopes(decisions, planned, gains[PLANNED], stakes[PLANNED], still, model, imitation)
+    if aims.lifts_rare:
+        lift_rare(planned.ravel(), slopes, decisions.width)
+    _add_slopes(decisions.scored_by, slopes, scored.slopes[PLANNED])
 
     gain = (1 - aims.caution) * gains[USUAL] - aims.caution * gains[LEAK]
     stake = (1 - aims.caution) * stakes[USUAL] + aims.caution * stakes[LEAK]
-    pull, slope = np.float32(aims.pull) * scored.drift, scored.slopes[USUAL]
-    _add_slope(decisions, decisions.odds, gain, stake, pull, planned, aims.revival, slope)
+    pull = np.float32(aims.pull) * scored.drift
+    slopes = _slopes(decisions, decisions.odds, gain, stake, pull, planned, aims.revival)
+    _add_slopes(decisions.scored_by, slopes, scored.slopes[USUAL])
 
 
 def learn(scored: Scored, pupils: Pupils) -> None:
@@ -110,7 +115,7 @@ def learn(scored: Scored, pupils: Pupils) -> None:
         backward(pupil.weights[network], values, slope, pupil.gradient[network])
 
 
-def _add_slope(
+def _slopes(
     decisions: Decisions,
     odds: Array,
     gains: Array,
@@ -118,13 +123,13 @@ def _add_slope(
     pull: Array,
     model: Array,
     imitation: float,
-    slope: Array,
-) -> None:
-    """Towards the options that gain more than their decision's mean.
+) -> Array:
+    """By option: towards those that gain more than their decision's mean.
 
     For each unit at stake, an option also gains the `pull` on its score, and the odds move towards `model`.
     """
     scores, chances, models = decisions.scored_by.ravel(), odds.ravel(), model.ravel()
+    slopes = np.zeros(len(scores))
     for first in range(0, len(scores), decisions.width):
         stake = mean = mean_pull = 0.0
         for option in range(first, first + decisions.width):
@@ -135,4 +140,26 @@ def _add_slope(
             score, chance = scores[option], chances[option]
             if score != BARRED:
                 gain = gains[option] - mean + stake * (pull[score] - mean_pull)
-                slope[score] += chance * gain + stake * imitation * (models[option] - chance)
+                slopes[option] = chance * gain + stake * imitation * (models[option] - chance)
+    return slopes
+
+
+def _add_slopes(scored_by: Array, by_option: Array, by_score: Array) -> None:
+    for option, score in enumerate(scored_by.ravel()):
+        if score != BARRED:
+            by_score[score] += by_option[option]
+
+
+def lift_rare(odds: Array, slopes: Array, width: int) -> None:
+    """An option's slope shrinks with its odds, so one that has nearly died out would hardly learn.
+
+    This makes it shrink with their square root instead, down to RARE, and leaves it as it is at about COMMON.
+    A decision's slopes still add up to zero.
+    """
+    for first in range(0, len(odds), width):
+        total = 0.0
+        for option in range(first, first + width):
+            slopes[option] *= sqrt(COMMON / (odds[option] + RARE))
+            total += slopes[option]
+        for option in range(first, first + width):
+            slopes[option] -= odds[option] * total

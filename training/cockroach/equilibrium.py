@@ -85,7 +85,7 @@ def sharpen(start: Sparred, steps: int, seed: int, play: Play) -> Sparred:
     sparring = _resume(start, PLANNER_ALWAYS, seed, play)
 
     def plan(rate: float, mixing: float) -> None:
-        sparring.step(Aims(mixing=mixing), Rates(0, rate, CRITIC_PACE * rate))
+        sparring.step(Aims(mixing=mixing, lifts_rare=True), Rates(0, rate, CRITIC_PACE * rate))
 
     for stage in range(STAGES):
         run_stage(sparring.planner.weights, PLANNER_SCHEDULE._replace(steps=steps), stage, plan)
