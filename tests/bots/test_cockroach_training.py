@@ -97,14 +97,17 @@ def test_mixing_and_the_leash_each_pull_the_planner_by_their_own_share_of_the_st
 def test_a_rare_option_of_the_planner_can_learn_by_the_square_root_of_its_odds(pupils):
     decisions, scored = decided("answer", [mid_game(0)], 0, pupils)
     odds = np.array([0.005, 0.355, 0.64])
-    scored.scores.reshape(2, -1, 3)[PLANNED] = np.log(odds)
+    scored.scores.reshape(2, -1, 3)[:] = np.log(odds)
     decisions = decide_all(scored, decisions.scored_by, 3, slips=0)
-    decisions.choice.gains[PLANNED, 0, 1] = 71, -1, 0  # their mean is zero
+    decisions.choice.gains[:, 0, 1] = 71, -1, 0  # their mean is zero
+    decisions.choice.stakes[PLANNED, 0, 1, 0] = 1
 
-    weigh(decisions, scored, Aims(lifts_rare=True))
+    weigh(decisions, scored, Aims(mixing=0.1, lifts_rare=True))
 
-    lifted = np.array([6 * 0.355, -0.355, 0])
-    assert scored.slopes[PLANNED].reshape(-1, 3)[1] == pytest.approx(lifted - odds * lifted.sum(), abs=1e-4)
+    plain, slopes = np.array([0.355, -0.355, 0]), scored.slopes.reshape(2, -1, 3)[:, 1]
+    lifted = (plain + 0.1 * (1 / 3 - odds)) * [6, 1, (0.36 / 0.645) ** 0.5]
+    assert slopes[PLANNED] == pytest.approx(lifted - odds * lifted.sum(), abs=1e-4)
+    assert slopes[USUAL] == pytest.approx(plain, abs=1e-4)
 
 
 @pytest.mark.parametrize("level", [-200, 0, 200])

@@ -151,10 +151,10 @@ def _add_slopes(scored_by: Array, by_option: Array, by_score: Array) -> None:
 
 
 def lift_rare(odds: Array, slopes: Array, width: int) -> None:
-    """An option's slope shrinks with its odds, so one that has nearly died out would hardly learn.
+    """What an option learns from its gain shrinks with its odds, so one that has nearly died out is stuck.
 
     This makes it shrink with their square root instead, down to RARE, and leaves it as it is at about COMMON.
-    A decision's slopes still add up to zero.
+    The pulls are lifted alike, so the odds come to rest where they did. A decision's slopes add up to zero.
     """
     for first in range(0, len(odds), width):
         total = 0.0
