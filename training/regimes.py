@@ -23,7 +23,7 @@ WITH_HABITS = 0.1  # some seats have random styles
 WITH_EXPLOITER = 0.15  # one seat has a style that a search has found
 VARIED = 0.25  # of each kind, the share with other options and numbers of seats
 
-HUNT_SCHEDULE = Schedule(600, rate=(0.004, 0.0005), mixing=(0.003, 0.001))
+HUNT_SCHEDULE = Schedule(2000, rate=(0.004, 0.0005), mixing=(0.003, 0.001))
 HUNTED_YARDSTICKS = 0.2  # in `hunt`, the share of tables with a built-in simple bot in every other seat
 
 
