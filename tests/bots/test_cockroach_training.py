@@ -1,6 +1,5 @@
-"""Self-play at Cockroach Poker: what it learns."""
+"""Self-play at Cockroach Poker: whole runs of training, and their commands."""
 
-from collections import Counter
 from copy import deepcopy
 from dataclasses import replace
 from unittest.mock import MagicMock
@@ -11,186 +10,15 @@ from typer.testing import CliRunner
 
 from facedown.bots.cockroach.features import HABIT_FEATURES, NOBODY
 from facedown.bots.cockroach.network import scores_of
-from facedown.bots.cockroach.trained import ANSWER, SEND
-from tests.bots.untrained import after_a_small_step, mid_game, new_pupils, pupil_of, untrained
+from tests.bots.untrained import new_pupils, untrained
 from training import __main__ as commands
-from training.cockroach import equilibrium, options, prospects, rooms
-from training.cockroach.decisions import Aims, decide_all, learn, score_all, weigh
-from training.cockroach.equilibrium import CRITIC_FILE, Sparred, find_equilibrium, harden, sharpen
+from training.cockroach import equilibrium, prospects, rooms
+from training.cockroach.equilibrium import Sparred, find_equilibrium, harden, sharpen
 from training.cockroach.model import GAME
-from training.cockroach.self_play import draw_paths, draw_taker, play_and_learn
+from training.cockroach.self_play import play_and_learn
 from training.cockroach.sparring import Sparring
-from training.cockroach.styles import ACCEPT, REJECT
-from training.cockroach.sums import LEAK, PLANNED, USUAL
-from training.cockroach.table import COPIES, finish, take_stock
-from training.soap import Soap
 
-each_decision = pytest.mark.parametrize("kind", ["aim", "claim", "answer"])
 pupils = pytest.fixture(new_pupils, name="pupils")
-
-
-def decided(kind, tables, depth, pupils):
-    rows, scored_by = (options.answers if kind == "answer" else options.aims)(tables, depth)
-    if kind == "claim":
-        scored_by = options.claims(tables, depth, scored_by)
-    scored = score_all(rows, 13, (depth, ANSWER if kind == "answer" else SEND), pupils)
-    width = scored_by[0].size if (kind, depth) == ("aim", 0) else scored_by.shape[-1]
-    return decide_all(scored, scored_by, width, slips=0), scored
-
-
-@each_decision
-@pytest.mark.parametrize("depth", [0, 1])
-def test_the_planner_climbs_its_own_gains_and_the_strategy_its_own_less_its_leaks(kind, depth, pupils):
-    tables = [mid_game(0), mid_game(1)]
-    before, scored = decided(kind, tables, depth, pupils)
-    gains = before.choice.gains
-    gains[:] = np.random.default_rng(0).normal(size=gains.shape)
-
-    weigh(before, scored, Aims(caution=0.25))
-    learn(scored, pupils)
-
-    promised = after_a_small_step(pupils.strategy), after_a_small_step(pupils.planner)
-    moved = np.subtract(decided(kind, tables, depth, pupils)[0].choice.odds, before.choice.odds)
-    grown = moved[USUAL] * (0.75 * gains[USUAL] - 0.25 * gains[LEAK]), moved[PLANNED] * gains[PLANNED]
-    assert [each.sum() for each in grown] == pytest.approx(promised, rel=0.05)
-
-
-@each_decision
-@pytest.mark.parametrize(
-    ("aim", "learner", "model"),
-    [
-        ("pull", "strategy", "anchor"),
-        ("revival", "strategy", "planner"),
-        ("mixing", "planner", "even"),
-        ("leash", "planner", "strategy"),
-    ],
-)
-def test_with_nothing_to_gain_the_odds_move_towards_their_model(kind, aim, learner, model, pupils):
-    tables = [mid_game(0)]
-    named = pupils._asdict() | {"anchor": pupil_of(pupils.anchor), "even": pupil_of(0 * pupils.anchor)}
-
-    def distance():
-        both = pupils._replace(strategy=named[learner], planner=named[model])
-        return np.abs(np.subtract(*decided(kind, tables, 0, both)[0].choice.odds)).sum()
-
-    before, (decisions, scored) = distance(), decided(kind, tables, 0, pupils)
-    decisions.choice.stakes[:] = 1
-    weigh(decisions, scored, Aims(**{aim: 1.0}))
-    learn(scored, pupils)
-    after_a_small_step(named[learner])
-    assert distance() < before
-
-
-def test_mixing_and_the_leash_each_pull_the_planner_by_their_own_share_of_the_stake(pupils):
-    decisions, scored = decided("answer", [mid_game(0)], 0, pupils)
-    scored.scores.reshape(2, -1, 3)[:] = np.log([[[0.1, 0.1, 0.8]], [[0.5, 0.3, 0.2]]])
-    decisions = decide_all(scored, decisions.scored_by, 3, slips=0)
-    decisions.choice.stakes[PLANNED, 0, 1, 0] = 2
-
-    weigh(decisions, scored, Aims(mixing=0.1, leash=0.3))
-
-    to_even, to_strategy = 1 / 3 - np.array([0.5, 0.3, 0.2]), np.array([-0.4, -0.2, 0.6])
-    slope = scored.slopes[PLANNED].reshape(-1, 3)[1]
-    assert slope == pytest.approx(2 * (0.1 * to_even + 0.3 * to_strategy), abs=1e-5)
-
-
-def test_a_rare_option_of_the_planner_can_learn_by_the_square_root_of_its_odds(pupils):
-    decisions, scored = decided("answer", [mid_game(0)], 0, pupils)
-    odds = np.array([0.005, 0.355, 0.64])
-    scored.scores.reshape(2, -1, 3)[:] = np.log(odds)
-    decisions = decide_all(scored, decisions.scored_by, 3, slips=0)
-    decisions.choice.gains[:, 0, 1] = 71, -1, 0  # their mean is zero
-    decisions.choice.stakes[PLANNED, 0, 1, 0] = 1
-
-    weigh(decisions, scored, Aims(mixing=0.1, lifts_rare=True))
-
-    plain, slopes = np.array([0.355, -0.355, 0]), scored.slopes.reshape(2, -1, 3)[:, 1]
-    lifted = (plain + 0.1 * (1 / 3 - odds)) * [6, 1, (0.36 / 0.645) ** 0.5]
-    assert slopes[PLANNED] == pytest.approx(lifted - odds * lifted.sum(), abs=1e-4)
-    assert slopes[USUAL] == pytest.approx(plain, abs=1e-4)
-
-
-@pytest.mark.parametrize("level", [-200, 0, 200])
-def test_odds_depend_only_on_the_differences_between_scores(level, pupils):
-    decisions, scored = decided("answer", [mid_game(0)], 0, pupils)
-    scored.scores.reshape(2, -1, 3)[:] = level + np.log([1, 3, 4])
-    for odds in decide_all(scored, decisions.scored_by, 3, slips=0).choice.odds:
-        assert odds[0, 1] == pytest.approx([1 / 8, 3 / 8, 4 / 8], abs=1e-4)
-
-
-@pytest.mark.parametrize("planner", [NOBODY, 0])
-def test_a_path_is_drawn_as_often_as_its_chance_says(planner, pupils):
-    table = mid_game(0)
-    tables = [deepcopy(table) for _ in range(150)]
-
-    *_, chances, cards = draw_paths(tables, [planner] * 150, pupils, 0.0, np.random.default_rng(0))
-
-    drawn = Counter(each.path[1] for each in tables)
-    stated = {each.path[1]: chance for each, chance in zip(tables, chances[:, 0, 0], strict=True)}
-    assert sum(stated.values()) == pytest.approx(1)
-    assert {target: count / 150 for target, count in drawn.items()} == pytest.approx(stated, abs=0.1)
-    both = Counter((each.path[1], each.claims[0]) for each in tables)
-    for each, (aimed, said) in zip(tables, chances[:, :, 0], strict=True):
-        assert both[each.path[1], each.claims[0]] / 150 == pytest.approx(aimed * said, abs=0.07)
-    assert cards.sum(axis=1) == pytest.approx(1)
-    assert not cards[:, table.hands[0] == 0].any()
-
-
-def test_the_planner_answers_in_its_own_seat_and_the_strategy_in_the_others(pupils):
-    table, random = mid_game(0), np.random.default_rng(0)
-    links = draw_paths([table], [NOBODY], pupils, 0.0, random).links
-    for whose, answer in (USUAL, ACCEPT), (PLANNED, REJECT):
-        links[0].answer.odds[whose][:] = np.eye(3)[answer]
-    takers = [draw_taker(table, links, 0, planner, table.claims[0], random) for planner in table.path[1:3]]
-    assert takers == [table.path[1], table.path[0]]
-
-
-def test_the_critic_knows_a_lost_game(pupils):
-    assert prospects.judge(pupils.critic.weights, mid_game(0))[:, 0, 1].tolist() == [[0, -1, 0, 0]] * 2
-
-
-def test_the_critic_takes_the_planner_to_do_no_worse_than_the_strategy(pupils):
-    gains = np.subtract(*prospects.judge(pupils.critic.weights, mid_game(0))[::-1])
-    assert gains.min() == 0 < gains.max()
-
-
-@pytest.mark.parametrize("boxed", [False, True])
-def test_the_critic_judges_an_ending_by_what_it_has_learnt_of_the_round_that_follows(boxed):
-    table = mid_game(0)._replace(boxed=boxed)
-    following, critic = deepcopy(table), Soap(prospects.new_critic(np.random.default_rng(0)))
-    following.path[0] = finish(following, 2, 0, np.zeros(4))
-    take_stock(following)
-    expected = np.array([[-0.1, -0.6, -0.2, -0.1], [-0.05, -0.5, -0.2, -0.08]])
-    for step in range(400):
-        prospects.learn_prospects(pupil := pupil_of(critic.weights), [following], expected[None])
-        critic.climb(pupil.gradient, rate=0.003 * 0.993**step)
-    assert prospects.judge(critic.weights, table)[:, 0, 2] == pytest.approx(expected, abs=0.02)
-
-
-@pytest.mark.parametrize(("seats", "losing_count", "boxed"), [(4, 4, False), (3, 2, False), (6, 4, True)])
-def test_a_room_keeps_every_card_and_deals_again_when_a_game_ends(seats, losing_count, boxed):
-    random, deals = np.random.default_rng(0), 0
-    room = rooms.new_room(seats, losing_count, boxed, rooms.MIXED, random)
-    for _ in range(60):
-        for place, table in enumerate(rooms.tables_of(room)):
-            card = random.choice(np.flatnonzero(table.hands[table.path[0]]))
-            rooms.end_round(room, place, table, random.integers(seats), card, random)
-            deals += not room.face_up[place].any()
-        assert ((room.hands + room.face_up).sum(axis=1) == COPIES).all()
-        assert room.hands.min() >= 0
-        assert room.face_up.max() < losing_count
-    assert deals >= rooms.TABLES / 2
-
-
-def test_a_whim_gives_the_card_to_the_seat_with_a_taste_for_it():
-    random = np.random.default_rng(0)
-    room = rooms.new_room(4, 4, False, rooms.MIXED, random)
-    room.tastes[:], room.tastes[:, 3, 0] = 0, 1
-    for _ in range(3):
-        for place, table in enumerate(rooms.tables_of(room)):
-            rooms.end_round(room, place, table, 1, table.hands[table.path[0]].argmax(), random)
-    taken = room.face_up.sum(axis=(0, 2)) / 3 / rooms.TABLES
-    assert taken == pytest.approx([0, 1 - rooms.WHIMS, 0, rooms.WHIMS], abs=0.15)
 
 
 @pytest.fixture
@@ -402,9 +230,3 @@ def test_a_planner_that_is_to_be_measured_has_a_seat_at_every_game_and_no_leash(
     assert len(met) == 16  # a room in each of two threads at every step
     assert all(NOBODY not in room.planners and not room.tastes.any() for room, _ in met)
     assert all(aims.lifts_rare and not aims.leash for _, aims in met)
-
-
-def test_the_critic_on_file_knows_that_a_seat_with_three_of_a_rank_is_the_likeliest_to_lose():
-    table = mid_game(0)
-    judged = prospects.judge(np.load(CRITIC_FILE), table)[USUAL, options.possible_cards(table)[-1], 1]
-    assert judged[1] < -0.4
